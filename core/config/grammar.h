@@ -52,7 +52,8 @@ bool be_parse_real(be_arena *arena, const char *text, double *value, be_error *e
 /* The shortest usual spelling that reads back as the same number. */
 const char *be_real_text(be_arena *arena, double value);
 
-/* `250ms`, `1.5 s`, `2min`. */
-bool be_parse_duration(be_arena *arena, const char *text, double *seconds, be_error *error);
+/* `250ms`, `1.5 s`, `2min`. Only zero needs no unit. */
+bool be_parse_duration(be_arena *arena, const char *text, bool may_be_zero, double *seconds,
+                       be_error *error);
 
 #endif

@@ -38,7 +38,8 @@ const char *be_real_text(be_arena *arena, double value)
     return strtod(text, NULL) == value ? text : be_format(arena, "%.17g", value);
 }
 
-bool be_parse_duration(be_arena *arena, const char *text, double *seconds, be_error *error)
+bool be_parse_duration(be_arena *arena, const char *text, bool may_be_zero, double *seconds,
+                       be_error *error)
 {
     /* Dividing, and not multiplying by 1e-3, makes 100ms and 0.1s the same double. */
     static const struct {
@@ -51,14 +52,15 @@ bool be_parse_duration(be_arena *arena, const char *text, double *seconds, be_er
     double count = 0;
     const bool counted = parse_decimal(be_trimmed(arena, text, length), &count);
     text = be_excerpt(arena, text);
-    if (counted && !*unit)
+    if (counted && !*unit && count != 0)
         return be_error_set(error, "\"%s\" needs a unit: us, ms, s, min or h, as in %ss", text,
                             text);
     for (size_t i = 0; counted && i < BE_COUNT(units); i++) {
-        if (strcasecmp(unit, units[i].name) != 0)
+        if (*unit && strcasecmp(unit, units[i].name) != 0)
             continue;
         *seconds = count * units[i].times / units[i].over;
         return (*seconds >= 1e-6 && *seconds <= BE_MAX_HOURS * 3600.0) ||
+               (may_be_zero && count == 0) ||
                be_error_set(error, "\"%s\" is outside the allowed range, 1us to %dh", text,
                             BE_MAX_HOURS);
     }

@@ -1,5 +1,4 @@
 add_library(be_plan STATIC
-  ../config/document.c ../config/integers.c ../config/reals.c ../config/setting.c ../config/text.c
   benchmark.c catalogue.c expect.c family.c json_read.c json_write.c keys.c param.c plan.c
   print_catalogue.c print_plan.c spec.c style.c supports.c sweep.c)
-target_link_libraries(be_plan PUBLIC be_base PRIVATE deps::inih)
+target_link_libraries(be_plan PUBLIC be_config)

@@ -109,9 +109,7 @@ static bool list_plugins(const be_draft *draft, const be_family *family, be_benc
 static bool may_dangle(be_arena *arena, const be_scope *scope, const be_key *key,
                        const be_setting *setting)
 {
-    const bool refers = key->style && key->set != be_set_title && key->set != be_set_chart_font &&
-                        key->set != be_set_chart_formats;
-    if (!refers || setting->origin == BE_FROM_SET)
+    if (key->role != BE_KEY_REFERS || setting->origin == BE_FROM_SET)
         return false;
     const char *const text = setting->lines.items[0].text;
     return be_section_find(scope->sets, "variants") ||

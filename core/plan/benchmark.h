@@ -12,6 +12,10 @@ typedef struct be_scope {
     const be_section *sets; /* from the command line */
 } be_scope;
 
+/* The --set arguments as a section. Of two for the same key, the later one holds. */
+bool be_overrides_read(be_arena *arena, const be_overrides *overrides, be_section *sets,
+                       be_error *error);
+
 /* The one that overrides the others, or NULL. */
 const be_setting *be_scope_find(const be_scope *scope, const char *key);
 

@@ -266,6 +266,8 @@ static void read_benchmark(reader *in, const json_t *json, be_benchmark *benchma
                        .cold = term(in, json, "cache", caches) == 1,
                        .refine = boolean(in, json, "refine"),
                        .chart = read_chart(in, json_object_get(json, "chart"))};
+    if (json_object_get(json, "pause_s"))
+        benchmark->pause = positive(in, json, "pause_s", longest);
     if (json_object_get(json, "tolerance"))
         benchmark->tolerance = positive(in, json, "tolerance", DBL_MAX);
     read_sweep(in, json, benchmark);

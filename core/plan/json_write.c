@@ -7,6 +7,11 @@ static const char *unless_empty(const char *text)
     return text && *text ? text : NULL;
 }
 
+static json_t *unless_zero(double value)
+{
+    return value > 0 ? json_real(value) : NULL;
+}
+
 static json_t *value_to_json(const be_value *value)
 {
     if (value->hash)
@@ -71,8 +76,8 @@ static json_t *chart_to_json(const be_chart_options *chart)
             json_array_append_new(formats, json_string(be_chart_format_names[i]));
     return json_pack("{s:o, s:s*, s:s*, s:s*, s:s*, s:o*, s:o*}", "formats", formats, "x", chart->x,
                      "series", chart->series, "relative_to", chart->relative_to, "font",
-                     chart->font, "width_pt", chart->width > 0 ? json_real(chart->width) : NULL,
-                     "height_pt", chart->height > 0 ? json_real(chart->height) : NULL);
+                     chart->font, "width_pt", unless_zero(chart->width), "height_pt",
+                     unless_zero(chart->height));
 }
 
 static json_t *party_to_json(be_party party)
@@ -96,18 +101,18 @@ static json_t *array_in(json_t *object, const char *field)
 static json_t *benchmark_to_json(const be_benchmark *benchmark)
 {
     json_t *const json = json_pack(
-        "{s:s, s:s, s:s, s:s, s:s, s:o*, s:I, s:f, s:f, s:b, s:s, s:o*, s:I, s:I, s:o}", "name",
-        benchmark->name, "title", benchmark->title, "size_name", benchmark->size_name, "rate",
-        be_rate_names[benchmark->rate], "baseline", benchmark->baseline, "headline",
+        "{s:s, s:s, s:s, s:s, s:s, s:o*, s:I, s:o*, s:f, s:f, s:b, s:s, s:o*, s:I, s:I, s:o}",
+        "name", benchmark->name, "title", benchmark->title, "size_name", benchmark->size_name,
+        "rate", be_rate_names[benchmark->rate], "baseline", benchmark->baseline, "headline",
         benchmark->headline_variant
             ? json_pack("{s:s, s:s}", "variant", benchmark->headline_variant, "against",
                         benchmark->headline_against)
             : NULL,
-        "passes", (json_int_t)benchmark->passes, "max_time_s", benchmark->max_time, "timeout_s",
-        benchmark->timeout, "refine", benchmark->refine, "cache", benchmark->cold ? "cold" : "warm",
-        "tolerance", benchmark->tolerance > 0 ? json_real(benchmark->tolerance) : NULL, "seed",
-        (json_int_t)benchmark->seed, "device", (json_int_t)benchmark->device, "chart",
-        chart_to_json(&benchmark->chart));
+        "passes", (json_int_t)benchmark->passes, "pause_s", unless_zero(benchmark->pause),
+        "max_time_s", benchmark->max_time, "timeout_s", benchmark->timeout, "refine",
+        benchmark->refine, "cache", benchmark->cold ? "cold" : "warm", "tolerance",
+        unless_zero(benchmark->tolerance), "seed", (json_int_t)benchmark->seed, "device",
+        (json_int_t)benchmark->device, "chart", chart_to_json(&benchmark->chart));
 
     json_t *const plugins = array_in(json, "plugins");
     for (size_t i = 0; i < benchmark->plugin_count; i++)

@@ -30,11 +30,12 @@ static bool either(be_arena *arena, const be_setting *setting, const char *if_tr
            be_setting_fail(setting, error, "give %s or %s, not both", if_true, if_false);
 }
 
-static bool duration(be_arena *arena, const be_setting *setting, double *seconds, be_error *error)
+static bool duration(be_arena *arena, const be_setting *setting, bool may_be_zero, double *seconds,
+                     be_error *error)
 {
     const char *text = NULL;
     return be_setting_plain(arena, setting, &text, error) &&
-           (be_parse_duration(arena, text, seconds, error) ||
+           (be_parse_duration(arena, text, may_be_zero, seconds, error) ||
             be_setting_fail(setting, error, "%s", error->text));
 }
 
@@ -68,13 +69,19 @@ static bool set_seed(be_arena *arena, const be_setting *setting, be_benchmark *b
 static bool set_max_time(be_arena *arena, const be_setting *setting, be_benchmark *benchmark,
                          be_error *error)
 {
-    return duration(arena, setting, &benchmark->max_time, error);
+    return duration(arena, setting, false, &benchmark->max_time, error);
 }
 
 static bool set_timeout(be_arena *arena, const be_setting *setting, be_benchmark *benchmark,
                         be_error *error)
 {
-    return duration(arena, setting, &benchmark->timeout, error);
+    return duration(arena, setting, false, &benchmark->timeout, error);
+}
+
+static bool set_pause(be_arena *arena, const be_setting *setting, be_benchmark *benchmark,
+                      be_error *error)
+{
+    return duration(arena, setting, true, &benchmark->pause, error);
 }
 
 static bool set_tolerance(be_arena *arena, const be_setting *setting, be_benchmark *benchmark,
@@ -103,31 +110,45 @@ static bool set_refine(be_arena *arena, const be_setting *setting, be_benchmark 
 }
 
 const be_key be_keys[] = {
-    {"plugin", NULL, false, NULL, "a name or a path to a .so (default: the section's name)"},
-    {"title", be_set_title, true, NULL, "heads tables and charts (default: the section's name)"},
-    {"sizes", NULL, false, NULL, "5000, 50k, 64Ki, 1e6, 2^20, 1k..1M, 1k..1M x4, 32..256 +32"},
-    {"variants", NULL, false, NULL, "which to run (default: the plugin's main ones)"},
-    {"timings", NULL, false, NULL, "of the GPU: kernel, resident, pinned, pageable (default: all)"},
-    {"threads", NULL, false, NULL, "CPU threads; a list sweeps them (default: all allowed)"},
-    {"baseline", be_set_baseline, true, NULL, "for speedups (default: serial, else the first)"},
-    {"headline", be_set_headline, true, NULL, "A vs B (default: best GPU against best CPU)"},
-    {"expect", be_set_expect, false, NULL, "cuda pageable beats openmp from 1024, or exit with 1"},
-    {"passes", set_passes, false, "12", "visits to each size; 1 gives no intervals"},
-    {"max_time", set_max_time, false, "1s", "cap for one variant and timing at one size"},
-    {"timeout", set_timeout, false, "60s", "a longer call is stopped"},
-    {"refine", set_refine, false, "yes", "yes or no: add sizes near each crossing"},
-    {"cache", set_cache, false, "warm", "warm or cold"},
-    {"tolerance", set_tolerance, false, NULL, "error allowed in reals (default: the plugin's)"},
-    {"seed", set_seed, false, "1", "for the inputs"},
-    {"device", set_device, false, "0", "which GPU"},
-    {"chart.formats", be_set_chart_formats, true, "png, svg", "any of png, svg, pdf"},
-    {"chart.x", be_set_chart_x, true, NULL, "size, threads or a parameter"},
-    {"chart.series", be_set_chart_series, true, NULL, "variant, threads or a parameter"},
-    {"chart.relative_to", be_set_chart_relative_to, true, NULL,
+    {"plugin", NULL, BE_KEY_MEASURES, NULL,
+     "a name or a path to a .so (default: the section's name)"},
+    {"title", be_set_title, BE_KEY_STYLES, NULL,
+     "heads tables and charts (default: the section's name)"},
+    {"sizes", NULL, BE_KEY_MEASURES, NULL,
+     "5000, 50k, 64Ki, 1e6, 2^20, 1k..1M, 1k..1M x4, 32..256 +32"},
+    {"variants", NULL, BE_KEY_MEASURES, NULL, "which to run (default: the plugin's main ones)"},
+    {"timings", NULL, BE_KEY_MEASURES, NULL,
+     "of the GPU: kernel, resident, pinned, pageable (default: all)"},
+    {"threads", NULL, BE_KEY_MEASURES, NULL,
+     "CPU threads; a list sweeps them (default: all allowed)"},
+    {"baseline", be_set_baseline, BE_KEY_REFERS, NULL,
+     "for speedups (default: serial, else the first)"},
+    {"headline", be_set_headline, BE_KEY_REFERS, NULL,
+     "A vs B (default: best GPU against best CPU)"},
+    {"expect", be_set_expect, BE_KEY_MEASURES, NULL,
+     "cuda pageable beats openmp from 1024, or exit with 1"},
+    {"passes", set_passes, BE_KEY_MEASURES, "12", "visits to each size; 1 gives no intervals"},
+    {"passes.pause", set_pause, BE_KEY_MEASURES, "0.4s",
+     "idle time between passes, if CPU threads are timed"},
+    {"max_time", set_max_time, BE_KEY_MEASURES, "1s", "cap for one variant and timing at one size"},
+    {"timeout", set_timeout, BE_KEY_MEASURES, "60s", "a longer call is stopped"},
+    {"refine", set_refine, BE_KEY_MEASURES, "yes", "yes or no: add sizes near each crossing"},
+    {"cache", set_cache, BE_KEY_MEASURES, "warm", "warm or cold"},
+    {"tolerance", set_tolerance, BE_KEY_MEASURES, NULL,
+     "error allowed in reals (default: the plugin's)"},
+    {"seed", set_seed, BE_KEY_MEASURES, "1", "for the inputs"},
+    {"device", set_device, BE_KEY_MEASURES, "0", "which GPU"},
+    {"chart.formats", be_set_chart_formats, BE_KEY_STYLES, "png, svg", "any of png, svg, pdf"},
+    {"chart.x", be_set_chart_x, BE_KEY_REFERS, NULL, "size, threads or a parameter"},
+    {"chart.series", be_set_chart_series, BE_KEY_REFERS, NULL, "variant, threads or a parameter"},
+    {"chart.relative_to", be_set_chart_relative_to, BE_KEY_REFERS, NULL,
      "a variant or NAME=VALUE, for speedups"},
-    {"chart.font", be_set_chart_font, true, NULL, "a font's name, and a size after a comma"},
-    {"chart.width", be_set_chart_width, true, NULL, "such as 3.3in or 12cm (default: 8in)"},
-    {"chart.height", be_set_chart_height, true, NULL, "of charts with curves (default: to suit)"},
+    {"chart.font", be_set_chart_font, BE_KEY_STYLES, NULL,
+     "a font's name, and a size after a comma"},
+    {"chart.width", be_set_chart_width, BE_KEY_STYLES, NULL,
+     "such as 3.3in or 12cm (default: 8in)"},
+    {"chart.height", be_set_chart_height, BE_KEY_STYLES, NULL,
+     "of charts with curves (default: to suit)"},
     {0}};
 
 const be_key *be_key_find(const char *name)

@@ -8,11 +8,17 @@
 typedef bool be_key_setter(be_arena *arena, const be_setting *setting, be_benchmark *benchmark,
                            be_error *error);
 
+typedef enum be_key_role {
+    BE_KEY_MEASURES, /* changing it needs a new run */
+    BE_KEY_STYLES,
+    BE_KEY_REFERS /* styles, by naming a variant or a parameter that --set may take away */
+} be_key_role;
+
 typedef struct be_key {
     const char *name;
     /* Runs once the benchmark has its problems and entrants. NULL for the keys that shape those. */
     be_key_setter *set;
-    bool style;           /* changing it needs no new measurements */
+    be_key_role role;
     const char *fallback; /* the default as a config would spell it, if it is a constant */
     const char *help;
 } be_key;

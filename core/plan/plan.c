@@ -12,9 +12,8 @@ typedef struct planner {
     be_family *families; /* per section; one that --only leaves out has no members */
 } planner;
 
-/* Of two for the same key, the later one holds. */
-static bool read_sets(be_arena *arena, const be_overrides *overrides, be_section *sets,
-                      be_error *error)
+bool be_overrides_read(be_arena *arena, const be_overrides *overrides, be_section *sets,
+                       be_error *error)
 {
     *sets = (be_section){0};
     for (size_t i = 0; overrides && i < overrides->set_count; i++) {
@@ -132,10 +131,11 @@ bool be_plan_make(be_arena *arena, const char *config, const be_overrides *overr
     planner work = {.arena = arena, .catalogue = catalogue};
     const be_words only =
         overrides ? (be_words){overrides->only, overrides->only_count} : (be_words){0};
-    if (!read_sets(arena, overrides, &work.sets, error) ||
+    if (!be_overrides_read(arena, overrides, &work.sets, error) ||
         !be_document_read(arena, config, &work.document, error) ||
         !open_families(&work, config, only, error) || !check_all_keys_known(&work, error))
         return false;
+    plan->sizes_overridden = be_section_find(&work.sets, "sizes") != NULL;
     size_t cells_left = BE_MAX_CELLS;
     for (size_t i = 0; i < work.document.section_count; i++) {
         if (work.families[i].count == 0)
@@ -181,12 +181,12 @@ static bool choose_shown(be_arena *arena, be_plan *plan, const be_setting *setti
 bool be_plan_restyle(be_arena *arena, be_plan *plan, const be_overrides *overrides, be_error *error)
 {
     be_section sets;
-    if (!read_sets(arena, overrides, &sets, error))
+    if (!be_overrides_read(arena, overrides, &sets, error))
         return false;
     be_words styles = {0};
     be_words_add(arena, &styles, "variants");
     for (const be_key *key = be_keys; key->name; key++)
-        if (key->style)
+        if (key->role != BE_KEY_MEASURES)
             be_words_add(arena, &styles, key->name);
     for (size_t i = 0; i < sets.setting_count; i++) {
         const be_setting *const set = &sets.settings[i];
@@ -198,8 +198,8 @@ bool be_plan_restyle(be_arena *arena, be_plan *plan, const be_overrides *overrid
     }
     for (const be_key *key = be_keys; key->name; key++) {
         const be_setting *const setting = be_section_find(&sets, key->name);
-        if (setting && !(key->style ? restyle(arena, plan, key, setting, error)
-                                    : choose_shown(arena, plan, setting, error)))
+        if (setting && !(key->role == BE_KEY_MEASURES ? choose_shown(arena, plan, setting, error)
+                                                      : restyle(arena, plan, key, setting, error)))
             return false;
     }
     return true;

@@ -93,6 +93,7 @@ typedef struct be_benchmark {
     uint32_t passes, device;
     uint64_t seed;
     double max_time, timeout; /* seconds: for one cell over all passes; for one call */
+    double pause;             /* seconds between passes */
     double tolerance;         /* 0 for the plugin's */
     bool cold, refine;
     be_chart_options chart;
@@ -104,6 +105,9 @@ typedef struct be_plan {
     const char *config; /* its path, as the user gave it */
     be_benchmark *benchmarks;
     size_t benchmark_count;
+
+    /* These come from the command line, and are not stored. */
+    bool sizes_overridden;
     const char **shown; /* the only variants that a report is to show; none for all */
     size_t shown_count;
 } be_plan;

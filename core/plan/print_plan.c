@@ -99,6 +99,7 @@ static void print_settings(be_arena *arena, const be_benchmark *benchmark, FILE 
         row(out, i == 0 ? "expect" : "", "%s",
             be_expectation_text(arena, &benchmark->expectations[i]));
     row(out, "passes", "%" PRIu32, benchmark->passes);
+    row(out, "passes.pause", "%ss", be_real_text(arena, benchmark->pause));
     row(out, "max_time", "%ss", be_real_text(arena, benchmark->max_time));
     row(out, "timeout", "%ss", be_real_text(arena, benchmark->timeout));
     row(out, "refine", "%s", benchmark->refine ? "yes" : "no");
@@ -112,6 +113,10 @@ static void print_settings(be_arena *arena, const be_benchmark *benchmark, FILE 
     optional_row(out, "chart.series", benchmark->chart.series);
     optional_row(out, "chart.relative_to", benchmark->chart.relative_to);
     optional_row(out, "chart.font", benchmark->chart.font);
+    if (benchmark->chart.width > 0)
+        row(out, "chart.width", "%gpt", benchmark->chart.width);
+    if (benchmark->chart.height > 0)
+        row(out, "chart.height", "%gpt", benchmark->chart.height);
 }
 
 void be_plan_print(const be_benchmark *benchmark, FILE *out)

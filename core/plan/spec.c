@@ -87,6 +87,8 @@ static bool add_param(be_arena *arena, const json_t *json, be_plugin_spec *spec,
 
 static bool add_variant(be_arena *arena, const json_t *json, be_plugin_spec *spec, be_error *error)
 {
+    static const char *const headline_sides[] = {"best-gpu", "best-cpu", "best-openmp",
+                                                 "best-serial", NULL};
     const int backend = be_term_index(be_backend_names, text_of(arena, json, "backend"));
     const char *const unavailable = text_of(arena, json, "unavailable");
     be_variant_spec variant = {.name = text_of(arena, json, "name"),
@@ -103,7 +105,7 @@ static bool add_variant(be_arena *arena, const json_t *json, be_plugin_spec *spe
         return false;
     if (be_spec_variant(spec, variant.name))
         return be_error_set(error, "the variant \"%s\" is declared twice", variant.name);
-    if (strcmp(variant.name, "best-gpu") == 0 || strcmp(variant.name, "best-cpu") == 0)
+    if (be_term_index(headline_sides, variant.name) >= 0)
         return be_error_set(error, "the name \"%s\" is kept for the headline", variant.name);
     if (backend < 0)
         return be_error_set(error, "the variant \"%s\" has an unknown back end", variant.name);

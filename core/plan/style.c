@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 const char *const be_chart_format_names[] = {"png", "svg", "pdf", NULL};
 
@@ -127,7 +128,7 @@ static bool set_length(be_arena *arena, const be_setting *setting, double *point
     const double count = strtod(text, &unit);
     for (size_t i = 0; i < BE_COUNT(units); i++) {
         *points = count * units[i].points;
-        if (strcmp(unit + strspn(unit, BE_BLANKS), units[i].name) == 0 &&
+        if (strcasecmp(unit + strspn(unit, BE_BLANKS), units[i].name) == 0 &&
             *points >= BE_SMALLEST_CHART && *points <= BE_LARGEST_CHART)
             return true;
     }

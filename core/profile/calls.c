@@ -34,7 +34,7 @@ static void add_call(be_calls *calls, be_profiled_call call, uint64_t size)
         entrant->unavailable ? entrant->unavailable : problem->unsupported[call.entrant];
     call.launch_count = SIZE_MAX;
     call.profile = (be_profile){.benchmark = benchmark->name,
-                                .params = problem->values.label,
+                                .problem = problem->values.label,
                                 .variant = entrant->variant,
                                 .tuning = entrant->tuning.label,
                                 .size = size,

@@ -70,8 +70,8 @@ double be_profile_seconds(const be_profile *profile)
 
 const char *be_profile_title(be_arena *arena, const be_profile *profile)
 {
-    return be_format(arena, "[%s] %s%ssize %s, %s%s%s", profile->benchmark, profile->params,
-                     profile->params[0] ? ", " : "", be_grouped(profile->size).text,
+    return be_format(arena, "[%s] %s%ssize %s, %s%s%s", profile->benchmark, profile->problem,
+                     profile->problem[0] ? ", " : "", be_grouped(profile->size).text,
                      profile->variant, profile->tuning[0] ? " " : "", profile->tuning);
 }
 
@@ -86,7 +86,7 @@ json_t *be_profile_to_json(const be_profile *profile)
                                         be_launch_to_json(&kernel->launch)));
     }
     return json_pack("{ss so so sI so so ss so so so so}", "type", "profile", "benchmark",
-                     be_json_text(profile->benchmark), "params", be_json_text(profile->params),
+                     be_json_text(profile->benchmark), "problem", be_json_text(profile->problem),
                      "size", (json_int_t)profile->size, "variant", be_json_text(profile->variant),
                      "tuning", be_json_text(profile->tuning), "status",
                      be_status_names[profile->status], "note", be_json_text(profile->note),
@@ -98,7 +98,7 @@ be_profile be_profile_from_json(be_arena *arena, const json_t *json)
 {
     const int status = be_term_index(be_status_names, be_text_in(json, "status"));
     be_profile profile = {.benchmark = be_strdup(arena, be_text_in(json, "benchmark")),
-                          .params = be_strdup(arena, be_text_in(json, "params")),
+                          .problem = be_strdup(arena, be_text_in(json, "problem")),
                           .variant = be_strdup(arena, be_text_in(json, "variant")),
                           .tuning = be_strdup(arena, be_text_in(json, "tuning")),
                           .size = be_count_in(json, "size"),

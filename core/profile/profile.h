@@ -13,7 +13,7 @@ typedef struct be_kernel {
 
 /* No text is NULL. */
 typedef struct be_profile {
-    const char *benchmark, *params, *variant, *tuning;
+    const char *benchmark, *problem, *variant, *tuning;
     uint64_t size;
     be_status status;
     const char *note;        /* why it is not ok, or what the figures leave out */

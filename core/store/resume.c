@@ -58,6 +58,9 @@ bool be_may_resume(const json_t *stored, const json_t *current, be_error *error)
 {
     if (!same_member(stored, current, "format"))
         return be_error_set(error, "it is not a run in this release's format");
+    if (!same_member(stored, current, "version"))
+        return be_error_set(error, "Breakeven %s began it, and another release may time otherwise",
+                            be_text_in(stored, "version"));
     const json_t *const then = json_object_get(json_object_get(stored, "plan"), "benchmarks");
     const json_t *const now = json_object_get(json_object_get(current, "plan"), "benchmarks");
     if (json_array_size(then) != json_array_size(now))

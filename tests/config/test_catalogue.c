@@ -133,6 +133,7 @@ static void unsound_descriptors_are_refused(void **state)
         {"'variants': []", "no variants"},
         {"'variants': [{'name': 'My Sort', 'backend': 'serial'}]", "\"My Sort\"|lower-case"},
         {"'variants': [{'name': 'best-gpu', 'backend': 'cuda'}]", "headline"},
+        {"'variants': [{'name': 'best-serial', 'backend': 'serial'}]", "headline"},
         {"'variants': [{'name': 'a', 'backend': 'cuda'}, {'name': 'a', 'backend': 'cuda'}]",
          "declared twice"},
         {"'variants': [{'name': 'a', 'backend': 'cuda', 'params': 'tile'}]", "\"tile\""},

@@ -111,11 +111,12 @@ static void durations_need_a_unit(void **state)
     static const struct {
         const char *text;
         double seconds;
-    } good[] = {{"100ms", 0.1}, {"1.5 S", 1.5}, {"500us", 5e-4}, {"2min", 120}, {"1h", 3600}};
+    } good[] = {{"100ms", 0.1}, {"1.5 S", 1.5}, {"500us", 5e-4}, {"2min", 120},
+                {"1h", 3600},   {"0", 0},       {"0ms", 0}};
     double seconds = 0;
     be_error error;
     for (size_t i = 0; i < BE_COUNT(good); i++) {
-        assert_true(be_parse_duration(&world.arena, good[i].text, &seconds, &error));
+        assert_true(be_parse_duration(&world.arena, good[i].text, true, &seconds, &error));
         assert_true(seconds == good[i].seconds);
     }
     static const char *const bad[][2] = {
@@ -123,7 +124,7 @@ static void durations_need_a_unit(void **state)
         {"nans", "not a duration"}, {"1s 2s", "not a duration"}, {"1 000ms", "not a duration"},
         {"0s", "allowed range"},    {"-1s", "allowed range"},    {"1e9h", "allowed range"}};
     for (size_t i = 0; i < BE_COUNT(bad); i++) {
-        assert_false(be_parse_duration(&world.arena, bad[i][0], &seconds, &error));
+        assert_false(be_parse_duration(&world.arena, bad[i][0], false, &seconds, &error));
         assert_mentions(error.text, bad[i][1]);
     }
 }

@@ -17,6 +17,7 @@ static void defaults(void **state)
     assert_string_equal(sort.entrants[2].tuning.items[0].text, "256");
     assert_string_equal(sort.baseline, "serial");
     assert_true(sort.passes == 12 && sort.max_time == 1 && sort.timeout == 60 && sort.seed == 1);
+    assert_true(sort.pause == 0.4 && benchmark_of("[stream]", "passes.pause=0").pause == 0);
     assert_true(sort.refine && !sort.cold && sort.tolerance == 0 && !sort.headline_variant);
     assert_int_equal(sort.chart.formats, BE_CHART_PNG | BE_CHART_SVG);
 
@@ -159,6 +160,9 @@ static void set_can_narrow_any_config_to_one_point(void **state)
     assert_true(!cpu.headline_variant && !cpu.chart.x && !cpu.chart.relative_to);
     assert_null(benchmark_of(config, "streams=2").chart.relative_to);
     assert_mentions(refusal_of(config, "variants=plain baseline=staged"), "--set baseline");
+    assert_mentions(refusal_of("[stream]\nchart.width = wide", "variants=plain"), "not a length");
+    assert_true(plan_of(config, "Sizes=7").sizes_overridden);
+    assert_false(plan_of(config, "streams=2").sizes_overridden);
 }
 
 static void only_needs_no_other_plugin(void **state)

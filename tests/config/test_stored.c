@@ -14,7 +14,7 @@ static be_plan varied_plan(void)
         "variants = openmp, cub, textbook\nheadline = cub vs openmp\ncache = cold\n"
         "tolerance = 0.1\nmax_time = 0.3ms\nseed = 9223372036854775807\ndevice = 1\n"
         "chart.x = threads\nchart.series = keys\nchart.relative_to = threads=1\n"
-        "chart.font = Serif\nchart.formats = pdf\nrefine = no\n"
+        "chart.font = Serif\nchart.formats = pdf\nrefine = no\nchart.width = 3 IN\n"
         "expect = cub pinned beats openmp from 1Ki\n  CUB kernel beats textbook ; why\n"
         "[blur]\nimage = a.pgm\nmask = a.pgm\n",
         "");
@@ -49,9 +49,10 @@ static void a_plan_survives_being_stored(void **state)
     json_t *const again = be_plan_to_json(&read);
     assert_true(json_equal(written, again));
     assert_string_equal(printed(read), printed(plan));
-    assert_mentions(printed(read), "1099511627776, 5\n|keys=f32 order=uniform max_key=0|"
-                                   "openmp threads=2: host|skipped: sort-cub supports only|"
-                                   "cub bits=8: kernel, resident, pinned, pageable|0.0003s|a.pgm");
+    assert_mentions(printed(read),
+                    "1099511627776, 5\n|keys=f32 order=uniform max_key=0|"
+                    "openmp threads=2: host|skipped: sort-cub supports only|"
+                    "cub bits=8: kernel, resident, pinned, pageable|0.0003s|a.pgm|216pt");
     assert_mentions(printed(read),
                     "cub pinned beats openmp from 1024\n|cub kernel beats textbook kernel\n");
     free(line);

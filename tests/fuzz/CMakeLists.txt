@@ -7,7 +7,7 @@ if(NOT CMAKE_C_COMPILER_ID MATCHES "Clang" OR NOT BREAKEVEN_SANITIZE)
   message(FATAL_ERROR "BREAKEVEN_FUZZ needs -DCMAKE_C_COMPILER=clang and -DBREAKEVEN_SANITIZE=ON")
 endif()
 
-foreach(library be_plan be_run be_store be_analysis)
+foreach(library be_config be_plan be_run be_store be_analysis)
   target_compile_options(${library} PRIVATE -fsanitize=fuzzer-no-link)
 endforeach()
 
