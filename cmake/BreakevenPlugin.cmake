@@ -17,8 +17,9 @@ function(breakeven_add_plugin name)
     target_sources(${name} PRIVATE ${arg_CUDA_SOURCES})
     target_compile_definitions(${name} PRIVATE BE_WITH_CUDA)
   endif()
-  target_link_libraries(${name} PRIVATE Breakeven::headers OpenMP::OpenMP_C m)
-  target_compile_options(${name} PRIVATE
+  target_link_libraries(${name} PRIVATE Breakeven::headers OpenMP::OpenMP_C -lm)
+  # With no build type CMake does not optimise, and every timing would mislead.
+  target_compile_options(${name} PRIVATE $<$<CONFIG:>:-O3>
     $<$<COMPILE_LANGUAGE:C,CXX>:-fopenmp> $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-fopenmp>)
   # Only the entry point is exported: no plugin may bind to another's CUDA runtime.
   target_link_options(${name} PRIVATE LINKER:--exclude-libs,ALL)
@@ -58,6 +59,13 @@ function(_breakeven_record_flags target)
   endforeach()
   list(JOIN parts " \"; \" " parts)
   file(GENERATE OUTPUT "${folder}/all.h" CONTENT "${header}#define BE_BUILD_FLAGS ${parts}\n")
+
+  # From where the compiler runs, since nvcc mangles an apostrophe or a comma in this option.
+  if(CMAKE_GENERATOR MATCHES Ninja)
+    file(RELATIVE_PATH folder "${CMAKE_BINARY_DIR}" "${folder}")
+  else()
+    set(folder "${target}-flags")
+  endif()
   target_compile_options(${target} PRIVATE
     "$<IF:$<COMPILE_LANGUAGE:CUDA>,--pre-include,--include>=${folder}/all.h")
 endfunction()

@@ -10,7 +10,7 @@ set(CMAKE_CUDA_STANDARD 17)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-find_package(OpenMP REQUIRED COMPONENTS C)
+include(BreakevenOpenMP)
 
 include(CheckLanguage)
 if(NOT CMAKE_CXX_COMPILER)
@@ -24,10 +24,3 @@ if(CMAKE_CXX_COMPILER)
 endif()
 
 include(BreakevenCuda)
-
-# CMake misreads the link line of a compiler unpacked under a path with spaces, and so lacks these.
-if(NOT CMAKE_C_IMPLICIT_LINK_DIRECTORIES)
-  execute_process(COMMAND "${CMAKE_C_COMPILER}" -print-multiarch
-    OUTPUT_VARIABLE CMAKE_LIBRARY_ARCHITECTURE OUTPUT_STRIP_TRAILING_WHITESPACE)
-  target_link_options(OpenMP::OpenMP_C INTERFACE ${OpenMP_C_FLAGS})
-endif()

@@ -59,6 +59,8 @@ static be_exit with_plugins(be_arena *arena, const be_options *options, be_error
         status = be_command_machine(options, &child, error);
     else if (catalogue && options->command == BE_PROFILE)
         status = be_command_profile(arena, options, &child, catalogue, error);
+    else if (catalogue && options->command == BE_NEW_PROJECT)
+        status = be_command_new(arena, options, catalogue, error);
     else if (catalogue)
         status = be_command_run(arena, options, &child, catalogue, error);
     be_child_close(&child);
@@ -77,6 +79,7 @@ static be_exit dispatch(be_arena *arena, int argc, char **argv, be_error *error)
     case BE_LIST:
     case BE_MACHINE:
     case BE_PROFILE:
+    case BE_NEW_PROJECT:
         return with_plugins(arena, &options, error);
     case BE_REPORT:
         return be_command_report(arena, &options, error);

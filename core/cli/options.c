@@ -17,6 +17,7 @@ typedef enum option_id {
     RESUME,
     THRESHOLD,
     RELATIVE_TO,
+    EXTENDS,
     QUIET,
     HELP,
     VERSION,
@@ -30,6 +31,7 @@ enum {
     FOR_COMPARE = 1 << BE_COMPARE,
     FOR_PROFILE = 1 << BE_PROFILE,
     FOR_MACHINE = 1 << BE_MACHINE,
+    FOR_NEW = 1 << BE_NEW_PROJECT,
     FOR_ALL = ~0
 };
 
@@ -43,7 +45,7 @@ static const struct option_entry {
     [SET] = {"set", "KEY=VALUE", FOR_RUN | FOR_REPORT | FOR_PROFILE,
              "override a key in every section that has it"},
     [ONLY] = {"only", "SECTION", FOR_RUN | FOR_PROFILE, "run only this section; may be repeated"},
-    [PLUGIN_PATH] = {"plugin-path", "DIR", FOR_RUN | FOR_LIST | FOR_PROFILE,
+    [PLUGIN_PATH] = {"plugin-path", "DIR", FOR_RUN | FOR_LIST | FOR_PROFILE | FOR_NEW,
                      "look here first, then in BREAKEVEN_PLUGIN_PATH, then in the bundle"},
     [REQUIRE] = {"require", "cuda", FOR_RUN | FOR_MACHINE,
                  "fail instead of skipping the CUDA variants"},
@@ -54,28 +56,32 @@ static const struct option_entry {
                    "the least slowdown that is a regression (default: 5%)"},
     [RELATIVE_TO] = {"relative-to", "NAME", FOR_COMPARE,
                      "cancel the machine's swings with a variant that has not changed"},
+    [EXTENDS] = {"extends", "PLUGIN", FOR_NEW,
+                 "add your variants to this workload, and race its own"},
     [QUIET] = {"quiet", NULL, FOR_ALL, "show no progress"},
     [HELP] = {"help", NULL, FOR_ALL, "show this"},
     [VERSION] = {"version", NULL, FOR_ALL, "show the release and its format versions"},
 };
 
-static const char *const COMMANDS[] = {[BE_RUN] = "CONFIG.ini",  [BE_LIST] = "list",
-                                       [BE_REPORT] = "report",   [BE_COMPARE] = "compare",
-                                       [BE_MACHINE] = "machine", [BE_PROFILE] = "profile",
-                                       [BE_HELP] = "help",       NULL};
+static const char *const COMMANDS[] = {
+    [BE_RUN] = "CONFIG.ini",  [BE_LIST] = "list",       [BE_REPORT] = "report",
+    [BE_COMPARE] = "compare", [BE_MACHINE] = "machine", [BE_PROFILE] = "profile",
+    [BE_NEW_PROJECT] = "new", [BE_HELP] = "help",       NULL};
 
 void be_help_print(FILE *out)
 {
-    fputs("Breakeven finds the size from which the GPU is worth it.\n\n"
-          "Usage:\n"
-          "  harness CONFIG.ini [OPTION]...   measure, verify and chart what the config describes\n"
-          "  harness list [PLUGIN]            plugins, variants and parameters\n"
-          "  harness machine                  this machine and its ceilings, measured anew\n"
-          "  harness profile CONFIG.ini ...   why each CUDA kernel runs as fast as it does\n"
-          "  harness report DIR...            tables and charts again, from stored runs\n"
-          "  harness compare OLD NEW          what got faster or slower\n\n"
-          "Options:\n",
-          out);
+    fputs(
+        "Breakeven finds the size from which the GPU is worth it.\n\n"
+        "Usage:\n"
+        "  harness CONFIG.ini [OPTION]...   measure, verify and chart what the config describes\n"
+        "  harness list [PLUGIN]            plugins, variants and parameters\n"
+        "  harness machine                  this machine and its ceilings, measured anew\n"
+        "  harness profile CONFIG.ini ...   why each CUDA kernel runs as fast as it does\n"
+        "  harness report DIR...            tables and charts again, from stored runs\n"
+        "  harness compare OLD NEW          what got faster or slower\n"
+        "  harness new NAME                 a plugin project in ./NAME, ready to build and run\n\n"
+        "Options:\n",
+        out);
     for (const struct option_entry *option = OPTIONS; option < OPTIONS + OPTION_COUNT; option++)
         fprintf(out, "  --%s %-*s %s\n", option->name, 16 - (int)strlen(option->name),
                 option->value ? option->value : "", option->help);
@@ -112,6 +118,8 @@ static bool take_option(be_arena *arena, option_id id, const char *value, be_opt
         return take_threshold(value, &options->threshold, error);
     if (id == RELATIVE_TO)
         options->relative_to = value;
+    if (id == EXTENDS)
+        options->extends = value;
     if (id == OUT)
         options->out = value;
     if (id == SET)
@@ -138,6 +146,8 @@ static bool take_words(char **words, be_options *options, be_error *error)
         return be_error_set(error, "name a config, such as configs/quick.ini");
     if (!*words && options->command == BE_REPORT)
         return be_error_set(error, "report needs the folder of a run");
+    if (!*words && options->command == BE_NEW_PROJECT)
+        return be_error_set(error, "new needs a name for the plugin, such as my-filter");
     if (options->command == BE_COMPARE)
         return options->subject_count == 2 ||
                be_error_set(error, "compare needs the folders of two runs: the old, then the new");

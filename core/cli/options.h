@@ -12,6 +12,7 @@ typedef enum be_command {
     BE_COMPARE,
     BE_MACHINE,
     BE_PROFILE,
+    BE_NEW_PROJECT,
     BE_HELP,
     BE_SHOW_VERSION
 } be_command;
@@ -20,12 +21,13 @@ typedef struct be_options {
     be_command command;
     const char *program;
     const char *arguments; /* all of them, quoted for a shell, each after a space */
-    char *const *subjects; /* the config, the plugin or the runs */
+    char *const *subjects; /* the config, the plugin, the runs or the new name */
     size_t subject_count;
     const char *subject; /* the first of them; NULL if there is none */
     const char *out;
     double threshold; /* 0.05 for 5% */
     const char *relative_to;
+    const char *extends;
     be_overrides overrides;
     const char **plugin_paths;
     size_t plugin_path_count;

@@ -1,0 +1,41 @@
+# What `cmake --install` lays down. Every part finds the others by a relative path.
+
+include(CMakePackageConfigHelpers)
+
+# The program looks in ../lib from its own folder, in a build tree and an install alike, so this
+# does not follow CMAKE_INSTALL_LIBDIR. Nothing in it is for a linker.
+cmake_path(SET lib NORMALIZE "${CMAKE_INSTALL_BINDIR}/../lib")
+set(private "${lib}/breakeven")
+set(package "${lib}/cmake/Breakeven")
+set(pkgconfig "${CMAKE_INSTALL_DATADIR}/pkgconfig")
+
+set(modules be_worker)
+foreach(module be_cuda be_tracer)
+  if(TARGET ${module})
+    list(APPEND modules ${module})
+  endif()
+endforeach()
+set_target_properties(harness ${modules} ${bundled_plugins} PROPERTIES
+  INSTALL_RPATH_USE_LINK_PATH ON)
+
+install(TARGETS harness be_headers EXPORT Breakeven)
+install(TARGETS ${modules} DESTINATION "${private}")
+install(TARGETS ${bundled_plugins} DESTINATION "${private}/plugins")
+install(DIRECTORY include/breakeven TYPE INCLUDE)
+install(DIRECTORY configs DESTINATION "${CMAKE_INSTALL_DATADIR}/breakeven")
+
+# The CMake package. The build tree has one too, for plugins that are written beside a checkout.
+foreach(file BreakevenConfig.cmake BreakevenCuda.cmake BreakevenOpenMP.cmake BreakevenPlugin.cmake
+    cuda-trial/CMakeLists.txt)
+  configure_file(cmake/${file} "${Breakeven_DIR}/${file}" COPYONLY)
+endforeach()
+write_basic_package_version_file("${Breakeven_DIR}/BreakevenConfigVersion.cmake"
+  COMPATIBILITY SameMajorVersion)
+export(EXPORT Breakeven NAMESPACE Breakeven:: FILE "${Breakeven_DIR}/BreakevenTargets.cmake")
+install(DIRECTORY "${Breakeven_DIR}/" DESTINATION "${package}" PATTERN BreakevenTargets.cmake EXCLUDE)
+install(EXPORT Breakeven NAMESPACE Breakeven:: FILE BreakevenTargets.cmake DESTINATION "${package}")
+
+file(RELATIVE_PATH include_from_pkgconfig "${CMAKE_INSTALL_FULL_DATADIR}/pkgconfig"
+  "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+configure_file(cmake/breakeven.pc.in breakeven.pc @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/breakeven.pc" DESTINATION "${pkgconfig}")

@@ -1,0 +1,27 @@
+/* Writes a folder of files from the templates in templates/. */
+#ifndef BE_CLI_PROJECT_H
+#define BE_CLI_PROJECT_H
+
+#include "config/text.h"
+
+/* The file templates/LAYER/FILE. The list ends with zeros. */
+typedef struct be_template {
+    const char *layer, *file, *text;
+} be_template;
+extern const be_template be_templates[];
+
+typedef struct be_project {
+    const char *name; /* of the folder, and what NAME stands for in a file's name */
+    be_words layers;  /* a file hides those of its name in later layers */
+    be_words marks;   /* "@NAME@" */
+    be_words values;  /* one for each mark */
+} be_project;
+
+bool be_has_layer(const char *layer);
+
+void be_project_define(be_arena *arena, be_project *project, const char *mark, const char *value);
+
+/* Makes the folder, which must not exist, and lists the files. A failure leaves nothing behind. */
+bool be_project_write(be_arena *arena, const be_project *project, be_words *files, be_error *error);
+
+#endif
