@@ -2,6 +2,10 @@
 
 #include "worker/elements.h"
 
+#include <math.h>
+
+enum { KNOWN_FLAGS = BE_IN | BE_OUT | BE_RESIDENT | BE_PARTIAL | BE_EXACT | BE_NONFINITE };
+
 const be_region *be_region_named(const be_layout *layout, const char *name)
 {
     BE_EACH_REGION(region, layout)
@@ -32,6 +36,16 @@ static bool check_buffer(const be_layout *layout, be_region *region, be_error *e
         return be_error_set(error,
                             "the buffer \"%s\" is neither input nor output: add to its "
                             "flags with |=",
+                            buffer->name);
+    if (buffer->flags & ~(uint32_t)KNOWN_FLAGS)
+        return be_error_set(error, "the buffer \"%s\" has an unknown flag", buffer->name);
+    if (!isfinite(buffer->tolerance) || buffer->tolerance < 0)
+        return be_error_set(error, "the tolerance of \"%s\" must be finite and not negative",
+                            buffer->name);
+    if (buffer->tolerance > 0 && !be_is_real(buffer))
+        return be_error_set(error,
+                            "\"%s\" has a tolerance, which is for reals: to let other types "
+                            "differ, write a `check`",
                             buffer->name);
     if (!buffer->length_from)
         return true;

@@ -1,4 +1,5 @@
 /* What plugin.h's functions do. */
+#include "config/text.h"
 #include "worker/elements.h"
 #include "worker/reference.h"
 #include "worker/scene.h"
@@ -46,37 +47,78 @@ __attribute__((format(printf, 3, 0))) static void report(be_call *call, be_repor
     be_arena_free(&arena);
 }
 
+/* The likeliest reason why an actor has no argument of this name. */
+static void refuse_parameter(const be_actor *actor, const char *name)
+{
+    be_arena arena = {0};
+    be_words known = {0};
+    const be_plugin *const owners[] = {&actor->scene->workload.plugin->plugin,
+                                       &actor->plugin->plugin};
+    for (size_t i = 0; i < BE_COUNT(owners); i++)
+        for (size_t p = 0; p < owners[i]->param_count; p++)
+            be_words_add(&arena, &known, owners[i]->params[p].name);
+    const int at = be_words_find(known, name);
+    if (at >= 0 && strcmp(known.items[at], name) == 0)
+        be_scene_fail(actor->scene, BE_STATUS_ERROR,
+                      "the parameter \"%s\" is BE_PER_VARIANT, so only a variant that lists it in "
+                      "`params` can read it",
+                      name);
+    else
+        be_scene_fail(actor->scene, BE_STATUS_ERROR, "asked for the unknown parameter \"%s\"%s",
+                      name, be_suggestion(&arena, name, known));
+    be_arena_free(&arena);
+}
+
 static const be_argument *argument_named(be_call *call, const char *name)
 {
-    static const be_argument none = {.text = ""};
+    static const be_param nameless = {.name = "", .allowed = ""};
+    static const be_argument none = {.param = &nameless, .text = ""};
     const be_actor *const actor = actor_of(call);
     for (size_t i = 0; i < actor->argument_count; i++)
         if (strcmp(actor->arguments[i].param->name, name) == 0)
             return &actor->arguments[i];
-    be_scene_fail(actor->scene, BE_STATUS_ERROR,
-                  "asked for the parameter \"%s\", which is neither the problem's nor in this "
-                  "variant's `params`",
-                  name);
+    refuse_parameter(actor, name);
     return &none;
 }
 
 static int64_t integer(be_call *call, const char *name)
 {
     const be_argument *const argument = argument_named(call, name);
-    const be_param *const param = argument->param;
-    require(call, !param || param->kind == BE_INTEGER || param->kind == BE_CHOICE, "be_int",
-            "integers and choices");
+    const be_param_kind kind = argument->param->kind;
+    require(call, kind == BE_INTEGER || kind == BE_CHOICE, "be_int", "integers and choices");
     return argument->integer;
 }
 
 static double real(be_call *call, const char *name)
 {
-    return argument_named(call, name)->real;
+    const be_argument *const argument = argument_named(call, name);
+    const be_param_kind kind = argument->param->kind;
+    require(call, kind == BE_REAL || kind == BE_INTEGER, "be_real", "reals and integers");
+    return argument->real;
 }
 
 static const char *text(be_call *call, const char *name)
 {
     return argument_named(call, name)->text;
+}
+
+/* A misspelt choice would never match, and one workload would be timed under another's name. */
+static bool is(be_call *call, const char *name, const char *choice)
+{
+    const be_argument *const argument = argument_named(call, name);
+    const bool chosen = strcmp(argument->text, choice) == 0;
+    if (!require(call, argument->param->kind == BE_CHOICE, "be_is", "choices") || chosen ||
+        phase_of(call) == BE_PHASE_RUN) /* the search below must not be timed */
+        return chosen;
+    be_arena arena = {0};
+    const be_words choices = be_words_split(&arena, argument->param->allowed);
+    const int at = be_words_find(choices, choice);
+    if (at < 0 || strcmp(choices.items[at], choice) != 0)
+        be_scene_fail(actor_of(call)->scene, BE_STATUS_ERROR,
+                      "asked whether \"%s\" is \"%s\", but its choices are: %s", name, choice,
+                      argument->param->allowed);
+    be_arena_free(&arena);
+    return false;
 }
 
 static be_buffer *declare(be_call *call, const char *name, be_type type, uint64_t count,
@@ -113,8 +155,9 @@ static void work(be_call *call, double elements, double bytes, double flops)
 
 static void scratch(be_call *call, be_memory memory, uint64_t bytes)
 {
-    if (require(call, phase_of(call) == BE_PHASE_DESCRIBE && (unsigned)memory < BE_MEMORY_KINDS,
-                "be_scratch", "`describe`"))
+    if (require(call, phase_of(call) == BE_PHASE_DESCRIBE, "be_scratch", "`describe`") &&
+        require(call, (unsigned)memory < BE_MEMORY_KINDS, "be_scratch",
+                "BE_HOST, BE_DEVICE or BE_PINNED"))
         actor_of(call)->scratch[memory] = bytes;
 }
 
@@ -122,7 +165,7 @@ static void set_size(be_call *call, uint64_t size)
 {
     if (describing_workload(call, "be_set_size") &&
         require(call, call->size == 0 || call->size == size, "be_set_size",
-                "a size that depends on a BE_SETS_SIZE file alone"))
+                "a size that depends on one file alone, whose parameter has the flag BE_SETS_SIZE"))
         actor_of(call)->scene->size = call->size = size;
 }
 
@@ -130,9 +173,16 @@ static const be_region *region_named(be_call *call, const char *name)
 {
     be_scene *const scene = actor_of(call)->scene;
     const be_region *const region = be_region_named(&scene->layout, name);
-    if (!region)
-        be_scene_fail(scene, BE_STATUS_ERROR, "asked for the unknown buffer \"%s\"", name);
-    return region;
+    if (region)
+        return region;
+    be_arena arena = {0};
+    be_words known = {0};
+    BE_EACH_REGION(other, &scene->layout)
+        be_words_add(&arena, &known, other->buffer.name);
+    be_scene_fail(scene, BE_STATUS_ERROR, "asked for the unknown buffer \"%s\" (there are: %s)",
+                  name, known.count ? be_words_join(&arena, known) : "none yet");
+    be_arena_free(&arena);
+    return NULL;
 }
 
 static const be_buffer *buffer(be_call *call, const char *name)
@@ -205,4 +255,5 @@ const be_services be_worker_services = {sizeof(be_services),
                                         data,
                                         compare,
                                         span_begin,
-                                        span_end};
+                                        span_end,
+                                        is};

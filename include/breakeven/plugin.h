@@ -14,7 +14,11 @@
  * ends the process, with no teardown.
  *
  * A plugin built against any release loads in every later one. So structs grow only at their end,
- * hold no implicit padding, and take zero in a new field to mean the old behaviour.
+ * hold no implicit padding, and take zero in a new field to mean the old behaviour. Name the fields
+ * that you set, and begin no name of your own with be_ or BE_. Strings are not copied: use
+ * literals.
+ *
+ * For C99 and later, C++11 and later and CUDA, with GCC or Clang on 64-bit Linux.
  */
 #ifndef BREAKEVEN_PLUGIN_H
 #define BREAKEVEN_PLUGIN_H
@@ -37,7 +41,9 @@ extern "C" {
 
 typedef struct be_call be_call;
 
-/* Every hook has this type. It reports trouble through be_fail, be_decline or be_wrong. */
+/* Every hook has this type. It reports trouble through be_fail, be_decline or be_wrong, and lets no
+ * exception out. Its threads may share `call` until it returns, but a copy of *call is of no use.
+ */
 typedef void be_hook(be_call *call);
 
 /* ---- What a plugin declares -------------------------------------------------------------- */
@@ -56,7 +62,8 @@ typedef struct be_param {
     be_param_kind kind;
     uint32_t flags;
     const char *fallback; /* the default, as a config would spell it; NULL if one must be given */
-    const char *allowed;  /* choices: "u32, u64"; numbers: "1..32", "32..1024 +32" or NULL */
+    /* Choices: "u32, u64". Integers: "1..32" or "32..1024 +32". Reals: "0..1". NULL: any number. */
+    const char *allowed;
     const char *help;
 } be_param;
 
@@ -115,7 +122,8 @@ typedef struct be_plugin {
     const char *help;
 
     /* An extension adds variants, and BE_PER_VARIANT parameters, to the workload that it names.
-     * It inherits the hooks below, and should find buffers and parameters by name. */
+     * It inherits the size, the rate and the hooks below, and must find buffers by name. Its
+     * variants and parameters need names that the base does not use. */
     const char *extends;
     /* The base's parameter values that an extension handles: "keys=u32,u64 order=*". A parameter
      * left out is supported at its default only, so that the base can grow. */
@@ -136,7 +144,7 @@ typedef struct be_plugin {
      * be_work, be_decline, be_set_size, and be_scratch for the needs of the hooks below. */
     be_hook *describe;
     /* These write the BE_RESIDENT inputs, and all the others, from call->seed and the parameters
-     * alone. By default integers get random bits and reals are uniform in [-1, 1). */
+     * alone. Without the hook, integers get random bits and reals are uniform in [-1, 1). */
     be_hook *fill_resident;
     be_hook *fill;
     /* Computes the right outputs on the host. By default the first serial variant does. */
@@ -185,9 +193,14 @@ typedef struct be_buffer {
      * that holds the length. `count` is then the capacity. */
     const char *length_from;
     /* The error allowed in a real, as a share of the largest expected magnitude in the buffer.
-     * Zero gives a default that grows with the work per output element. */
+     * Zero gives a default that grows with the work per output element. For integers that may be
+     * a little off, write a `check`. */
     double tolerance;
 } be_buffer;
+
+/* Fails to compile where these structs would be laid out otherwise, as under -fshort-enums. */
+typedef char
+    be_needs_32_bit_enums_and_64_bit_pointers[sizeof(be_type) == 4 && sizeof(void *) == 8 ? 1 : -1];
 
 /* ---- What a hook is given ---------------------------------------------------------------- */
 
@@ -212,14 +225,15 @@ typedef struct be_services {
     bool (*compare)(be_call *call, const char *name);
     uint64_t (*span_begin)(be_call *call, const char *label, void *stream);
     void (*span_end)(be_call *call, uint64_t span);
+    bool (*is)(be_call *call, const char *param, const char *choice);
 } be_services;
 
 struct be_call {
     uint64_t struct_size;
     const be_services *services;
-    uint64_t size;
+    uint64_t size;     /* at least 1; where a file sets it, 0 until be_set_size */
     uint64_t seed;     /* differs from input to input; for the fill hooks */
-    uint64_t threads;  /* what a plain `omp parallel` will start */
+    uint64_t threads;  /* what a plain `omp parallel` will start; 1 for a serial variant */
     void *const *data; /* the buffers in the order declared, each aligned to 256 bytes */
     void *stream;      /* a cudaStream_t; NULL when the GPU is not in use */
     void *state;       /* the variant's own, from setup to teardown */
@@ -305,7 +319,7 @@ static inline void be_scratch(be_call *call, be_memory memory, uint64_t bytes)
     call->services->scratch(call, memory, bytes);
 }
 
-/* Required of `describe` when a BE_SETS_SIZE parameter names a file. */
+/* Required of `describe` when a BE_SETS_SIZE parameter names a file. Sets call->size. */
 static inline void be_set_size(be_call *call, uint64_t size)
 {
     call->services->set_size(call, size);
@@ -382,7 +396,7 @@ static inline double be_uniform(uint64_t seed, uint64_t index)
 /* ---- Exporting the plugin ---------------------------------------------------------------- */
 
 /* For the hooks of a CUDA variant, so that the plugin also builds without CUDA. */
-#if defined(BE_WITH_CUDA) || defined(__NVCC__)
+#if defined(BE_WITH_CUDA) || defined(__NVCC__) || defined(__CUDACC__)
 #define BE_IF_CUDA(hook) hook
 #else
 #define BE_IF_CUDA(hook) NULL
@@ -396,7 +410,9 @@ static inline double be_uniform(uint64_t seed, uint64_t index)
     .variants = (array), .variant_count = sizeof(array) / sizeof(be_variant),                      \
     .variant_size = sizeof(be_variant)
 
-/* A failed launch shows only in the CUDA runtime that was linked into the plugin itself. These
+/* From here to BE_PLUGIN, all is for its use alone.
+ *
+ * A failed launch shows only in the CUDA runtime that was linked into the plugin itself. These
  * reach that runtime, and are null in a plugin that has none. */
 int be_cuda_last_error(void) __asm__("cudaGetLastError") __attribute__((weak));
 const char *be_cuda_error_text(int error) __asm__("cudaGetErrorString") __attribute__((weak));
@@ -427,7 +443,7 @@ __attribute__((visibility("default"))) const be_plugin *breakeven_plugin_v1(void
  *     BE_PLUGIN(.name = "saxpy", BE_VARIANTS(variants), .describe = describe)
  */
 #define BE_PLUGIN(...)                                                                             \
-    const be_plugin *breakeven_plugin_v1(void)                                                     \
+    BE_EXTERN_C const be_plugin *breakeven_plugin_v1(void)                                         \
     {                                                                                              \
         static const be_build be_this_build = {                                                    \
             sizeof(be_build),   BE_REVISION,     BE_BUILD_COMPILER,  BE_BUILD_FLAGS,               \
