@@ -1,5 +1,4 @@
-/* Charts as plain data. Nothing under plots/ knows about runs, and any text here may be a user's.
- */
+/* Charts as plain data. Nothing under plots/ knows about runs. Any text may be a user's. */
 #ifndef BE_PLOTS_CHART_H
 #define BE_PLOTS_CHART_H
 
@@ -31,7 +30,23 @@ typedef struct be_scale {
     size_t stop_count;
 } be_scale;
 
-enum { BE_DISTINCT_HUES = 12, BE_DISTINCT_DASHES = 4 }; /* as in style.gp */
+/* Positions in style.gp's arrays, counted from 0. */
+enum {
+    BE_BLUE,
+    BE_RED,
+    BE_GREEN,
+    BE_PINK,
+    BE_ORANGE,
+    BE_SKY,
+    BE_BLACK,
+    BE_WINE,
+    BE_OLIVE,
+    BE_INDIGO,
+    BE_GREY,
+    BE_FOREST,
+    BE_DISTINCT_HUES
+};
+enum { BE_SOLID, BE_DASHED, BE_DASH_DOTTED, BE_DOTTED, BE_DISTINCT_DASHES };
 
 typedef struct be_pen {
     size_t hue;  /* chooses colour and marker */

@@ -1,5 +1,4 @@
 #include "plots/gnuplot.h"
-#include "plots/output.h"
 #include "plots/script.h"
 
 #include "base/files.h"
@@ -13,11 +12,6 @@
 enum { LONGEST_NAME = 120, KEPT_AT_THE_END = 40, MOST_PICTURE_BYTES = 3 << 20 };
 
 static const char index_name[] = "all";
-
-static const struct {
-    be_chart_format flag;
-    const char *extension;
-} formats[] = {{BE_CHART_PNG, "png"}, {BE_CHART_SVG, "svg"}, {BE_CHART_PDF, "pdf"}};
 
 typedef struct exhibit {
     const char *name, *description;
@@ -62,8 +56,8 @@ static void remove_if_ours(const be_gallery *gallery, const char *name)
     if (strcmp(name, index_name) == 0)
         return;
     unlink(path_of(gallery, name, "dat"));
-    for (size_t f = 0; f < BE_COUNT(formats); f++)
-        unlink(path_of(gallery, name, formats[f].extension));
+    for (size_t f = 0; be_chart_format_names[f]; f++)
+        unlink(path_of(gallery, name, be_chart_format_names[f]));
 }
 
 be_gallery *be_gallery_open(be_arena *arena, const char *folder)
@@ -161,11 +155,11 @@ void be_gallery_add(be_gallery *gallery, const be_caption *caption, be_script *s
         chart.name, be_format(gallery->arena, "%s. %s", caption->title, caption->subtitle),
         caption->leads, wanted & BE_CHART_SVG};
     const char *list = "";
-    for (size_t f = 0; f < BE_COUNT(formats); f++)
-        if (wanted & formats[f].flag) {
-            list = be_format(&script->arena, "%s %s", list, formats[f].extension);
+    for (size_t f = 0; be_chart_format_names[f]; f++)
+        if (wanted >> f & 1) {
+            list = be_format(&script->arena, "%s %s", list, be_chart_format_names[f]);
             *BE_PUSH(gallery->arena, gallery->images, gallery->image_count) =
-                path_of(gallery, chart.name, formats[f].extension);
+                path_of(gallery, chart.name, be_chart_format_names[f]);
         }
     if (gallery->pictures && !(wanted & BE_CHART_SVG))
         *BE_PUSH(gallery->arena, gallery->images, gallery->image_count) =

@@ -6,7 +6,6 @@
 #include <inttypes.h>
 #include <libgen.h>
 #include <limits.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -23,6 +22,25 @@ bool be_make_folders(const char *path, be_error *error)
     }
     be_arena_free(&arena);
     return made;
+}
+
+static bool cannot_write(const char *path, be_error *error)
+{
+    return be_error_set(error, "cannot write %s: %s", path, strerror(errno));
+}
+
+FILE *be_create_file(const char *path, be_error *error)
+{
+    FILE *const file = fopen(path, "we");
+    if (!file)
+        cannot_write(path, error);
+    return file;
+}
+
+bool be_close_file(FILE *file, const char *path, be_error *error)
+{
+    const bool failed = ferror(file);
+    return (fclose(file) == 0 && !failed) || cannot_write(path, error);
 }
 
 const char *be_hash_file(be_arena *arena, const char *path, be_error *error)

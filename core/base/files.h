@@ -3,8 +3,15 @@
 
 #include "base/arena.h"
 
+#include <stdio.h>
+
 /* Like mkdir -p. */
 bool be_make_folders(const char *path, be_error *error);
+
+/* Both fail with "cannot write PATH: the cause"; closing does so if any write to the file failed.
+ */
+FILE *be_create_file(const char *path, be_error *error);
+bool be_close_file(FILE *file, const char *path, be_error *error);
 
 /* Sixteen hex digits that change with the file's contents; NULL if it cannot be read. */
 const char *be_hash_file(be_arena *arena, const char *path, be_error *error);

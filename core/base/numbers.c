@@ -36,6 +36,7 @@ be_label be_bytes_label(double bytes)
 be_label be_duration_label(double s)
 {
     be_label label;
+    s = s < 1 ? be_significant(s, 3) : s;
     if (s < 1)
         snprintf(label.text, sizeof label.text, "%.3g ms", s * 1e3);
     else if (s < 100)
@@ -44,6 +45,13 @@ be_label be_duration_label(double s)
         snprintf(label.text, sizeof label.text, "%.0f min %.0f s", floor(s / 60),
                  floor(fmod(s, 60)));
     return label;
+}
+
+double be_significant(double value, int digits)
+{
+    char text[32];
+    snprintf(text, sizeof text, "%.*e", digits - 1, value);
+    return strtod(text, NULL);
 }
 
 static int ascending(const void *a, const void *b)

@@ -16,6 +16,9 @@ be_label be_grouped(uint64_t count);   /* 1,048,576 */
 be_label be_bytes_label(double bytes); /* 1.5 GiB */
 be_label be_duration_label(double s);  /* 450 ms, 12 s, 3 min 20 s */
 
+/* Rounded to that many significant digits, as printing it and reading it back would. */
+double be_significant(double value, int digits);
+
 void be_sort_doubles(double *values, size_t count);
 
 /* Sorts the values. NaN if there are none. */

@@ -31,6 +31,7 @@ extern const char *const be_check_names[];
 extern const char *const be_backend_names[];
 extern const char *const be_param_kind_names[];
 extern const char *const be_rate_names[];
+extern const char *const be_chart_format_names[]; /* by the position of the format's bit */
 
 /* The position of `name` in such a list, or -1. */
 int be_term_index(const char *const *names, const char *name);

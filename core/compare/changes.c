@@ -9,11 +9,7 @@
 
 static const be_sweep *twin_sweep(const be_run *run, const be_sweep *sweep)
 {
-    for (const be_sweep *twin = run->sweeps; twin < run->sweeps + run->sweep_count; twin++)
-        if (strcmp(twin->benchmark->name, sweep->benchmark->name) == 0 &&
-            strcmp(twin->problem->values.label, sweep->problem->values.label) == 0)
-            return twin;
-    return NULL;
+    return be_run_find(run, sweep->benchmark->name, sweep->problem->values.label);
 }
 
 /* One entrant's cells. A run that lacks the entrant has no points. */
@@ -24,13 +20,9 @@ typedef struct column {
 
 static column column_of(const be_sweep *sweep, const be_entrant *entrant)
 {
-    for (size_t e = 0; sweep && e < sweep->benchmark->entrant_count; e++) {
-        const be_entrant *const twin = &sweep->benchmark->entrants[e];
-        if (twin->timing == entrant->timing && strcmp(twin->variant, entrant->variant) == 0 &&
-            strcmp(twin->tuning.label, entrant->tuning.label) == 0)
-            return (column){sweep->points, sweep->points + sweep->point_count, e};
-    }
-    return (column){0};
+    const size_t twin = sweep ? be_find_entrant(sweep->roster, entrant) : BE_ABSENT;
+    return twin == BE_ABSENT ? (column){0}
+                             : (column){sweep->points, sweep->points + sweep->point_count, twin};
 }
 
 static uint64_t next_size(const column *cells)

@@ -1,9 +1,8 @@
-/* The new time over the old: over the sizes with a panel for each timing, or at one size as bars.
- */
+/* The new time over the old: by size, with a panel for each timing, or as bars at one size. */
 #include "compare/changes.h"
 
+#include "report/charts/figure.h"
 #include "report/digits.h"
-#include "report/figure.h"
 #include "report/words.h"
 
 #include <math.h>
@@ -91,8 +90,7 @@ static void draw(be_arena *arena, be_gallery *gallery, const be_changes *changes
             be_format(arena, "%s, relative to %s", caption.subtitle, changes->gate.relative_to);
     if (sweep->point_count > 1) {
         const be_line_chart chart = lines_of(arena, part);
-        if (chart.panel_count > 0)
-            be_add_line_chart(gallery, &caption, &chart);
+        be_add_line_chart(gallery, &caption, &chart);
         return;
     }
     caption.subtitle = be_format(arena, "%s, at %s", caption.subtitle,

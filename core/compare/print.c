@@ -4,7 +4,7 @@
 #include "compare/shift.h"
 #include "report/digits.h"
 #include "report/layout.h"
-#include "report/sentences.h"
+#include "report/prose/sentences.h"
 #include "report/words.h"
 
 #include <math.h>

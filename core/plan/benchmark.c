@@ -23,7 +23,11 @@ static bool open_plugin(const be_scope *scope, be_catalogue *catalogue, be_famil
                          be_setting_fail(plugin, error, "%s", error->text));
     }
     be_entry *const entry = be_catalogue_named(catalogue, scope->section->name, error);
-    return (entry && be_family_open(catalogue, entry, family, error)) ||
+    if (!entry)
+        return be_error_set(
+            error, "%s: %s. For a file elsewhere, write \"plugin = PATH.so\" or give --plugin-path",
+            scope->section->where, error->text);
+    return be_family_open(catalogue, entry, family, error) ||
            be_error_set(error, "%s: %s", scope->section->where, error->text);
 }
 

@@ -1,6 +1,9 @@
 /* Reads what json_write.c wrote, from a file that may be damaged. Unknown fields are ignored. */
+#include "plan/plan.h"
+
+#include "config/grammar.h"
 #include "config/limits.h"
-#include "plan/style.h"
+#include "config/text.h"
 
 #include <float.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* The plan as results.jsonl holds it. The form is frozen: fields may be added, and no more. A field
  * that has nothing to say is left out. */
-#include "plan/style.h"
+#include "plan/plan.h"
 
 static const char *unless_empty(const char *text)
 {

@@ -199,8 +199,9 @@ bool be_spec_check_extension(be_arena *arena, const be_plugin_spec *extension,
     if (*base->extends)
         return be_error_set(error, "it extends %s, which is itself an extension: extend %s",
                             base->file.name, base->extends);
-    return be_spec_check_names_differ(extension, base, error) &&
-           check_tunings(extension, base, error) &&
+    if (!be_spec_check_names_differ(extension, base, error))
+        return be_error_set(error, "%s: give the extension's another name", error->text);
+    return check_tunings(extension, base, error) &&
            (be_supports_read(arena, extension, base, &supports, error) ||
             be_error_set(error, "its `supports`: %s", error->text));
 }

@@ -7,8 +7,6 @@
 #include <string.h>
 #include <strings.h>
 
-const char *const be_chart_format_names[] = {"png", "svg", "pdf", NULL};
-
 be_words be_chart_formats_of(be_arena *arena, uint32_t formats)
 {
     be_words names = {0};

@@ -9,9 +9,6 @@ be_key_setter be_set_title, be_set_baseline, be_set_headline;
 be_key_setter be_set_chart_formats, be_set_chart_x, be_set_chart_series, be_set_chart_relative_to,
     be_set_chart_font, be_set_chart_width, be_set_chart_height;
 
-/* By the position of the format's bit; ends with NULL. */
-extern const char *const be_chart_format_names[];
-
 be_words be_chart_formats_of(be_arena *arena, uint32_t formats);
 
 /* In the config's order. */

@@ -1,5 +1,6 @@
 #include "plan/benchmark.h"
 
+#include "base/names.h"
 #include "base/numbers.h"
 #include "config/limits.h"
 #include "plan/param.h"
@@ -23,13 +24,6 @@ static size_t grid_size(grid sweep)
     return size;
 }
 
-static const char *labels_joined(be_arena *arena, const char *first, const char *second)
-{
-    if (*first && *second)
-        return be_format(arena, "%s %s", first, second);
-    return *first ? first : second;
-}
-
 /* The last axis turns fastest. */
 static be_values grid_point(be_arena *arena, grid sweep, size_t index)
 {
@@ -37,7 +31,7 @@ static be_values grid_point(be_arena *arena, grid sweep, size_t index)
     for (size_t i = sweep.count; i-- > 0; index /= sweep.axes[i].count) {
         const be_axis *const axis = &sweep.axes[i];
         values.items[i] = axis->values[index % axis->count];
-        values.label = labels_joined(arena, axis->labels[index % axis->count], values.label);
+        values.label = be_join(arena, axis->labels[index % axis->count], " ", values.label);
     }
     return values;
 }
@@ -66,14 +60,26 @@ static bool read_axis(const be_draft *draft, const be_param_spec *param, be_axis
            be_error_set(error, "%s: %s", section->where, error->text);
 }
 
+static const char *hint_at_files(const be_plugin_spec *workload)
+{
+    bool has_path = false;
+    for (size_t i = 0; i < workload->param_count; i++) {
+        if (workload->params[i].sets_size)
+            return ", or files that set them";
+        has_path |= workload->params[i].kind == BE_PATH;
+    }
+    return has_path ? "; files set the sizes only if the plugin flags their parameter BE_SETS_SIZE"
+                    : "";
+}
+
 static bool sizes_from_list(const be_draft *draft, be_benchmark *benchmark, be_error *error)
 {
     const be_plugin_spec *const workload = draft->plugins[0];
     const be_setting fallback = be_spec_sizes(draft->arena, workload);
     const be_setting *const setting = be_scope_find(draft->scope, "sizes");
     if (!setting && !*workload->sizes)
-        return be_error_set(error, "%s: [%s] needs \"sizes\", such as 1k..1M",
-                            draft->scope->section->where, benchmark->name);
+        return be_error_set(error, "%s: [%s] needs \"sizes\", such as 1k..1M%s",
+                            draft->scope->section->where, benchmark->name, hint_at_files(workload));
     be_integers sizes;
     if (!be_setting_between(draft->arena, setting ? setting : &fallback, 1, INT64_MAX, &sizes,
                             error))
@@ -199,8 +205,8 @@ static bool add_entrants(const be_draft *draft, const be_variant_spec *variant, 
         entrant.tuning = grid_point(arena, sweep, i / per_tuning);
         entrant.threads = threads.count > 0 ? (uint32_t)threads.items[i % per_tuning] : 0;
         if (threads.count > 1)
-            entrant.tuning.label = labels_joined(
-                arena, entrant.tuning.label, be_format(arena, "threads=%" PRIu32, entrant.threads));
+            entrant.tuning.label = be_join(arena, entrant.tuning.label, " ",
+                                           be_format(arena, "threads=%" PRIu32, entrant.threads));
         for (entrant.timing = BE_TIMING_HOST; entrant.timing < BE_TIMING_COUNT; entrant.timing++)
             if (timings >> entrant.timing & 1)
                 *BE_PUSH(arena, benchmark->entrants, benchmark->entrant_count) = entrant;

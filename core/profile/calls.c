@@ -78,8 +78,10 @@ bool be_calls_choose(be_calls *calls, bool every_size, be_error *error)
 json_t *be_call_request(const be_calls *calls, const be_profiled_call *call)
 {
     const be_benchmark *const benchmark = &calls->run->plan.benchmarks[call->benchmark];
-    const be_sweep sweep = {
-        benchmark, &benchmark->problems[call->problem], call->benchmark, call->problem, NULL, 0};
+    const be_sweep sweep = {.benchmark = benchmark,
+                            .problem = &benchmark->problems[call->problem],
+                            .benchmark_index = call->benchmark,
+                            .problem_index = call->problem};
     const be_visit visit = {.sweep = &sweep,
                             .size = call->profile.size,
                             .pass = BE_PILOT + 1,

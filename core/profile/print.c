@@ -1,5 +1,6 @@
 #include "profile/print.h"
 
+#include "base/names.h"
 #include "profile/diagnosis.h"
 #include "profile/figures.h"
 #include "profile/occupancy.h"
@@ -156,60 +157,56 @@ static void print_profile(page *on, const be_profile *profile)
         print_diagnosis(on, profile);
 }
 
-/* What many profiles share is said once, after them all. */
-static void add_remark(page *on, json_t *remarks, const char *opening, const char *text)
+/* Of a call profiled twice, the later one, in the place of the first. */
+static be_profile *latest_profiles(be_arena *arena, const be_run *run, size_t *count)
 {
-    if (text[0])
-        json_object_set_new_nocheck(remarks, be_format(&on->arena, "%s%s", opening, text),
-                                    json_null());
-}
-
-/* By title, in the order in which they first came. */
-static json_t *latest_profiles(be_arena *arena, const be_run *run)
-{
-    json_t *const latest = json_object();
+    be_profile *const latest = BE_NEW(arena, be_profile, run->profile_count);
+    be_names titles = {0};
     for (size_t i = 0; i < run->profile_count; i++) {
         json_t *const line = json_loads(run->profiles[i], 0, NULL);
         const be_profile profile = be_profile_from_json(arena, line);
-        json_object_set_new_nocheck(latest, be_profile_title(arena, &profile), line);
+        json_decref(line);
+        latest[be_names_add(arena, &titles, be_profile_title(arena, &profile))] = profile;
     }
+    *count = titles.count;
     return latest;
+}
+
+/* What many profiles share is said once, after them all. */
+static void add_remark(page *on, be_names *remarks, const char *opening, const char *text)
+{
+    if (text[0])
+        be_names_add(&on->arena, remarks, be_format(&on->arena, "%s%s", opening, text));
 }
 
 void be_print_profiles(FILE *out, const be_run *run)
 {
     page on = {.out = out};
-    json_t *const latest = latest_profiles(&on.arena, run);
-    json_t *const remarks = json_object();
-    const char *key = NULL;
-    const json_t *value = NULL;
-    json_object_foreach(latest, key, value) {
-        const be_profile profile = be_profile_from_json(&on.arena, value);
-        print_profile(&on, &profile);
-        add_remark(&on, remarks, "No counters, so only launches are shown: ", profile.no_counters);
-        add_remark(&on, remarks, "Every counter is kept, for ncu-ui to open, in ", profile.report);
+    size_t count = 0;
+    const be_profile *const profiles = latest_profiles(&on.arena, run, &count);
+    be_names remarks = {0};
+    for (const be_profile *profile = profiles; profile < profiles + count; profile++) {
+        print_profile(&on, profile);
+        add_remark(&on, &remarks,
+                   "No counters, so only launches are shown: ", profile->no_counters);
+        add_remark(&on, &remarks, "Every counter is kept, for ncu-ui to open, in ",
+                   profile->report);
     }
-    json_object_foreach(remarks, key, value)
-        be_print_paragraph(out, 0, MARGIN, key);
-    if (json_object_size(remarks) > 0)
+    for (size_t i = 0; i < remarks.count; i++)
+        be_print_paragraph(out, 0, MARGIN, remarks.items[i]);
+    if (remarks.count > 0)
         fputc('\n', out);
-    json_decref(remarks);
-    json_decref(latest);
     be_arena_free(&on.arena);
 }
 
 bool be_profiles_failed(const be_run *run)
 {
     be_arena arena = {0};
-    json_t *const latest = latest_profiles(&arena, run);
+    size_t count = 0;
+    const be_profile *const profiles = latest_profiles(&arena, run, &count);
     bool failed = false;
-    const char *title = NULL;
-    const json_t *line = NULL;
-    json_object_foreach(latest, title, line) {
-        const be_status status = be_profile_from_json(&arena, line).status;
-        failed |= status != BE_STATUS_OK && status != BE_STATUS_SKIPPED;
-    }
-    json_decref(latest);
+    for (size_t i = 0; i < count; i++)
+        failed |= profiles[i].status != BE_STATUS_OK && profiles[i].status != BE_STATUS_SKIPPED;
     be_arena_free(&arena);
     return failed;
 }

@@ -4,7 +4,6 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 enum { FEWEST_DIGITS = 2, MOST_DIGITS = 4 };
 
@@ -31,16 +30,9 @@ int be_short_digits(be_estimate estimate)
     return BE_MIN(be_digits(estimate), MOST_DIGITS - 1);
 }
 
-static double round_to(double value, int digits)
-{
-    char text[32];
-    snprintf(text, sizeof text, "%.*e", digits - 1, value);
-    return strtod(text, NULL);
-}
-
 be_label be_rounded(double value, int digits)
 {
-    value = round_to(value, digits);
+    value = be_significant(value, digits);
     be_label label;
     if (!(value >= 1e-9 && value < 1e19))
         snprintf(label.text, sizeof label.text, "%g", value);
@@ -55,7 +47,7 @@ be_label be_rounded(double value, int digits)
 static be_label with_suffix(be_label label, const char *suffix)
 {
     const size_t length = strlen(label.text);
-    snprintf(label.text + length, sizeof label.text - length, "%s", suffix);
+    strncat(label.text, suffix, sizeof label.text - 1 - length);
     return label;
 }
 
@@ -63,7 +55,7 @@ static be_label with_suffix(be_label label, const char *suffix)
 static be_label scaled(double value, int digits, const char *const *units, size_t unit_count)
 {
     size_t unit = 0;
-    for (value = round_to(value, digits); value >= 1000 && unit + 1 < unit_count; unit++)
+    for (value = be_significant(value, digits); value >= 1000 && unit + 1 < unit_count; unit++)
         value /= 1000;
     return with_suffix(be_rounded(value, digits), units[unit]);
 }
@@ -91,6 +83,22 @@ be_estimate be_unsure(double value)
 be_label be_ratio_label(be_estimate ratio)
 {
     return with_suffix(be_rounded(ratio.value, be_short_digits(ratio)), "x");
+}
+
+be_label be_speedup_label(const be_speedup *speedup)
+{
+    const be_label ratio = be_ratio_label(speedup->ratio);
+    return speedup->leader == BE_NO_WINNER ? with_suffix((be_label){"~"}, ratio.text) : ratio;
+}
+
+const char *be_typeset(be_label *room, const char *text)
+{
+    const size_t digits = strspn(text, "~0123456789,.");
+    const bool micro = strcmp(text + digits, " us") == 0;
+    if (digits == 0 || !(micro || strcmp(text + digits, "x") == 0))
+        return text;
+    snprintf(room->text, sizeof room->text, "%.*s%s", (int)digits, text, micro ? " µs" : "×");
+    return room->text;
 }
 
 be_label be_spread_label(be_estimate figure)

@@ -20,6 +20,12 @@ be_label be_time_label(be_estimate seconds);  /* 43.6 us */
 be_label be_ratio_label(be_estimate ratio);   /* 12.3x */
 be_label be_spread_label(be_estimate figure); /* ±2%, the interval's longer side; "" for none */
 
+/* ~1.01x where there is no clear winner. */
+be_label be_speedup_label(const be_speedup *speedup);
+
+/* A time or a ratio with the µ or × that a terminal does without. Any other text is returned. */
+const char *be_typeset(be_label *room, const char *text);
+
 /* 3.06 TB/s, or with a unit that is a word, 760 M keys/s. */
 const char *be_rate_words(be_arena *arena, be_estimate rate, const char *unit);
 

@@ -1,13 +1,12 @@
 #include "report/report.h"
 
 #include "base/files.h"
-#include "plots/output.h"
-#include "report/csv.h"
-#include "report/figure.h"
-#include "report/google.h"
-#include "report/html.h"
-#include "report/markup.h"
-#include "report/terminal.h"
+#include "report/charts/charts.h"
+#include "report/formats/csv.h"
+#include "report/formats/google.h"
+#include "report/formats/html.h"
+#include "report/formats/markup.h"
+#include "report/formats/terminal.h"
 
 static void write_google(FILE *out, const be_study *studies, size_t count)
 {

@@ -1,7 +1,5 @@
 #include "report/teams.h"
 
-#include "report/tracks.h"
-
 #include <stdlib.h>
 
 static const char *threads_of(be_arena *arena, const be_sweep *sweep, size_t entrant)

@@ -27,6 +27,7 @@ typedef struct be_track {
     bool merged;               /* from several tunings, of which each reading is the fastest */
     be_reading *readings;      /* one for each x, in the config's order or by size */
     size_t reading_count;
+    be_names xs; /* of the readings, unless they lie along the sizes */
 } be_track;
 
 typedef struct be_tracks {
@@ -50,14 +51,5 @@ const char *be_track_settings(be_arena *arena, const be_slice *slice, const be_t
 
 /* A label less the slice's x and series. */
 const char *be_slice_residue(be_arena *arena, const be_slice *slice, const char *label);
-
-/* The value of `name` in a label such as "keys=u32 order=few", or NULL. */
-const char *be_label_value(be_arena *arena, const char *label, const char *name);
-
-/* The label without that setting. */
-const char *be_label_without(be_arena *arena, const char *label, const char *name);
-
-/* False if the text is not a number. */
-bool be_as_number(const char *text, double *number);
 
 #endif

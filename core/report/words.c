@@ -4,66 +4,9 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
-
-enum { LONGEST_LIST = 8, FEWEST_SHORTENED = 5 /* digits */ };
 
 const be_timing be_timing_order[BE_TIMING_COUNT] = {
     BE_TIMING_HOST, BE_TIMING_PAGEABLE, BE_TIMING_PINNED, BE_TIMING_RESIDENT, BE_TIMING_KERNEL};
-
-size_t be_names_find(const be_names *words, const char *text)
-{
-    size_t at = 0;
-    while (at < words->count && strcmp(words->items[at], text) != 0)
-        at++;
-    return at;
-}
-
-size_t be_names_add(be_arena *arena, be_names *words, const char *text)
-{
-    const size_t at = be_names_find(words, text);
-    if (at == words->count)
-        *BE_PUSH(arena, words->items, words->count) = be_strdup(arena, text);
-    return at;
-}
-
-const char *be_names_list(be_arena *arena, const be_names *words)
-{
-    const size_t shown = words->count > LONGEST_LIST ? LONGEST_LIST - 2 : words->count;
-    const char *list = "";
-    for (size_t i = 0; i < shown; i++)
-        list = be_join(arena, list, i + 1 == words->count ? " and " : ", ", words->items[i]);
-    if (shown < words->count)
-        list = be_format(arena, "%s and %zu more", list, words->count - shown);
-    return list;
-}
-
-const char *be_join(be_arena *arena, const char *left, const char *separator, const char *right)
-{
-    return be_format(arena, "%s%s%s", left, left[0] && right[0] ? separator : "", right);
-}
-
-const char *be_setting_words(be_arena *arena, const char *label)
-{
-    static const char *const suffixes[] = {"", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei"};
-    const char *done = "";
-    for (const char *equals = NULL; (equals = strchr(label, '='));) {
-        const char *const value = equals + 1;
-        const size_t digits = strspn(value, "0123456789");
-        done = be_format(arena, "%s%.*s", done, (int)(value - label), label);
-        label = value;
-        uint64_t number = strtoull(value, NULL, 10);
-        if (digits < FEWEST_SHORTENED || (value[digits] && value[digits] != ' ') ||
-            number % 1000 == 0)
-            continue;
-        size_t power = 0;
-        for (; number % 1024 == 0; power++)
-            number /= 1024;
-        done = be_format(arena, "%s%" PRIu64 "%s", done, number, suffixes[power]);
-        label += digits;
-    }
-    return be_format(arena, "%s%s", done, label);
-}
 
 const char *be_tuned_name(be_arena *arena, const be_entrant *entrant)
 {
@@ -76,11 +19,6 @@ const char *be_timed_name(be_arena *arena, const be_entrant *entrant)
                      be_timing_names[entrant->timing]);
 }
 
-const char *be_benchmark_title(const be_benchmark *benchmark)
-{
-    return benchmark->title && benchmark->title[0] ? benchmark->title : benchmark->name;
-}
-
 const char *be_sweep_name(be_arena *arena, const be_sweep *sweep)
 {
     return be_join(arena, sweep->benchmark->name, " ", sweep->problem->values.label);
@@ -88,7 +26,7 @@ const char *be_sweep_name(be_arena *arena, const be_sweep *sweep)
 
 const char *be_sweep_title(be_arena *arena, const be_sweep *sweep)
 {
-    return be_join(arena, be_benchmark_title(sweep->benchmark), ": ",
+    return be_join(arena, sweep->benchmark->title, ": ",
                    be_setting_words(arena, sweep->problem->values.label));
 }
 
@@ -120,15 +58,10 @@ double be_work_of(const be_benchmark *benchmark, const be_point *point)
     return work > 0 ? work : (double)NAN;
 }
 
-bool be_is_timed(const be_cell *cell)
-{
-    return cell->seen && cell->status == BE_STATUS_OK;
-}
-
 bool be_has_times(const be_sweep *sweep, size_t entrant)
 {
     for (size_t p = 0; p < sweep->point_count; p++)
-        if (be_is_timed(&sweep->points[p].cells[entrant]))
+        if (be_cell_verified(&sweep->points[p].cells[entrant]))
             return true;
     return false;
 }

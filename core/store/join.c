@@ -170,25 +170,22 @@ static void pour(be_run *run, const move *how)
 {
     const be_benchmark *const old = how->sweeps->benchmark;
     const be_benchmark *const section = &run->plan.benchmarks[how->section];
-    be_sweep *first = run->sweeps;
-    while (first->benchmark != section)
-        first++;
-    size_t *const entrants = BE_NEW(run->arena, size_t, old->entrant_count);
-    for (size_t e = 0; e < old->entrant_count; e++)
-        entrants[e] = find_entrant(section, &old->entrants[e]);
 
-    for (const be_sweep *sweep = how->sweeps; sweep < how->sweeps + old->problem_count; sweep++)
+    for (const be_sweep *sweep = how->sweeps; sweep < how->sweeps + old->problem_count; sweep++) {
+        be_sweep *const twin = be_run_find(run, section->name, sweep->problem->values.label);
         for (const be_point *from = sweep->points; from < sweep->points + sweep->point_count;
              from++) {
-            be_point *const into =
-                be_run_point(run, first + find_problem(section, sweep->problem), from->size);
+            be_point *const into = be_run_point(run, twin, from->size);
             if (into->work.working_set <= from->work.working_set)
                 into->work = from->work;
-            for (size_t e = 0; e < old->entrant_count; e++)
-                if (entrants[e] < section->entrant_count)
-                    pour_cell(run->arena, how, section->passes, &into->cells[entrants[e]],
+            for (size_t e = 0; e < old->entrant_count; e++) {
+                const size_t entrant = be_find_entrant(twin->roster, &old->entrants[e]);
+                if (entrant != BE_ABSENT)
+                    pour_cell(run->arena, how, section->passes, &into->cells[entrant],
                               &from->cells[e]);
+            }
         }
+    }
 }
 
 /* The section that `old` is to become part of, which may be a new one. */

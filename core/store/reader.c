@@ -70,7 +70,7 @@ static bool read_line(be_run *run, const json_t *line, be_error *error)
 
     be_arena scratch = {0};
     be_record record;
-    const bool sound = be_record_from_json(&scratch, &run->plan, line, &record, error);
+    const bool sound = be_record_from_json(&scratch, run, line, &record, error);
     if (sound)
         be_run_add(run, &record);
     be_arena_free(&scratch);

@@ -1,6 +1,7 @@
 #include "store/record.h"
 
 #include "base/json.h"
+#include "base/numbers.h"
 
 #include <math.h>
 
@@ -8,6 +9,12 @@
 static json_t *amount(double value)
 {
     return value >= 0 && value < (double)INT64_MAX ? json_integer(llround(value)) : json_integer(0);
+}
+
+/* Rounded as it will be written, so that the JSON holds what a reader of the file will get. */
+static json_t *measured(double seconds)
+{
+    return json_real(be_significant(seconds, BE_MEASURED_DIGITS));
 }
 
 static json_t *work_to_json(const be_workload *work)
@@ -24,8 +31,8 @@ static json_t *spans_to_json(const be_record *record)
     json_t *const spans = record->span_count ? json_array() : NULL;
     for (size_t i = 0; i < record->span_count; i++) {
         const be_span *const span = &record->spans[i];
-        json_array_append_new(spans, json_pack("[o s f f]", be_json_text(span->label), span->lane,
-                                               span->start, span->end));
+        json_array_append_new(spans, json_pack("[o s o o]", be_json_text(span->label), span->lane,
+                                               measured(span->start), measured(span->end)));
     }
     return spans;
 }
@@ -38,15 +45,16 @@ json_t *be_outcome_to_json(const be_record *record)
         return json;
     json_t *const samples = json_array();
     for (size_t i = 0; i < record->sample_count; i++)
-        json_array_append_new(samples, json_real(record->samples[i]));
+        json_array_append_new(samples, measured(record->samples[i]));
     json_object_update_new(
-        json, json_pack("{so sI ss so sb sf sf so* so* so*}", "samples", samples, "batch",
-                        (json_int_t)record->batch, "check", be_check_names[record->check], "work",
-                        work_to_json(&record->work), "fits_cache", record->fits_cache, "spent",
-                        record->spent, "elapsed", record->elapsed, "pinned_bytes",
-                        record->pinned_bytes ? amount((double)record->pinned_bytes) : NULL,
-                        "gpu_mhz", record->gpu_mhz > 0 ? amount(record->gpu_mhz) : NULL, "spans",
-                        spans_to_json(record)));
+        json,
+        json_pack("{so sI ss so sb so so so* so* so*}", "samples", samples, "batch",
+                  (json_int_t)record->batch, "check", be_check_names[record->check], "work",
+                  work_to_json(&record->work), "fits_cache", record->fits_cache, "spent",
+                  measured(record->spent), "elapsed", measured(record->elapsed), "pinned_bytes",
+                  record->pinned_bytes ? amount((double)record->pinned_bytes) : NULL, "gpu_mhz",
+                  record->gpu_mhz > 0 ? amount(record->gpu_mhz) : NULL, "spans",
+                  spans_to_json(record)));
     return json;
 }
 
@@ -129,40 +137,27 @@ json_t *be_record_to_json(const be_plan *plan, const be_record *record)
     return json;
 }
 
-static bool has_text(const json_t *json, const char *key, const char *text)
+bool be_record_from_json(be_arena *arena, const be_run *run, const json_t *json, be_record *record,
+                         be_error *error)
 {
-    return strcmp(be_text_in(json, key), text) == 0;
-}
-
-static bool names_entrant(const json_t *json, const be_entrant *entrant)
-{
-    return has_text(json, "variant", entrant->variant) &&
-           has_text(json, "tuning", entrant->tuning.label) &&
-           has_text(json, "timing", be_timing_names[entrant->timing]);
-}
-
-bool be_record_from_json(be_arena *arena, const be_plan *plan, const json_t *json,
-                         be_record *record, be_error *error)
-{
-    *record = (be_record){.size = be_count_in(json, "size")};
-    while (record->benchmark < plan->benchmark_count &&
-           !has_text(json, "benchmark", plan->benchmarks[record->benchmark].name))
-        record->benchmark++;
-    if (record->benchmark == plan->benchmark_count)
-        return be_error_set(error, "the benchmark is not in the run's plan");
-
-    const be_benchmark *const benchmark = &plan->benchmarks[record->benchmark];
-    while (record->problem < benchmark->problem_count &&
-           !has_text(json, "problem", benchmark->problems[record->problem].values.label))
-        record->problem++;
-    while (record->entrant < benchmark->entrant_count &&
-           !names_entrant(json, &benchmark->entrants[record->entrant]))
-        record->entrant++;
-    if (record->problem == benchmark->problem_count || record->entrant == benchmark->entrant_count)
-        return be_error_set(error, "the variant or its parameters are not in the run's plan");
+    const be_sweep *const sweep =
+        be_run_find(run, be_text_in(json, "benchmark"), be_text_in(json, "problem"));
+    if (!sweep)
+        return be_error_set(error, "the benchmark or its parameters are not in the run's plan");
+    const int timing = be_term_index(be_timing_names, be_text_in(json, "timing"));
+    const be_entrant named = {.variant = be_text_in(json, "variant"),
+                              .tuning.label = be_text_in(json, "tuning"),
+                              .timing = timing < 0 ? BE_TIMING_COUNT : (be_timing)timing};
+    *record = (be_record){.benchmark = sweep->benchmark_index,
+                          .problem = sweep->problem_index,
+                          .entrant = be_find_entrant(sweep->roster, &named),
+                          .size = be_count_in(json, "size")};
+    if (record->entrant == BE_ABSENT)
+        return be_error_set(error,
+                            "the variant, its tuning or its timing is not in the run's plan");
     if (record->size == 0 || record->size > INT64_MAX)
         return be_error_set(error, "\"size\" is not a size");
-    if (be_count_in(json, "pass") > benchmark->passes)
+    if (be_count_in(json, "pass") > sweep->benchmark->passes)
         return be_error_set(error, "the pass is not in the run's plan");
     record->pass = (uint32_t)be_count_in(json, "pass");
     return be_outcome_from_json(arena, json, record, error);

@@ -11,7 +11,7 @@ bool be_outcome_from_json(be_arena *arena, const json_t *json, be_record *record
 json_t *be_record_to_json(const be_plan *plan, const be_record *record);
 
 /* The record's texts point into `json`. */
-bool be_record_from_json(be_arena *arena, const be_plan *plan, const json_t *json,
-                         be_record *record, be_error *error);
+bool be_record_from_json(be_arena *arena, const be_run *run, const json_t *json, be_record *record,
+                         be_error *error);
 
 #endif

@@ -6,9 +6,14 @@
 
 be_point *be_run_point(be_run *run, be_sweep *sweep, uint64_t size)
 {
-    size_t at = sweep->point_count;
-    while (at > 0 && sweep->points[at - 1].size > size)
-        at--;
+    size_t at = 0; /* past the last point that is no larger */
+    for (size_t end = sweep->point_count; at < end;) {
+        const size_t middle = (at + end) / 2;
+        if (sweep->points[middle].size > size)
+            end = middle;
+        else
+            at = middle + 1;
+    }
     if (at > 0 && sweep->points[at - 1].size == size)
         return &sweep->points[at - 1];
 
@@ -25,16 +30,31 @@ void be_run_begin(be_run *run)
 {
     for (size_t b = 0; b < run->plan.benchmark_count; b++) {
         const be_benchmark *const benchmark = &run->plan.benchmarks[b];
+        const be_roster *const roster = be_roster_of(run->arena, benchmark);
         for (size_t p = 0; p < benchmark->problem_count; p++) {
             be_sweep *const sweep = BE_PUSH(run->arena, run->sweeps, run->sweep_count);
             *sweep = (be_sweep){.benchmark = benchmark,
                                 .problem = &benchmark->problems[p],
                                 .benchmark_index = b,
-                                .problem_index = p};
-            for (size_t s = 0; s < benchmark->size_count; s++)
-                be_run_point(run, sweep, benchmark->sizes[s].size)->refined = false;
+                                .problem_index = p,
+                                .roster = roster};
+            for (size_t s = 0; s < benchmark->size_count; s++) {
+                be_point *const point = be_run_point(run, sweep, benchmark->sizes[s].size);
+                point->refined = false;
+                point->file = benchmark->sizes[s].file.text;
+            }
         }
     }
+}
+
+be_sweep *be_run_find(const be_run *run, const char *name, const char *label)
+{
+    for (size_t s = 0; s < run->sweep_count; s += run->sweeps[s].benchmark->problem_count)
+        if (strcmp(run->sweeps[s].benchmark->name, name) == 0) {
+            const size_t problem = be_find_problem(run->sweeps[s].roster, label);
+            return problem == BE_ABSENT ? NULL : &run->sweeps[s + problem];
+        }
+    return NULL;
 }
 
 static void keep_spans(be_arena *arena, be_cell *cell, const be_record *record)

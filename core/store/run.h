@@ -4,6 +4,7 @@
 
 #include "plan/plan.h"
 #include "store/ceilings.h"
+#include "store/roster.h"
 
 enum { BE_PILOT = 0 }; /* the pass that only learns the costs; the others count from 1 */
 
@@ -53,7 +54,7 @@ typedef struct be_record {
     size_t span_count;
 } be_record;
 
-/* All records of one entrant at one point. One that is not ok voids the others. */
+/* All records of one entrant at one point. One that fails voids the others. */
 typedef struct be_cell {
     bool seen;
     bool closed; /* skipped after it had times, as when memory ran short: they stand */
@@ -72,7 +73,8 @@ typedef struct be_cell {
 
 typedef struct be_point {
     uint64_t size;
-    bool refined; /* added near a crossing: not among the config's sizes */
+    bool refined;     /* added near a crossing: not among the config's sizes */
+    const char *file; /* the path of the one that set the size, or NULL */
     be_workload work;
     uint64_t pinned_bytes;
     be_cell *cells; /* one for each entrant */
@@ -85,6 +87,7 @@ typedef struct be_sweep {
     size_t benchmark_index, problem_index;
     be_point *points; /* ascending; moved when a record brings a new size */
     size_t point_count;
+    const be_roster *roster; /* of the benchmark */
 } be_sweep;
 
 typedef struct be_run {
@@ -106,6 +109,9 @@ typedef struct be_run {
 
 /* Lays out the sweeps of run->plan, with no records yet. */
 void be_run_begin(be_run *run);
+
+/* By its benchmark's name and its problem's label; NULL if there is none. */
+be_sweep *be_run_find(const be_run *run, const char *name, const char *label);
 
 /* The sweep's point of that size, added as a refined one if it is new. */
 be_point *be_run_point(be_run *run, be_sweep *sweep, uint64_t size);

@@ -96,17 +96,14 @@ bool be_writer_open(be_writer *writer, be_run *run, const char *folder, json_t *
 bool be_writer_record(be_writer *writer, const be_record *record, be_error *error)
 {
     json_t *const line = be_record_to_json(&writer->run->plan, record);
-    char *const text = json_dumps(line, JSON_REAL_PRECISION(BE_MEASURED_DIGITS));
-    json_t *const rounded = text ? json_loads(text, 0, NULL) : NULL;
     be_arena scratch = {0};
     be_record stored = *record;
-    const bool written = append(writer, line, BE_MEASURED_DIGITS, error) &&
-                         be_outcome_from_json(&scratch, rounded, &stored, error);
+    const bool written = be_outcome_from_json(&scratch, line, &stored, error) &&
+                         append(writer, json_incref(line), BE_MEASURED_DIGITS, error);
     if (written)
         be_run_add(writer->run, &stored);
     be_arena_free(&scratch);
-    json_decref(rounded);
-    free(text);
+    json_decref(line);
     return written;
 }
 

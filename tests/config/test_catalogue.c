@@ -106,7 +106,8 @@ static void a_broken_file_costs_only_itself(void **state)
     assert_null(raced.entrants[0].unavailable);
     assert_mentions(raced.entrants[1].unavailable, "sort-gone.so|libfake.so.1 is missing");
     assert_mentions(refusal_of("[junk]", ""), "line 1|junk.so|libfake.so.1 is missing");
-    assert_mentions(refusal_of(sort, "variants=mine"), "no variant|junk.so|libfake.so.1");
+    assert_mentions(refusal_of(sort, "variants=mine"),
+                    "no variant|--plugin-path|junk.so|libfake.so.1");
 }
 
 static void extensions_skip_what_they_do_not_support(void **state)

@@ -195,7 +195,7 @@ static void files_set_sizes(void **state)
     const be_benchmark generated = benchmark_of("[blur]\nsizes = 5\nimage =", "");
     assert_null(generated.sizes[0].file.name);
     assert_string_equal(generated.problems[0].values.items[0].text, "");
-    assert_mentions(refusal_of("[blur]", ""), "needs \"sizes\"");
+    assert_mentions(refusal_of("[blur]", ""), "needs \"sizes\"|or files");
     assert_mentions(refusal_of("[blur]\nimage = 'c ; d.pgm'\nsizes = 5", ""),
                     "line 3|set the sizes");
 }

@@ -2,6 +2,7 @@
 #include "fixture.h"
 
 #include "report/digits.h"
+#include "report/words.h"
 
 #include <math.h>
 
@@ -26,6 +27,7 @@ static void digits_follow_the_interval(void **state)
     assert_string_equal(be_ratio_label((be_estimate){1136.4, 1100, 1170, 12}).text, "1,140x");
     assert_string_equal(be_ratio_label((be_estimate){0.00421, 0.003, 0.005, 12}).text, "0.0042x");
     assert_string_equal(be_spread_label((be_estimate){100, 99, 104, 12}).text, "±4%");
+    assert_string_equal(be_duration_label(0.9997).text, "1 s");
 }
 
 static void the_headline_comes_first_and_names_both_sides(void **state)
@@ -148,6 +150,30 @@ static void problems_of_one_size_share_a_table(void **state)
     assert_contains(f->printed, "100.0 M keys/s");
 }
 
+static void labels_are_changed_a_setting_at_a_time(void **state)
+{
+    be_arena *const arena = &((fixture *)*state)->arena;
+    const char *const label = "mask=a b.pgm n=007000123 chunk=2097152";
+    assert_string_equal(be_label_value(arena, label, "mask"), "a b.pgm");
+    assert_string_equal(be_label_without(arena, label, "n"), "mask=a b.pgm chunk=2097152");
+    assert_string_equal(be_label_with(arena, label, "mask", "c"),
+                        "mask=c n=007000123 chunk=2097152");
+    assert_string_equal(be_label_with(arena, label, "ask", "c"), label);
+    assert_string_equal(be_setting_words(arena, label), "mask=a b.pgm n=007000123 chunk=2Mi");
+}
+
+static void names_keep_their_first_place(void **state)
+{
+    be_arena *const arena = &((fixture *)*state)->arena;
+    be_names names = {0};
+    assert_int_equal(be_names_find(&names, ""), 0);
+    for (size_t i = 0; i < 2000; i++)
+        assert_int_equal(be_names_add(arena, &names, be_format(arena, "%zu", i % 1000)), i % 1000);
+    assert_int_equal(be_names_find(&names, "999"), 999);
+    assert_int_equal(be_names_find(&names, "1000"), names.count);
+    assert_string_equal(be_names_list(arena, &names), "0, 1, 2, 3, 4, 5 and 994 more");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -158,6 +184,8 @@ int main(void)
         FIXTURE_TEST(a_missing_gpu_is_said_once),
         FIXTURE_TEST(trouble_is_grouped_and_never_a_speed),
         FIXTURE_TEST(problems_of_one_size_share_a_table),
+        FIXTURE_TEST(labels_are_changed_a_setting_at_a_time),
+        FIXTURE_TEST(names_keep_their_first_place),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

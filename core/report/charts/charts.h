@@ -1,0 +1,25 @@
+/* The kinds of chart that a run gets. Each draws nothing if it has nothing to show. */
+#ifndef BE_REPORT_CHARTS_CHARTS_H
+#define BE_REPORT_CHARTS_CHARTS_H
+
+#include "report/charts/figure.h"
+#include "report/study.h"
+
+void be_draw_curves(const be_figure *figure, const be_slice *slice, const be_measure *measure,
+                    const be_scale *x);
+void be_draw_bars(const be_figure *figure, const be_slice *slice, const be_measure *measure);
+void be_draw_heat_maps(const be_figure *figure, const be_slice *slice, const be_measure *measure,
+                       const be_scale *x);
+void be_draw_headline(const be_figure *figure, const be_findings *findings);
+void be_draw_roofline(const be_figure *figure, const be_findings *findings);
+void be_draw_breakdowns(const be_figure *figure, const be_findings *findings);
+void be_draw_timelines(const be_figure *figure, const be_sweep *sweep);
+void be_draw_scaling(const be_figure *figure, const be_findings *findings);
+
+/* All of them, for a whole run. */
+void be_draw_charts(be_gallery *gallery, const be_run *run, const be_findings *findings);
+
+/* For each sweep that several of the machines have. */
+void be_draw_overlays(be_gallery *gallery, const be_study *studies, size_t count);
+
+#endif

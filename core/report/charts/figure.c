@@ -1,0 +1,232 @@
+#include "report/charts/figure.h"
+
+#include "report/digits.h"
+#include "report/prose/sentences.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { FEW_SIZES = 7, WIDEST_STEP = 4, WIDEST_LINEAR_BARS = 40 };
+
+be_caption be_caption_of(const be_figure *figure, const char *kind, const char *subtitle,
+                         const char *key)
+{
+    be_arena *const arena = figure->arena;
+    const be_benchmark *const benchmark = figure->benchmark;
+    return (be_caption){
+        .name = be_format(arena, "%s-%s", figure->stem, kind),
+        .title = figure->title,
+        .subtitle = subtitle,
+        .method = be_format(arena, "%s cache. %s", benchmark->cold ? "Cold" : "Warm", key),
+        .machine = figure->machine,
+        .leads = strcmp(kind, "headline") == 0,
+        .options = &benchmark->chart};
+}
+
+const char *be_at_size(const be_figure *figure, const char *subject, uint64_t size)
+{
+    return be_format(figure->arena, "%s at %s", subject,
+                     be_size_words(figure->arena, figure->benchmark, size));
+}
+
+const char *be_cache_words(const be_figure *figure, const be_tracks *tracks)
+{
+    static const char *const caches[] = {"the CPU's cache", "the GPU's cache"};
+    uint64_t smallest = UINT64_MAX;
+    uint64_t largest = 0;
+    uint64_t fitting[BE_COUNT(caches)] = {0};
+    for (const be_track *track = tracks->items; track < tracks->items + tracks->count; track++)
+        for (size_t r = 0; r < track->reading_count; r++) {
+            const be_reading *const reading = &track->readings[r];
+            const be_point *const point = &reading->findings->sweep->points[reading->point];
+            uint64_t *const fits = &fitting[track->entrant->backend == BE_CUDA];
+            smallest = BE_MIN(smallest, point->size);
+            largest = BE_MAX(largest, point->size);
+            if (point->cells[reading->entrant].fits_cache)
+                *fits = BE_MAX(*fits, point->size);
+        }
+    const char *list = "";
+    for (size_t c = 0; c < BE_COUNT(caches); c++)
+        if (fitting[c] > 0)
+            list = be_join(
+                figure->arena, list, " and ",
+                fitting[c] == largest
+                    ? be_format(figure->arena, "%s%s", caches[c],
+                                largest > smallest ? " throughout" : "")
+                    : be_format(figure->arena, "%s up to %s", caches[c],
+                                be_size_words(figure->arena, figure->benchmark, fitting[c])));
+    return list[0] && !figure->benchmark->cold ? be_format(figure->arena, " The data fit %s.", list)
+                                               : "";
+}
+
+const char *be_timing_words(be_arena *arena, be_timing timing)
+{
+    static const char *const meanings[] = {[BE_TIMING_HOST] = "on the CPU",
+                                           [BE_TIMING_KERNEL] = "device time alone",
+                                           [BE_TIMING_RESIDENT] = "launch and wait, no copies",
+                                           [BE_TIMING_PINNED] = "with copies, pinned memory",
+                                           [BE_TIMING_PAGEABLE] = "with copies, plain memory"};
+    return be_format(arena, "%s: %s", be_timing_names[timing], meanings[timing]);
+}
+
+be_pen be_timing_pen(be_timing timing)
+{
+    const size_t rank = (size_t)(BE_TIMING_PAGEABLE - timing);
+    return (be_pen){.hue = rank, .dash = rank};
+}
+
+/* Linear if the values, which it sorts, are evenly spaced. */
+static be_scale scale_through(const char *name, double *values, size_t count)
+{
+    be_sort_doubles(values, count);
+    const double step = (values[count - 1] - values[0]) / (double)(count - 1);
+    bool even = count > 2 || values[count - 1] <= 4 * values[0];
+    for (size_t i = 1; i < count; i++)
+        even &= fabs(values[i] - values[i - 1] - step) <= 1e-6 * step;
+    return (be_scale){.title = name,
+                      .quantity = BE_AMOUNT,
+                      .log = !even && values[0] > 0,
+                      .stops = values,
+                      .stop_count = count};
+}
+
+bool be_scale_of_words(be_arena *arena, const char *name, const be_names *words, be_scale *scale)
+{
+    double *const values = BE_NEW(arena, double, words->count);
+    for (size_t i = 0; i < words->count; i++) {
+        char *end = NULL;
+        values[i] = strtod(words->items[i], &end);
+        if (end == words->items[i] || *end || !isfinite(values[i]))
+            return false;
+    }
+    if (words->count < 2)
+        return false;
+    *scale = scale_through(name, values, words->count);
+    return true;
+}
+
+/* Many or distant sizes on a log axis are ticked by decades, unless they are powers of two and
+ * either count bytes or span too few decades. */
+be_scale be_size_scale(be_arena *arena, const be_sweep *sweep)
+{
+    double *const sizes = BE_NEW(arena, double, sweep->point_count);
+    double *const powers = BE_NEW(arena, double, sweep->point_count);
+    size_t count = 0;
+    size_t power_count = 0;
+    for (const be_point *point = sweep->points; point < sweep->points + sweep->point_count;
+         point++) {
+        if (point->refined)
+            continue;
+        sizes[count++] = (double)point->size;
+        if ((point->size & (point->size - 1)) == 0)
+            powers[power_count++] = (double)point->size;
+    }
+    const char *const title = be_format(arena, "Size (%s)", sweep->benchmark->size_name);
+    const bool bytes = strcmp(sweep->benchmark->size_name, "bytes") == 0;
+    be_scale scale =
+        count > 1 ? scale_through(title, sizes, count) : (be_scale){.title = title, .log = true};
+    scale.quantity = bytes ? BE_BYTES : BE_AMOUNT;
+    bool dense = true;
+    for (size_t i = 1; i < count; i++)
+        dense &= sizes[i] <= WIDEST_STEP * sizes[i - 1];
+    if (scale.log && (count > FEW_SIZES || !dense)) {
+        const bool binary = 2 * power_count > count && (bytes || sizes[count - 1] < 2e3 * sizes[0]);
+        scale.stops = powers;
+        scale.stop_count = binary ? power_count : 0;
+    }
+    return scale;
+}
+
+void be_add_dot(be_arena *arena, be_trace *curve, const be_point *point, be_estimate y)
+{
+    if (!isnan(y.value) || !point->refined)
+        *BE_PUSH(arena, curve->dots, curve->dot_count) =
+            (be_dot){(double)point->size, y.value, y.low, y.high, point->refined};
+}
+
+/* Along the straight pieces of a log-log chart, bridging gaps. */
+static double height_at(const be_trace *curve, double x)
+{
+    const be_dot *left = NULL;
+    for (const be_dot *dot = curve->dots; dot < curve->dots + curve->dot_count; dot++) {
+        if (isnan(dot->y))
+            continue;
+        if (left && dot->x >= x)
+            return left->y * pow(dot->y / left->y, log(x / left->x) / log(dot->x / left->x));
+        left = dot;
+    }
+    return (double)NAN;
+}
+
+void be_mark_crossovers(be_arena *arena, be_trace *curve, const be_comparison *comparison,
+                        bool at_one)
+{
+    for (size_t c = 0; c < comparison->crossover_count; c++) {
+        const be_estimate size = comparison->crossovers[c].size;
+        const double y = at_one ? 1 : height_at(curve, size.value);
+        if (isfinite(size.value) && isfinite(y))
+            *BE_PUSH(arena, curve->crossings, curve->crossing_count) =
+                (be_crossing){size.value, y, size.low, size.high,
+                              be_format(arena, "%s%s", be_has_interval(size) ? "" : "≈",
+                                        be_crossover_size(arena, size))};
+    }
+}
+
+const char *be_lines_key(be_arena *arena, const be_line_chart *chart, const char *rival)
+{
+    bool bands = false, rings = false, guesses = false, flat = false;
+    for (const be_panel *panel = chart->panels; panel < chart->panels + chart->panel_count; panel++)
+        for (const be_trace *curve = panel->curves; curve < panel->curves + panel->curve_count;
+             curve++) {
+            for (size_t d = 0; d < curve->dot_count; d++)
+                bands |= isfinite(curve->dots[d].low);
+            for (size_t c = 0; c < curve->crossing_count; c++)
+                guesses |= isnan(curve->crossings[c].low);
+            rings |= curve->crossing_count > 0;
+            flat |= curve->flat;
+        }
+    return be_format(
+        arena, "%s%s%s%s",
+        bands ? "Medians, with 95% intervals as bands." : "Medians; too few passes for intervals.",
+        rings ? be_format(arena, " Rings mark crossovers%s.",
+                          be_join(arena, rival[0] ? " with" : "", " ", rival))
+              : "",
+        guesses && bands ? " ≈ is an estimate with no interval." : "",
+        flat ? be_format(arena, " Lines with no markers do not depend on %s.", chart->x.title)
+             : "");
+}
+
+void be_add_figure_row(be_arena *arena, be_bar_chart *chart, be_row row, be_pen pen,
+                       be_estimate figure)
+{
+    row.value = be_measure_label(arena, &chart->x, figure);
+    *BE_PUSH(arena, row.bars, row.bar_count) = (be_bar){.from = (double)NAN,
+                                                        .to = figure.value,
+                                                        .low = figure.low,
+                                                        .high = figure.high,
+                                                        .pen = pen};
+    *BE_PUSH(arena, chart->rows, chart->row_count) = row;
+}
+
+/* Lengths compare only on a linear scale, so that is kept unless the short bars would vanish.
+ * Short bars of throughput are the losers, and may. */
+void be_draw_rows(const be_figure *figure, const char *kind, const char *subtitle,
+                  const char *remark, be_bar_chart *chart)
+{
+    double least = INFINITY;
+    double most = 0;
+    bool whiskers = false;
+    for (size_t r = 0; r < chart->row_count; r++) {
+        const be_bar *const bar = chart->rows[r].bars;
+        least = fmin(least, bar->to);
+        most = fmax(most, bar->to);
+        whiskers |= isfinite(bar->low);
+    }
+    chart->x.log = chart->x.quantity != BE_RATE && most > WIDEST_LINEAR_BARS * least;
+    const char *const key = be_format(figure->arena, "%s%s%s",
+                                      whiskers ? "Medians, with 95% intervals as whiskers."
+                                               : "Medians; too few passes for intervals.",
+                                      chart->x.log ? " The scale is logarithmic." : "", remark);
+    const be_caption caption = be_caption_of(figure, kind, subtitle, key);
+    be_add_bar_chart(figure->gallery, &caption, chart);
+}

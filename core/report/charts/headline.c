@@ -1,0 +1,87 @@
+/* The best GPU variant against the best CPU variant, under each timing. */
+#include "report/charts/charts.h"
+
+#include "report/prose/sentences.h"
+
+#include <math.h>
+
+static void draw_one_size(const be_figure *figure, const be_findings *findings)
+{
+    be_arena *const arena = figure->arena;
+    const be_entrant *const entrants = figure->benchmark->entrants;
+    be_bar_chart chart = {.x = {.title = "Speedup", .quantity = BE_RATIO}};
+    for (size_t h = 0; h < findings->headline_count; h++) {
+        const be_comparison *const headline = &findings->headlines[h];
+        const be_speedup *const speedup = headline->speedups;
+        if (isnan(speedup->ratio.value))
+            continue;
+        const be_row row = {.heading = be_timing_words(arena, headline->timing),
+                            .name = be_format(arena, "%s over %s",
+                                              be_tuned_name(arena, &entrants[speedup->contender]),
+                                              be_timed_name(arena, &entrants[speedup->rival]))};
+        be_add_figure_row(arena, &chart, row, be_timing_pen(headline->timing), speedup->ratio);
+    }
+    be_draw_rows(
+        figure, "headline",
+        be_at_size(figure, be_headline_title(arena, findings), findings->sweep->points->size), "",
+        &chart);
+}
+
+static const char *side_words(be_arena *arena, const be_names *variants)
+{
+    return be_format(arena, "%s%s",
+                     variants->count == 1   ? ""
+                     : variants->count == 2 ? "the faster of "
+                                            : "the fastest of ",
+                     be_names_list(arena, variants));
+}
+
+void be_draw_headline(const be_figure *figure, const be_findings *findings)
+{
+    be_arena *const arena = figure->arena;
+    const be_sweep *const sweep = findings->sweep;
+    if (findings->headline_count == 0)
+        return;
+    if (sweep->point_count == 1) {
+        draw_one_size(figure, findings);
+        return;
+    }
+
+    be_names contenders = {0};
+    be_names rivals = {0};
+    be_panel panel = {0};
+    for (size_t h = 0; h < findings->headline_count; h++) {
+        const be_comparison *const headline = &findings->headlines[h];
+        be_trace curve = {.name = be_timing_words(arena, headline->timing),
+                          .pen = be_timing_pen(headline->timing)};
+        for (size_t p = 0; p < sweep->point_count; p++) {
+            const be_speedup *const speedup = &headline->speedups[p];
+            be_add_dot(arena, &curve, &sweep->points[p], speedup->ratio);
+            if (isnan(speedup->ratio.value))
+                continue;
+            const be_entrant *const rival = &sweep->benchmark->entrants[speedup->rival];
+            be_names_add(arena, &contenders,
+                         sweep->benchmark->entrants[speedup->contender].variant);
+            be_names_add(arena, &rivals,
+                         be_join(arena, rival->variant, " ",
+                                 rival->timing == BE_TIMING_HOST ? "(host)" : ""));
+        }
+        be_mark_crossovers(arena, &curve, headline, true);
+        if (headline->crossover_count > 0)
+            *BE_PUSH(arena, panel.curves, panel.curve_count) = curve;
+    }
+
+    const bool gpu = strcmp(findings->headlines->variant, "best-gpu") == 0;
+    const be_line_chart chart = {.x = be_size_scale(arena, sweep),
+                                 .y = {.title = gpu ? "Speedup: above 1× the GPU wins" : "Speedup",
+                                       .quantity = BE_RATIO,
+                                       .log = true},
+                                 .panels = &panel,
+                                 .panel_count = 1};
+    const char *const subtitle =
+        be_format(arena, "%s%s over %s", gpu ? "Best GPU against best CPU: " : "Speedup of ",
+                  side_words(arena, &contenders), side_words(arena, &rivals));
+    const be_caption caption =
+        be_caption_of(figure, "headline", subtitle, be_lines_key(arena, &chart, ""));
+    be_add_line_chart(figure->gallery, &caption, &chart);
+}

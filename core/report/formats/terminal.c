@@ -1,0 +1,75 @@
+#include "report/formats/terminal.h"
+
+#include "profile/print.h"
+#include "report/prose/passages.h"
+#include "report/prose/tables.h"
+
+#include <unistd.h>
+
+enum { INDENT = 2, HANG = 4, DEEP_HANG = 6, LEAD_WIDTH = sizeof "pageable:" - 1 };
+
+static void print_passage(be_arena *arena, FILE *out, be_passage passage)
+{
+    if (passage.count == 0)
+        return;
+    be_print_paragraph(out, 0, 0, passage.title);
+    for (const be_statement *said = passage.statements; said < passage.statements + passage.count;
+         said++) {
+        if (said->lead) {
+            const char *const lead =
+                be_format(arena, "%-*s ", LEAD_WIDTH, be_format(arena, "%s:", said->lead));
+            be_print_paragraph(out, INDENT, INDENT + strlen(lead),
+                               be_format(arena, "%s%s", lead, said->text));
+        } else if (said->places.count > 0) {
+            be_print_verbatim(out, INDENT, HANG, said->text);
+        } else {
+            be_print_paragraph(out, INDENT, HANG, said->text);
+        }
+        for (size_t p = 0; p < said->places.count; p++)
+            be_print_paragraph(out, HANG, DEEP_HANG,
+                               be_format(arena, "in %s", said->places.items[p]));
+    }
+    fputc('\n', out);
+}
+
+static void print_chapter(FILE *out, const be_chapter *chapter)
+{
+    be_arena arena = {0};
+    be_print_heading(out, chapter->title);
+    const char *key = NULL;
+    const be_table times = be_times_table(&arena, chapter->findings, chapter->count, &key);
+    be_print_paragraph(out, 0, 0, times.column_count > 0 ? key : "No verified results.");
+    fputc('\n', out);
+    be_print_table(out, &times);
+
+    const be_passage verdict = be_verdict_passage(&arena, chapter);
+    print_passage(&arena, out, verdict);
+    if (chapter->count > 1) {
+        const be_table headlines = be_headline_table(&arena, chapter->findings, chapter->count);
+        if (headlines.column_count > 0)
+            be_print_paragraph(out, 0, 0, verdict.title);
+        be_print_table(out, &headlines);
+    }
+    if (isatty(fileno(out)))
+        be_print_sketch(out, chapter->findings);
+    print_passage(&arena, out, be_threads_passage(&arena, chapter));
+    print_passage(&arena, out, be_baseline_passage(&arena, chapter));
+    print_passage(&arena, out, be_placement_passage(&arena, chapter));
+    be_arena_free(&arena);
+}
+
+void be_print_report(FILE *out, const be_run *run, const be_findings *findings)
+{
+    be_arena arena = {0};
+    be_print_paragraph(out, 0, INDENT, be_origin_words(&arena, run));
+    fputc('\n', out);
+    size_t count = 0;
+    const be_chapter *const chapters = be_chapters_of(&arena, run, findings, &count);
+    for (size_t c = 0; c < count; c++)
+        print_chapter(out, &chapters[c]);
+    be_print_profiles(out, run);
+    const be_passage *const caveats = be_caveat_passages(&arena, run, findings);
+    for (size_t c = 0; c < BE_CAVEAT_PASSAGES; c++)
+        print_passage(&arena, out, caveats[c]);
+    be_arena_free(&arena);
+}

@@ -1,0 +1,180 @@
+#include "report/prose/passages.h"
+
+#include "report/prose/notes.h"
+#include "report/prose/reasons.h"
+#include "report/prose/sentences.h"
+#include "report/teams.h"
+
+static bool has_one_size(const be_sweep *sweeps)
+{
+    for (size_t s = 0; s < sweeps->benchmark->problem_count; s++)
+        if (sweeps[s].point_count != 1)
+            return false;
+    return true;
+}
+
+/* Made by `harness profile`, which measures nothing and so has nothing to finish. */
+static bool is_only_profiles(const be_run *run)
+{
+    for (const be_sweep *sweep = run->sweeps; sweep < run->sweeps + run->sweep_count; sweep++)
+        for (size_t p = 0; p < sweep->point_count; p++)
+            for (size_t e = 0; e < sweep->benchmark->entrant_count; e++)
+                if (sweep->points[p].cells[e].seen)
+                    return false;
+    return run->profile_count > 0;
+}
+
+static bool was_cut_off(const be_run *run)
+{
+    return !run->finished && !is_only_profiles(run);
+}
+
+be_chapter *be_chapters_of(be_arena *arena, const be_run *run, const be_findings *findings,
+                           size_t *count)
+{
+    be_chapter *chapters = NULL;
+    *count = 0;
+    if (is_only_profiles(run))
+        return NULL;
+    for (size_t s = 0, sweeps = 0; s < run->sweep_count; s += sweeps) {
+        const be_sweep *const sweep = &run->sweeps[s];
+        sweeps =
+            sweep->problem_index == 0 && has_one_size(sweep) ? sweep->benchmark->problem_count : 1;
+        const char *title = sweeps > 1 ? sweep->benchmark->title : be_sweep_title(arena, sweep);
+        if (sweep->point_count == 1)
+            title = be_join(arena, title, ", at ",
+                            be_size_words(arena, sweep->benchmark, sweep->points->size));
+        if (run->machine.tag)
+            title = be_format(arena, "%s, on machine %s", title, run->machine.tag);
+        *BE_PUSH(arena, chapters, *count) = (be_chapter){run, &findings[s], sweeps, title};
+    }
+    return chapters;
+}
+
+static void say(be_arena *arena, be_passage *passage, const char *lead, const char *text)
+{
+    if (text)
+        *BE_PUSH(arena, passage->statements, passage->count) =
+            (be_statement){.lead = lead, .text = text};
+}
+
+static be_passage passage_of(be_arena *arena, const char *title, be_names lines)
+{
+    be_passage passage = {.title = title};
+    for (size_t i = 0; i < lines.count; i++)
+        say(arena, &passage, NULL, lines.items[i]);
+    return passage;
+}
+
+be_passage be_verdict_passage(be_arena *arena, const be_chapter *chapter)
+{
+    const be_findings *findings = chapter->findings;
+    while (findings->headline_count == 0)
+        if (++findings == chapter->findings + chapter->count)
+            return (be_passage){0};
+    be_passage passage = {.title = be_headline_title(arena, findings)};
+    if (chapter->count > 1)
+        return passage;
+    for (size_t h = 0; h < findings->headline_count; h++) {
+        const be_comparison *const headline = &findings->headlines[h];
+        if (headline->crossover_count > 0)
+            say(arena, &passage, be_timing_names[headline->timing],
+                be_verdict_sentence(arena, findings->sweep, headline));
+    }
+    say(arena, &passage, NULL, be_verdict_reasons(arena, chapter->run, findings));
+    say(arena, &passage, NULL, be_repay_sentence(arena, findings));
+    return passage;
+}
+
+be_passage be_threads_passage(be_arena *arena, const be_chapter *chapter)
+{
+    const be_teams teams = be_teams_of(arena, chapter->findings);
+    be_passage passage = {0};
+    for (const be_team *team = teams.items; team < teams.items + teams.count; team++) {
+        const be_comparison *const headline = team->findings.headlines;
+        if (headline->crossover_count == 0 || be_repeats_baseline(team))
+            continue;
+        passage.title =
+            be_format(arena, "%s (%s), for each thread count",
+                      be_headline_title(arena, &team->findings), be_timing_names[headline->timing]);
+        say(arena, &passage, team->label,
+            be_verdict_sentence(arena, team->findings.sweep, headline));
+    }
+    return passage;
+}
+
+be_passage be_baseline_passage(be_arena *arena, const be_chapter *chapter)
+{
+    const be_sweep *const sweep = chapter->findings->sweep;
+    const be_benchmark *const benchmark = sweep->benchmark;
+    const char *const baseline = be_baseline_words(arena, chapter->findings, 1);
+    if (!baseline || sweep->point_count == 1)
+        return (be_passage){0};
+    be_passage passage = {.title = be_format(arena, "Against the baseline, %s", baseline)};
+    for (size_t t = 0; t < BE_TIMING_COUNT; t++)
+        for (size_t e = 0; e < benchmark->entrant_count; e++) {
+            const be_comparison *const comparison = &chapter->findings->against_baseline[e];
+            if (comparison->crossover_count > 0 && comparison->timing == be_timing_order[t])
+                say(arena, &passage, NULL,
+                    be_format(arena, "%s %s.", be_timed_name(arena, &benchmark->entrants[e]),
+                              be_verdict_phrase(arena, sweep, comparison)));
+        }
+    return passage;
+}
+
+be_passage be_placement_passage(be_arena *arena, const be_chapter *chapter)
+{
+    return passage_of(
+        arena, "Against the nearest ceiling, for the bytes and flops that the plugin declares",
+        be_placement_lines(arena, chapter->run, chapter->findings, chapter->count));
+}
+
+static be_names warnings_of(be_arena *arena, const be_run *run, const be_findings *findings)
+{
+    be_names warnings = {0};
+    if (was_cut_off(run))
+        be_names_add(arena, &warnings,
+                     "the run was cut off and did not finish: these are its results so far");
+    for (size_t w = 0; w < run->warning_count; w++)
+        be_names_add(arena, &warnings, run->warnings[w]);
+    for (size_t s = 0; s < run->sweep_count; s++) {
+        for (size_t w = 0; w < findings[s].warning_count; w++)
+            be_names_add(arena, &warnings,
+                         be_format(arena, "%s: %s", be_sweep_name(arena, &run->sweeps[s]),
+                                   findings[s].warnings[w]));
+        be_warn_of_impossible(arena, run, &run->sweeps[s], &warnings);
+    }
+    return warnings;
+}
+
+be_passage *be_caveat_passages(be_arena *arena, const be_run *run, const be_findings *findings)
+{
+    enum { NOT_OK, REMARKS, WARNINGS };
+    be_passage *const passages = BE_NEW(arena, be_passage, BE_CAVEAT_PASSAGES);
+    passages[NOT_OK].title = "Not ok";
+    passages[REMARKS].title = "Remarks";
+    passages[WARNINGS] = passage_of(arena, "Warnings", warnings_of(arena, run, findings));
+    size_t count = 0;
+    const be_note *const notes = be_gather_notes(arena, run, &count);
+    for (size_t n = 0; n < count; n++) {
+        const be_note *const note = &notes[n];
+        const bool remark = note->status == BE_STATUS_OK;
+        be_passage *const passage = &passages[remark ? REMARKS : NOT_OK];
+        if (remark && note->places.count == 1)
+            say(arena, passage, NULL,
+                be_format(arena, "%s: %s", note->places.items[0], note->text));
+        else
+            *BE_PUSH(arena, passage->statements, passage->count) = (be_statement){
+                .text = be_join(arena, remark ? "" : be_status_names[note->status],
+                                note->varies ? ", the first of several alike: " : ": ", note->text),
+                .places = note->places};
+    }
+    return passages;
+}
+
+const char *be_origin_words(be_arena *arena, const be_run *run)
+{
+    return be_format(arena, "Measured on %s%s%s", be_machine_words(arena, &run->machine),
+                     run->sources ? be_format(arena, " (from %s)", run->sources) : "",
+                     was_cut_off(run) ? ", in a run that was cut off" : "");
+}

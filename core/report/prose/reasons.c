@@ -1,0 +1,213 @@
+#include "report/prose/reasons.h"
+
+#include "analysis/placement.h"
+#include "report/digits.h"
+#include "report/prose/sentences.h"
+#include "report/tracks.h"
+
+#include <math.h>
+
+/* Ceilings are good to a few percent, so whole percents will do. */
+static const char *percent(be_arena *arena, double share)
+{
+    return share < 0.01 ? "under 1%" : be_format(arena, "%.0f%%", 100 * share);
+}
+
+static const char *ceiling_words(be_arena *arena, const be_entrant *entrant, be_placement placed)
+{
+    static const char *const names[] = {[BE_BOUND_TRANSFER] = "the link's bandwidth",
+                                        [BE_BOUND_MEMORY] = "memory bandwidth",
+                                        [BE_BOUND_CACHE] = "cache bandwidth",
+                                        [BE_BOUND_COMPUTE] = "peak compute"};
+    const be_estimate ceiling = be_unsure(placed.ceiling);
+    if (placed.bound == BE_BOUND_LAUNCH)
+        return be_format(arena, "the rate of empty %s (%s each)",
+                         entrant->backend == BE_CUDA ? "launches" : "parallel regions",
+                         be_time_label(ceiling).text);
+    return be_format(
+        arena, "%s (%s)", names[placed.bound],
+        be_rate_words(arena, ceiling, placed.bound == BE_BOUND_COMPUTE ? "FLOP/s" : "B/s"));
+}
+
+static const char *placement_words(be_arena *arena, const be_entrant *entrant, be_placement placed)
+{
+    return be_format(arena, "%s of %s", percent(arena, placed.share.value),
+                     ceiling_words(arena, entrant, placed));
+}
+
+/* The stretches of smaller sizes that lie near some ceiling, but for one that runs on to `last`. */
+static const char *earlier_bounds(be_arena *arena, const be_run *run, const be_sweep *sweep,
+                                  size_t last, size_t entrant)
+{
+    const char *list = "";
+    be_placement stretch = {0};
+    uint64_t from = 0;
+    uint64_t to = 0;
+    for (size_t p = 0; p <= last; p++) {
+        const be_placement placed = be_place(run, sweep, p, entrant);
+        if (placed.reach == BE_UNPLACED || (sweep->points[p].refined && p < last))
+            continue;
+        if (placed.reach != stretch.reach || placed.bound != stretch.bound) {
+            if (stretch.reach == BE_NEAR)
+                list = be_join(
+                    arena, list, "; ",
+                    from == to ? be_format(arena, "%s at %s", be_bound_names[stretch.bound],
+                                           be_grouped(to).text)
+                               : be_format(arena, "%s from %s to %s", be_bound_names[stretch.bound],
+                                           be_grouped(from).text, be_grouped(to).text));
+            stretch = placed;
+            from = sweep->points[p].size;
+        }
+        to = sweep->points[p].size;
+    }
+    return list[0] ? be_format(arena, " Bound by %s.", list) : "";
+}
+
+static const char *placement_line(be_arena *arena, const be_run *run, const be_reading *reading,
+                                  bool name_problem)
+{
+    const be_sweep *const sweep = reading->findings->sweep;
+    const be_entrant *const entrant = &sweep->benchmark->entrants[reading->entrant];
+    const be_placement placed = be_place(run, sweep, reading->point, reading->entrant);
+    const char *const where =
+        name_problem
+            ? be_format(arena, " with %s", be_setting_words(arena, sweep->problem->values.label))
+        : sweep->point_count > 1
+            ? be_format(arena, " at %s", be_grouped(sweep->points[reading->point].size).text)
+            : "";
+    return be_format(arena, "%s%s: %s%s.%s", be_timed_name(arena, entrant), where,
+                     placement_words(arena, entrant, placed),
+                     placed.reach == BE_FAR      ? ", far from every ceiling"
+                     : placed.reach == BE_BEYOND ? ", beyond the hardware"
+                                                 : "",
+                     earlier_bounds(arena, run, sweep, reading->point, reading->entrant));
+}
+
+be_names be_placement_lines(be_arena *arena, const be_run *run, const be_findings *findings,
+                            size_t count)
+{
+    typedef struct candidate {
+        const be_reading *reading;
+        be_timing timing;
+        double share;
+    } candidate;
+    candidate *const best = BE_NEW(arena, candidate, findings->sweep->benchmark->entrant_count);
+    be_names families = {0};
+    for (size_t s = 0; s < count; s++) {
+        const be_tracks tracks = be_fastest_tracks(arena, &findings[s]);
+        for (const be_track *track = tracks.items; track < tracks.items + tracks.count; track++) {
+            const be_reading *const last = be_last_reading(track);
+            const be_placement placed =
+                be_place(run, findings[s].sweep, last->point, last->entrant);
+            const be_timing timing = track->entrant->timing;
+            candidate *const held = &best[be_names_add(
+                arena, &families, be_format(arena, "%s %d", track->entrant->variant, timing))];
+            if (placed.reach != BE_UNPLACED && placed.share.value > held->share)
+                *held = (candidate){last, timing, placed.share.value};
+        }
+    }
+    be_names lines = {0};
+    for (size_t rank = 0; rank < BE_TIMING_COUNT; rank++)
+        for (size_t f = 0; f < families.count; f++)
+            if (best[f].reading && best[f].timing == be_timing_order[rank])
+                be_names_add(arena, &lines, placement_line(arena, run, best[f].reading, count > 1));
+    return lines;
+}
+
+void be_warn_of_impossible(be_arena *arena, const be_run *run, const be_sweep *sweep,
+                           be_names *warnings)
+{
+    const be_benchmark *const benchmark = sweep->benchmark;
+    for (size_t e = 0; e < benchmark->entrant_count; e++)
+        for (size_t p = sweep->point_count; p-- > 0;) {
+            const be_placement placed = be_place(run, sweep, p, e);
+            if (placed.reach != BE_BEYOND)
+                continue;
+            const be_entrant *const entrant = &benchmark->entrants[e];
+            be_names_add(
+                arena, warnings,
+                be_format(arena,
+                          "%s: %s at %s is beyond the hardware, at %s. Either it does less work "
+                          "than the plugin declares, or it uses %s",
+                          be_sweep_name(arena, sweep), be_timed_name(arena, entrant),
+                          be_size_words(arena, benchmark, sweep->points[p].size),
+                          placement_words(arena, entrant, placed),
+                          entrant->backend == BE_CUDA ? "tensor cores"
+                                                      : "more threads than it was given"));
+            break;
+        }
+}
+
+/* What follows "the GPU". */
+static const char *outcome_words(be_arena *arena, const be_sweep *sweep,
+                                 const be_comparison *headline)
+{
+    const be_crossover *const last = &headline->crossovers[headline->crossover_count - 1];
+    const char *const name = sweep->benchmark->size_name;
+    if (last->verdict == BE_OVERTAKES)
+        return be_format(arena, "wins from about %s %s", be_crossover_size(arena, last->size),
+                         name);
+    if (last->verdict == BE_FALLS_BEHIND && headline->crossover_count == 2)
+        return be_format(arena, "wins only from about %s to %s %s",
+                         be_crossover_size(arena, last[-1].size),
+                         be_crossover_size(arena, last->size), name);
+    if (last->verdict == BE_FALLS_BEHIND)
+        return be_format(arena, "wins at no size above about %s %s",
+                         be_crossover_size(arena, last->size), name);
+    const bool one_size = sweep->point_count == 1;
+    if (last->verdict == BE_ALWAYS)
+        return one_size ? "wins" : "wins at every size";
+    if (last->verdict == BE_NEVER)
+        return one_size ? "loses" : "wins at no size";
+    return "has no clear crossover";
+}
+
+static const char *pinned_words(be_arena *arena, const be_findings *findings)
+{
+    const be_comparison *const plain = findings->headlines;
+    const be_comparison *const pinned = plain + 1;
+    if (findings->headline_count < 2 || pinned->timing != BE_TIMING_PINNED ||
+        pinned->crossover_count == 0)
+        return "";
+    const char *const outcome = outcome_words(arena, findings->sweep, pinned);
+    if (strcmp(outcome, outcome_words(arena, findings->sweep, plain)) == 0)
+        return "pinned memory would not change that verdict";
+    const be_crossover *const last = &pinned->crossovers[pinned->crossover_count - 1];
+    if (last->verdict == BE_OVERTAKES &&
+        plain->crossovers[plain->crossover_count - 1].verdict == BE_OVERTAKES)
+        return be_format(arena, "pinned memory would move the crossover to about %s",
+                         be_crossover_size(arena, last->size));
+    return be_format(arena, "with pinned memory it %s", outcome);
+}
+
+const char *be_verdict_reasons(be_arena *arena, const be_run *run, const be_findings *findings)
+{
+    const be_sweep *const sweep = findings->sweep;
+    const be_entrant *const entrants = sweep->benchmark->entrants;
+    const be_comparison *const headline = findings->headlines;
+    if (findings->headline_count == 0 || headline->crossover_count == 0)
+        return NULL;
+    size_t point = sweep->point_count - 1;
+    while (isnan(headline->speedups[point].ratio.value))
+        point--;
+    const be_speedup *const speedup = &headline->speedups[point];
+    if (entrants[speedup->contender].timing < BE_TIMING_PINNED ||
+        entrants[speedup->rival].backend == BE_CUDA)
+        return NULL;
+
+    const char *text =
+        be_format(arena, "With %s memory the GPU %s", be_timing_names[headline->timing],
+                  outcome_words(arena, sweep, headline));
+    const char *const size = be_size_words(arena, sweep->benchmark, sweep->points[point].size);
+    const be_placement placed = be_place(run, sweep, point, speedup->contender);
+    be_breakdown parts;
+    if (be_break_down(run, sweep, point, speedup->contender, &parts))
+        text = be_format(arena, "%s; %s of its time at %s is copying", text,
+                         percent(arena, (parts.upload + parts.download) /
+                                            be_time_of(sweep, point, speedup->contender).value),
+                         size);
+    else if (placed.reach == BE_NEAR)
+        text = be_format(arena, "%s; at %s it runs at %s", text, size,
+                         placement_words(arena, &entrants[speedup->contender], placed));
+    return be_format(arena, "%s.", be_join(arena, text, "; ", pinned_words(arena, findings)));
+}

@@ -1,0 +1,206 @@
+#include "report/prose/tables.h"
+
+#include "report/digits.h"
+#include "report/words.h"
+
+#include <libgen.h>
+#include <math.h>
+
+enum { TIME, SPREAD, CACHED, THROUGHPUT, SPEEDUP }; /* the fields of a cell */
+enum { MOST_WITH_THROUGHPUT = 2 };                  /* columns, which then fill the page */
+
+/* What a table turned out to hold, and so what its key must explain. */
+typedef struct marks {
+    bool spread, no_spread, cached, tie, refined;
+    bool checks[BE_CHECK_PLUGIN + 1];
+} marks;
+
+static be_table_cell time_cell(be_arena *arena, const be_findings *findings, size_t point,
+                               size_t entrant, bool with_throughput, marks *used)
+{
+    const be_cell *const cell = &findings->sweep->points[point].cells[entrant];
+    be_table_cell shown = {0};
+    if (!be_cell_verified(cell)) {
+        shown.fields[TIME] = cell->seen ? be_status_names[cell->status] : NULL;
+        return shown;
+    }
+    const be_estimate time = be_time_of(findings->sweep, point, entrant);
+    shown.fields[TIME] = be_strdup(arena, be_time_label(time).text);
+    shown.fields[SPREAD] = be_strdup(arena, be_spread_label(time).text);
+    shown.fields[CACHED] = cell->fits_cache ? "*" : NULL;
+    const be_benchmark *const benchmark = findings->sweep->benchmark;
+    const double work = be_work_of(benchmark, &findings->sweep->points[point]);
+    if (with_throughput && !isnan(work))
+        shown.fields[THROUGHPUT] =
+            be_format(arena, " %s",
+                      be_rate_words(arena, be_divide(work, time), be_rate_unit(arena, benchmark)));
+    used->spread |= be_has_interval(time);
+    used->no_spread |= !be_has_interval(time);
+    used->cached |= cell->fits_cache;
+    used->checks[cell->check] = true;
+
+    const be_speedup *const speedup = &findings->against_baseline[entrant].speedups[point];
+    if (!isnan(speedup->ratio.value) && speedup->rival != entrant) {
+        shown.fields[SPEEDUP] = be_strdup(arena, be_speedup_label(speedup).text);
+        used->tie |= speedup->leader == BE_NO_WINNER;
+    }
+    return shown;
+}
+
+static const char *size_label(be_arena *arena, const be_sweep *sweep, const be_point *point)
+{
+    if (!point->file)
+        return be_join(arena, point->refined ? "+" : "", " ", be_grouped(point->size).text);
+    const int widest = (int)strlen(be_grouped(sweep->points[sweep->point_count - 1].size).text);
+    return be_format(arena, "%s  %*s", basename(be_strdup(arena, point->file)), widest,
+                     be_grouped(point->size).text);
+}
+
+static be_table labelled_rows(be_arena *arena, const be_findings *findings, size_t count)
+{
+    be_table table = {.corner = count > 1 ? "" : findings->sweep->benchmark->size_name,
+                      .numbered = count == 1};
+    for (size_t s = 0; s < count; s++) {
+        const be_sweep *const sweep = findings[s].sweep;
+        for (size_t p = 0; p < sweep->point_count; p++)
+            *BE_PUSH(arena, table.labels, table.row_count) =
+                count > 1 ? be_setting_words(arena, sweep->problem->values.label)
+                          : size_label(arena, sweep, &sweep->points[p]);
+    }
+    return table;
+}
+
+static be_table_cell *add_column(be_arena *arena, be_table *table, be_timing timing,
+                                 const char *heading)
+{
+    be_table_column *const column = BE_PUSH(arena, table->columns, table->column_count);
+    *column = (be_table_column){be_timing_names[timing], heading,
+                                BE_NEW(arena, be_table_cell, table->row_count)};
+    return column->cells;
+}
+
+static bool has_times_anywhere(const be_findings *findings, size_t count, size_t entrant)
+{
+    for (size_t s = 0; s < count; s++)
+        if (be_has_times(findings[s].sweep, entrant))
+            return true;
+    return false;
+}
+
+static be_table entrants_across(be_arena *arena, const be_findings *findings, size_t count,
+                                marks *used)
+{
+    const be_benchmark *const benchmark = findings->sweep->benchmark;
+    size_t columns = 0;
+    for (size_t e = 0; e < benchmark->entrant_count; e++)
+        columns += has_times_anywhere(findings, count, e);
+    be_table table = labelled_rows(arena, findings, count);
+    for (size_t t = 0; t < BE_TIMING_COUNT; t++)
+        for (size_t e = 0; e < benchmark->entrant_count; e++) {
+            const be_entrant *const entrant = &benchmark->entrants[e];
+            if (entrant->timing != be_timing_order[t] || !has_times_anywhere(findings, count, e))
+                continue;
+            be_table_cell *cell =
+                add_column(arena, &table, entrant->timing, be_tuned_name(arena, entrant));
+            for (size_t s = 0; s < count; s++)
+                for (size_t p = 0; p < findings[s].sweep->point_count; p++) {
+                    *cell++ =
+                        time_cell(arena, &findings[s], p, e, columns <= MOST_WITH_THROUGHPUT, used);
+                    used->refined |= findings[s].sweep->points[p].refined;
+                }
+        }
+    return table;
+}
+
+/* A lone point leaves room for a row for each variant and tuning, and for throughput. */
+static be_table entrants_down(be_arena *arena, const be_findings *findings, marks *used)
+{
+    const be_sweep *const sweep = findings->sweep;
+    const be_benchmark *const benchmark = sweep->benchmark;
+    be_names names = {0};
+    size_t *const rows = BE_NEW(arena, size_t, benchmark->entrant_count);
+    for (size_t e = 0; e < benchmark->entrant_count; e++)
+        if (be_has_times(sweep, e))
+            rows[e] = be_names_add(arena, &names, be_tuned_name(arena, &benchmark->entrants[e]));
+
+    be_table table = {.corner = "variant", .labels = names.items, .row_count = names.count};
+    for (size_t t = 0; t < BE_TIMING_COUNT; t++) {
+        be_table_cell *cells = NULL;
+        for (size_t e = 0; e < benchmark->entrant_count; e++) {
+            if (benchmark->entrants[e].timing != be_timing_order[t] || !be_has_times(sweep, e))
+                continue;
+            cells = cells ? cells : add_column(arena, &table, be_timing_order[t], NULL);
+            cells[rows[e]] = time_cell(arena, findings, 0, e, true, used);
+        }
+    }
+    return table;
+}
+
+static const char *key_of(be_arena *arena, const be_findings *findings, size_t count,
+                          const marks *used)
+{
+    const be_benchmark *const benchmark = findings->sweep->benchmark;
+    const char *const baseline = be_baseline_words(arena, findings, count);
+    const bool reference = used->checks[BE_CHECK_REFERENCE];
+    const bool own = used->checks[BE_CHECK_PLUGIN];
+    const char *const parts[] = {
+        be_format(arena, "Median time of a call%s, with a %s cache%s%s.",
+                  used->spread ? " ± its interval" : "", benchmark->cold ? "cold" : "warm",
+                  baseline ? ", and speedup over " : "", baseline ? baseline : ""),
+        !used->no_spread ? ""
+        : used->spread   ? "A time with no ± had too few passes for one."
+                         : "Estimates: too few passes for intervals.",
+        reference && own ? "Verified against the reference, or at some sizes by the plugin's own "
+                           "check."
+        : reference      ? "Verified against the reference."
+        : own            ? "Verified by the plugin's own check."
+                         : "",
+        used->cached ? "[*] The working set fits in the last-level cache." : "",
+        used->tie ? "[~] No clear winner." : "",
+        used->refined ? "[+] A size added near a crossover." : ""};
+    const char *key = "";
+    for (size_t i = 0; i < BE_COUNT(parts); i++)
+        key = be_join(arena, key, " ", parts[i]);
+    return key;
+}
+
+be_table be_times_table(be_arena *arena, const be_findings *findings, size_t count,
+                        const char **key)
+{
+    marks used = {0};
+    const be_table table = count == 1 && findings->sweep->point_count == 1
+                               ? entrants_down(arena, findings, &used)
+                               : entrants_across(arena, findings, count, &used);
+    *key = key_of(arena, findings, count, &used);
+    return table;
+}
+
+static be_table_cell headline_cell(be_arena *arena, const be_benchmark *benchmark,
+                                   const be_speedup *speedup)
+{
+    if (isnan(speedup->ratio.value))
+        return (be_table_cell){0};
+    return (be_table_cell){{be_tuned_name(arena, &benchmark->entrants[speedup->contender]),
+                            be_strdup(arena, be_speedup_label(speedup).text),
+                            be_strdup(arena, be_spread_label(speedup->ratio).text), "over",
+                            be_timed_name(arena, &benchmark->entrants[speedup->rival])}};
+}
+
+be_table be_headline_table(be_arena *arena, const be_findings *findings, size_t count)
+{
+    be_table table = labelled_rows(arena, findings, count);
+    for (size_t t = 0; t < BE_TIMING_COUNT; t++) {
+        be_table_cell *cells = NULL;
+        for (size_t s = 0, row = 0; s < count; row += findings[s++].sweep->point_count)
+            for (size_t h = 0; h < findings[s].headline_count; h++) {
+                const be_comparison *const headline = &findings[s].headlines[h];
+                if (headline->timing != be_timing_order[t] || headline->crossover_count == 0)
+                    continue;
+                cells = cells ? cells : add_column(arena, &table, headline->timing, NULL);
+                for (size_t p = 0; p < findings[s].sweep->point_count; p++)
+                    cells[row + p] =
+                        headline_cell(arena, findings->sweep->benchmark, &headline->speedups[p]);
+            }
+    }
+    return table;
+}
