@@ -6,7 +6,11 @@
 #include <omp.h>
 
 static const be_param params[] = {
-    {"keep", BE_REAL, 0, "0.5", "0..1", "the energy limit, and so the share that survives"},
+    {.name = "keep",
+     .kind = BE_REAL,
+     .fallback = "0.5",
+     .allowed = "0..1",
+     .help = "the energy limit, and so the share that survives"},
 };
 
 static void describe(be_call *call)

@@ -5,7 +5,11 @@
 #include <inttypes.h>
 
 static const be_param params[] = {
-    {"row_length", BE_INTEGER, 0, "16", "1..4096", "the mean number of entries in a row"},
+    {.name = "row_length",
+     .kind = BE_INTEGER,
+     .fallback = "16",
+     .allowed = "1..4096",
+     .help = "the mean number of entries in a row"},
 };
 
 static void describe(be_call *call)

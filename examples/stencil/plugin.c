@@ -6,8 +6,15 @@
 enum { FLOPS_PER_CELL = 7 };
 
 static const be_param params[] = {
-    {"grid", BE_PATH, BE_SETS_SIZE, NULL, NULL, "a text file: rows, columns, then the cells"},
-    {"steps", BE_INTEGER, 0, "20", "1..100000", "time steps in one call"},
+    {.name = "grid",
+     .kind = BE_PATH,
+     .flags = BE_SETS_SIZE,
+     .help = "a text file: rows, columns, then the cells"},
+    {.name = "steps",
+     .kind = BE_INTEGER,
+     .fallback = "20",
+     .allowed = "1..100000",
+     .help = "time steps in one call"},
 };
 
 static void describe(be_call *call)
