@@ -1,6 +1,7 @@
 /* harness compare OLD NEW */
 #include "cli/commands.h"
 
+#include "cli/folders.h"
 #include "compare/changes.h"
 #include "run/command.h"
 

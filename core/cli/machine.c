@@ -37,7 +37,7 @@ be_exit be_command_machine(const be_options *options, be_child *child, be_error 
     const json_t *const gpu = json_array_get(json_object_get(machine, "gpus"), 0);
     const bool unmet = options->require_cuda && !gpu;
     if (unmet) {
-        be_error_set(error, "CUDA is required, but cannot run: %s", be_text_in(machine, "no_gpu"));
+        be_error_set(error, BE_CUDA_IS_REQUIRED ": %s", be_text_in(machine, "no_gpu"));
     } else {
         be_ceilings ceilings = {0};
         json_t *const measured = be_ceilings_measure(child, machine, options->quiet);

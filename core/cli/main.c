@@ -45,24 +45,34 @@ static be_exit list(const be_options *options, be_child *child, be_catalogue *ca
     return BE_EXIT_OK;
 }
 
-static be_exit with_plugins(be_arena *arena, const be_options *options, be_error *error)
+static be_exit use_plugins(be_arena *arena, const be_options *options, be_child *child,
+                           be_catalogue *catalogue, be_error *error)
+{
+    switch (options->command) {
+    case BE_LIST:
+        return list(options, child, catalogue, error);
+    case BE_MACHINE:
+        return be_command_machine(options, child, error);
+    case BE_PROFILE:
+        return be_command_profile(arena, options, child, catalogue, error);
+    case BE_NEW_PROJECT:
+        return be_command_new(arena, options, child, catalogue, error);
+    case BE_CHECK:
+        return be_command_check(arena, options, child, catalogue, error);
+    default:
+        return be_command_run(arena, options, child, catalogue, error);
+    }
+}
+
+static be_exit with_worker(be_arena *arena, const be_options *options, be_error *error)
 {
     be_child child;
     be_catch_signals();
     if (!be_child_open(&child, arena, error))
         return BE_EXIT_FAILED;
     be_catalogue *const catalogue = open_catalogue(arena, options, &child, error);
-    be_exit status = BE_EXIT_REFUSED;
-    if (catalogue && options->command == BE_LIST)
-        status = list(options, &child, catalogue, error);
-    else if (catalogue && options->command == BE_MACHINE)
-        status = be_command_machine(options, &child, error);
-    else if (catalogue && options->command == BE_PROFILE)
-        status = be_command_profile(arena, options, &child, catalogue, error);
-    else if (catalogue && options->command == BE_NEW_PROJECT)
-        status = be_command_new(arena, options, catalogue, error);
-    else if (catalogue)
-        status = be_command_run(arena, options, &child, catalogue, error);
+    const be_exit status =
+        catalogue ? use_plugins(arena, options, &child, catalogue, error) : BE_EXIT_REFUSED;
     be_child_close(&child);
     return status;
 }
@@ -75,25 +85,20 @@ static be_exit dispatch(be_arena *arena, int argc, char **argv, be_error *error)
         return BE_EXIT_REFUSED;
     }
     switch (options.command) {
-    case BE_RUN:
-    case BE_LIST:
-    case BE_MACHINE:
-    case BE_PROFILE:
-    case BE_NEW_PROJECT:
-        return with_plugins(arena, &options, error);
     case BE_REPORT:
         return be_command_report(arena, &options, error);
     case BE_COMPARE:
         return be_command_compare(arena, &options, error);
     case BE_HELP:
         be_help_print(stdout);
-        break;
+        return BE_EXIT_OK;
     case BE_SHOW_VERSION:
         printf("Breakeven " BE_VERSION " (plugin.h revision %d, results format %d)\n", BE_REVISION,
                BE_RESULTS_FORMAT);
-        break;
+        return BE_EXIT_OK;
+    default:
+        return with_worker(arena, &options, error);
     }
-    return BE_EXIT_OK;
 }
 
 int main(int argc, char **argv)

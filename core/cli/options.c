@@ -1,7 +1,7 @@
 #include "cli/options.h"
 
+#include "config/text.h"
 #include "plan/print.h"
-#include "run/command.h"
 
 #include <getopt.h>
 #include <math.h>
@@ -18,6 +18,7 @@ typedef enum option_id {
     THRESHOLD,
     RELATIVE_TO,
     EXTENDS,
+    SANITIZE,
     QUIET,
     HELP,
     VERSION,
@@ -32,6 +33,7 @@ enum {
     FOR_PROFILE = 1 << BE_PROFILE,
     FOR_MACHINE = 1 << BE_MACHINE,
     FOR_NEW = 1 << BE_NEW_PROJECT,
+    FOR_CHECK = 1 << BE_CHECK,
     FOR_ALL = ~0
 };
 
@@ -42,12 +44,12 @@ static const struct option_entry {
 } OPTIONS[OPTION_COUNT] = {
     [OUT] = {"out", "DIR", FOR_RUN | FOR_REPORT | FOR_COMPARE | FOR_PROFILE,
              "where to write; for a run, a new folder under results/ by default"},
-    [SET] = {"set", "KEY=VALUE", FOR_RUN | FOR_REPORT | FOR_PROFILE,
+    [SET] = {"set", "KEY=VALUE", FOR_RUN | FOR_CHECK | FOR_REPORT | FOR_PROFILE,
              "override a key in every section that has it"},
     [ONLY] = {"only", "SECTION", FOR_RUN | FOR_PROFILE, "run only this section; may be repeated"},
-    [PLUGIN_PATH] = {"plugin-path", "DIR", FOR_RUN | FOR_LIST | FOR_PROFILE | FOR_NEW,
+    [PLUGIN_PATH] = {"plugin-path", "DIR", FOR_RUN | FOR_CHECK | FOR_LIST | FOR_PROFILE | FOR_NEW,
                      "look here first, then in BREAKEVEN_PLUGIN_PATH, then in the bundle"},
-    [REQUIRE] = {"require", "cuda", FOR_RUN | FOR_MACHINE,
+    [REQUIRE] = {"require", "cuda", FOR_RUN | FOR_CHECK | FOR_PROFILE | FOR_MACHINE,
                  "fail instead of skipping the CUDA variants"},
     [DRY_RUN] = {"dry-run", NULL, FOR_RUN,
                  "check the config; print the plan and the memory that it needs"},
@@ -58,30 +60,46 @@ static const struct option_entry {
                      "cancel the machine's swings with a variant that has not changed"},
     [EXTENDS] = {"extends", "PLUGIN", FOR_NEW,
                  "add your variants to this workload, and race its own"},
+    [SANITIZE] = {"sanitize", NULL, FOR_CHECK,
+                  "also run the CUDA variants under compute-sanitizer"},
     [QUIET] = {"quiet", NULL, FOR_ALL, "show no progress"},
     [HELP] = {"help", NULL, FOR_ALL, "show this"},
     [VERSION] = {"version", NULL, FOR_ALL, "show the release and its format versions"},
 };
 
-static const char *const COMMANDS[] = {
-    [BE_RUN] = "CONFIG.ini",  [BE_LIST] = "list",       [BE_REPORT] = "report",
-    [BE_COMPARE] = "compare", [BE_MACHINE] = "machine", [BE_PROFILE] = "profile",
-    [BE_NEW_PROJECT] = "new", [BE_HELP] = "help",       NULL};
+static const struct command_entry {
+    const char *name, *subjects;
+    size_t least, most; /* subjects */
+    const char *needs, *help;
+} COMMANDS[BE_HELP + 1] = {
+    [BE_RUN] = {"", "CONFIG.ini", 1, 1, "name a config, such as configs/quick.ini",
+                "measure, verify and chart what the config describes"},
+    [BE_LIST] = {"list", "[PLUGIN]", 0, 1, NULL, "plugins, variants and parameters"},
+    [BE_MACHINE] = {"machine", "", 0, 0, NULL, "this machine and its ceilings, measured anew"},
+    [BE_PROFILE] = {"profile", "CONFIG.ini", 1, 1, "name a config, such as configs/quick.ini",
+                    "why each CUDA kernel runs as fast as it does"},
+    [BE_REPORT] = {"report", "DIR...", 1, SIZE_MAX, "report needs the folder of a run",
+                   "tables and charts again, from stored runs"},
+    [BE_COMPARE] = {"compare", "OLD NEW", 2, 2,
+                    "compare needs the folders of two runs: the old, then the new",
+                    "what got faster or slower"},
+    [BE_NEW_PROJECT] = {"new", "NAME", 1, 1, "new needs a name for the plugin, such as my-filter",
+                        "a plugin project in ./NAME, ready to build and run"},
+    [BE_CHECK] = {"check", "PLUGIN", 1, 1, "check needs a plugin: its name, or the path to its .so",
+                  "whether a plugin is right, at awkward sizes too"},
+    [BE_HELP] = {"help", "", 0, 1, NULL, NULL},
+};
 
 void be_help_print(FILE *out)
 {
-    fputs(
-        "Breakeven finds the size from which the GPU is worth it.\n\n"
-        "Usage:\n"
-        "  harness CONFIG.ini [OPTION]...   measure, verify and chart what the config describes\n"
-        "  harness list [PLUGIN]            plugins, variants and parameters\n"
-        "  harness machine                  this machine and its ceilings, measured anew\n"
-        "  harness profile CONFIG.ini ...   why each CUDA kernel runs as fast as it does\n"
-        "  harness report DIR...            tables and charts again, from stored runs\n"
-        "  harness compare OLD NEW          what got faster or slower\n"
-        "  harness new NAME                 a plugin project in ./NAME, ready to build and run\n\n"
-        "Options:\n",
-        out);
+    enum { USAGE_WIDTH = 19 };
+    fputs("Breakeven finds the size from which the GPU is worth it.\n\nUsage:\n", out);
+    for (const struct command_entry *command = COMMANDS; command->help; command++) {
+        const int used = fprintf(out, "  harness %s%s", command->name, *command->name ? " " : "") -
+                         (int)strlen("  harness ");
+        fprintf(out, "%-*s  %s\n", USAGE_WIDTH - used, command->subjects, command->help);
+    }
+    fputs("\nOptions:\n", out);
     for (const struct option_entry *option = OPTIONS; option < OPTIONS + OPTION_COUNT; option++)
         fprintf(out, "  --%s %-*s %s\n", option->name, 16 - (int)strlen(option->name),
                 option->value ? option->value : "", option->help);
@@ -131,30 +149,36 @@ static bool take_option(be_arena *arena, option_id id, const char *value, be_opt
     return true;
 }
 
-static bool take_words(char **words, be_options *options, be_error *error)
+/* A config is known by a dot or a slash, so that later releases are free to add commands. */
+static bool take_command(be_arena *arena, const char *word, be_options *options, be_error *error)
 {
-    const int command = *words ? be_term_index(COMMANDS, *words) : -1;
-    options->command = command > BE_RUN ? (be_command)command : BE_RUN;
-    words += command > BE_RUN;
-    options->subjects = words;
-    options->subject = *words;
-    while (words[options->subject_count])
-        options->subject_count++;
-    if (*words && options->command == BE_MACHINE)
-        return be_error_set(error, "machine takes no argument, but got \"%s\"", *words);
-    if (!*words && (options->command == BE_RUN || options->command == BE_PROFILE))
-        return be_error_set(error, "name a config, such as configs/quick.ini");
-    if (!*words && options->command == BE_REPORT)
-        return be_error_set(error, "report needs the folder of a run");
-    if (!*words && options->command == BE_NEW_PROJECT)
-        return be_error_set(error, "new needs a name for the plugin, such as my-filter");
-    if (options->command == BE_COMPARE)
-        return options->subject_count == 2 ||
-               be_error_set(error, "compare needs the folders of two runs: the old, then the new");
-    if (options->subject_count > 1 && options->command != BE_REPORT)
-        return be_error_set(error, "\"%s\" is one argument too many, after \"%s\"", words[1],
-                            *words);
-    return true;
+    be_words names = {0};
+    for (be_command command = BE_RUN + 1; command <= BE_HELP; command++) {
+        be_words_add(arena, &names, COMMANDS[command].name);
+        if (strcmp(word, COMMANDS[command].name) == 0)
+            options->command = command;
+    }
+    return options->command != BE_RUN || strpbrk(word, "./") ||
+           be_error_set(error,
+                        "unknown command \"%s\"%s; a config's path has a dot or a slash in it",
+                        be_excerpt(arena, word), be_suggestion(arena, word, names));
+}
+
+static bool take_words(be_arena *arena, be_words words, be_options *options, be_error *error)
+{
+    if (words.count > 0 && !take_command(arena, words.items[0], options, error))
+        return false;
+    const struct command_entry *const command = &COMMANDS[options->command];
+    const size_t first = options->command == BE_RUN ? 0 : 1;
+    options->subject_count = words.count - first;
+    if (options->subject_count < command->least)
+        return be_error_set(error, "%s", command->needs);
+    options->subjects = words.items + first;
+    options->subject = options->subject_count > 0 ? options->subjects[0] : NULL;
+    if (options->subject_count <= command->most)
+        return true;
+    const char *const *const extra = &options->subjects[command->most];
+    return be_error_set(error, "\"%s\" is one argument too many, after \"%s\"", *extra, extra[-1]);
 }
 
 /* getopt_long takes any unique prefix, which a later option could make ambiguous. */
@@ -164,25 +188,33 @@ static bool is_spelled_out(const char *word, option_id id)
 }
 
 static bool take_options(be_arena *arena, int argc, char **argv, be_options *options,
-                         bool given[OPTION_COUNT], be_error *error)
+                         bool given[OPTION_COUNT], be_words *words, be_error *error)
 {
+    /* The dash keeps options and words in any order, even under POSIXLY_CORRECT. */
+    static const char short_options[] = "-:h";
+    enum { WORD = 1, FIRST_ID = 256 };
     struct option table[OPTION_COUNT + 1] = {{0}};
     for (int id = 0; id < OPTION_COUNT; id++)
-        table[id] = (struct option){OPTIONS[id].name,
-                                    OPTIONS[id].value ? required_argument : no_argument, NULL, id};
-    for (int id = 0; (id = getopt_long(argc, argv, ":h", table, NULL)) != -1;) {
-        const char *const word = argv[optind - (optarg == argv[optind - 1] ? 2 : 1)];
-        if (id == ':')
-            return be_error_set(error, "%s needs %s", word, OPTIONS[optopt].value);
-        if (id == '?' && optopt >= OPTION_COUNT)
-            return be_error_set(error, "unknown option -%c", optopt);
-        if (id == '?' || (id != 'h' && !is_spelled_out(word, (option_id)id)))
-            return be_error_set(error, "unknown option %s", word);
-        id = id == 'h' ? HELP : id;
+        table[id] =
+            (struct option){OPTIONS[id].name, OPTIONS[id].value ? required_argument : no_argument,
+                            NULL, FIRST_ID + id};
+    for (int at = optind, got = 0;
+         (got = getopt_long(argc, argv, short_options, table, NULL)) != -1; at = optind) {
+        const option_id id = got < FIRST_ID ? HELP : (option_id)(got - FIRST_ID);
+        if (got == WORD) {
+            be_words_add(arena, words, optarg);
+            continue;
+        }
+        if (got == ':')
+            return be_error_set(error, "%s needs %s", argv[at], OPTIONS[optopt - FIRST_ID].value);
+        if (got == '?' || (got != 'h' && !is_spelled_out(argv[at], id)))
+            return be_error_set(error, "unknown option %s", argv[at]);
         given[id] = true;
-        if (!take_option(arena, (option_id)id, optarg, options, error))
+        if (!take_option(arena, id, optarg, options, error))
             return false;
     }
+    for (; optind < argc; optind++) /* after -- */
+        be_words_add(arena, words, argv[optind]);
     return true;
 }
 
@@ -194,22 +226,31 @@ bool be_options_parse(be_arena *arena, int argc, char **argv, be_options *option
             be_format(arena, "%s %s", options->arguments, be_shell_word(arena, argv[i]));
 
     bool given[OPTION_COUNT] = {0};
-    if (!take_options(arena, argc, argv, options, given, error))
+    be_words words = {0};
+    if (!take_options(arena, argc, argv, options, given, &words, error))
         return false;
     if (given[HELP] || given[VERSION]) {
         options->command = given[HELP] ? BE_HELP : BE_SHOW_VERSION;
         return true;
     }
-    if (!take_words(argv + optind, options, error))
+    if (!take_words(arena, words, options, error))
         return false;
     for (int id = 0; id < OPTION_COUNT; id++)
         if (given[id] && !(OPTIONS[id].commands & 1 << options->command))
             return be_error_set(error, "--%s does not apply to `harness %s`", OPTIONS[id].name,
-                                COMMANDS[options->command]);
+                                options->command == BE_RUN ? "CONFIG.ini"
+                                                           : COMMANDS[options->command].name);
     options->require_cuda = given[REQUIRE];
+    options->sanitize = given[SANITIZE];
     options->dry_run = given[DRY_RUN];
     options->resume = given[RESUME];
     options->quiet = given[QUIET];
     return !options->resume || options->out ||
            be_error_set(error, "--resume needs --out, with the folder of the run to continue");
+}
+
+be_invocation be_invocation_of(const be_options *options)
+{
+    return (be_invocation){options->program, options->plugin_paths, options->plugin_path_count,
+                           &options->overrides};
 }

@@ -1,18 +1,19 @@
 #ifndef BE_CLI_OPTIONS_H
 #define BE_CLI_OPTIONS_H
 
-#include "plan/plan.h"
+#include "run/command.h"
 
 #include <stdio.h>
 
 typedef enum be_command {
     BE_RUN,
     BE_LIST,
-    BE_REPORT,
-    BE_COMPARE,
     BE_MACHINE,
     BE_PROFILE,
+    BE_REPORT,
+    BE_COMPARE,
     BE_NEW_PROJECT,
+    BE_CHECK,
     BE_HELP,
     BE_SHOW_VERSION
 } be_command;
@@ -20,8 +21,8 @@ typedef enum be_command {
 typedef struct be_options {
     be_command command;
     const char *program;
-    const char *arguments; /* all of them, quoted for a shell, each after a space */
-    char *const *subjects; /* the config, the plugin, the runs or the new name */
+    const char *arguments;       /* all of them, quoted for a shell, each after a space */
+    const char *const *subjects; /* the config, the plugin, the runs or the new name */
     size_t subject_count;
     const char *subject; /* the first of them; NULL if there is none */
     const char *out;
@@ -31,10 +32,11 @@ typedef struct be_options {
     be_overrides overrides;
     const char **plugin_paths;
     size_t plugin_path_count;
-    bool require_cuda, dry_run, resume, quiet;
+    bool require_cuda, sanitize, dry_run, resume, quiet;
 } be_options;
 
 bool be_options_parse(be_arena *arena, int argc, char **argv, be_options *options, be_error *error);
+be_invocation be_invocation_of(const be_options *options);
 void be_help_print(FILE *out);
 
 #endif

@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 
 #include "base/files.h"
+#include "cli/folders.h"
 #include "profile/print.h"
 #include "report/report.h"
 #include "report/words.h"

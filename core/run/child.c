@@ -195,7 +195,9 @@ static void explain_loss(be_child *child, wait_result result, double timeout, be
              EXIT_PATIENCE_MS); /* a cluster signals each process in turn: ours may be next */
     const be_beacon *const beacon = child->beacon;
     const bool never_began = child->command && beacon->step == 0;
-    const char *const place = never_began ? "" : places[(uint32_t)beacon->phase % BE_PHASE_COUNT];
+    const bool place_is_told = beacon->note[0] && beacon->phase == BE_PHASE_REFERENCE;
+    const char *const place =
+        never_began || place_is_told ? "" : places[(uint32_t)beacon->phase % BE_PHASE_COUNT];
     fault->task = be_beacon_blame(beacon);
     fault->status = result == HUNG ? BE_STATUS_TIMEOUT : BE_STATUS_ERROR;
     if (result == HUNG)

@@ -47,25 +47,26 @@ static bool sets_key(be_arena *arena, const char *options, const char *assignmen
            strstr(options, be_format(arena, "--set '%.*s=", length, assignment));
 }
 
-const char *be_repeat_command(be_arena *arena, const be_invocation *invocation, const be_plan *plan,
+/* The options that narrow a plan to the record's point and variant, after `point`. */
+static const char *with_point(be_arena *arena, const char *point, const be_plan *plan,
                               const be_record *record)
 {
     const be_benchmark *const benchmark = &plan->benchmarks[record->benchmark];
     const be_entrant *const entrant = &benchmark->entrants[record->entrant];
     const be_value *const file = be_file_of_size(benchmark, record->size);
-    const char *point = with_option(arena, "", "--only", benchmark->name);
     point = file ? with_set(arena, point, file->name, file->text)
                  : with_set(arena, point, "sizes", be_format(arena, "%" PRIu64, record->size));
     point = with_set(arena, point, "variants", entrant->variant);
-    if (entrant->timing != BE_TIMING_HOST)
-        point = with_set(arena, point, "timings", be_timing_names[entrant->timing]);
     if (strstr(entrant->tuning.label, "threads="))
         point = with_set(arena, point, "threads", be_format(arena, "%" PRIu32, entrant->threads));
     point = with_values(arena, point, &benchmark->problems[record->problem].values);
-    point = with_values(arena, point, &entrant->tuning);
+    return with_values(arena, point, &entrant->tuning);
+}
 
-    const char *command = be_format(arena, "%s %s", be_shell_word(arena, invocation->program),
-                                    be_shell_word(arena, plan->config));
+/* Keeps those of the user's options that `point` does not replace. */
+static const char *with_invocation(be_arena *arena, const char *command,
+                                   const be_invocation *invocation, const char *point)
+{
     for (size_t i = 0; i < invocation->plugin_path_count; i++)
         command = with_option(arena, command, "--plugin-path", invocation->plugin_paths[i]);
     for (size_t i = 0; i < invocation->overrides->set_count; i++) {
@@ -75,4 +76,26 @@ const char *be_repeat_command(be_arena *arena, const be_invocation *invocation, 
             command = with_option(arena, command, "--set", set);
     }
     return be_format(arena, "%s%s", command, point);
+}
+
+const char *be_repeat_command(be_arena *arena, const be_invocation *invocation, const be_plan *plan,
+                              const be_record *record)
+{
+    const be_benchmark *const benchmark = &plan->benchmarks[record->benchmark];
+    const be_timing timing = benchmark->entrants[record->entrant].timing;
+    const char *point =
+        with_point(arena, with_option(arena, "", "--only", benchmark->name), plan, record);
+    if (timing != BE_TIMING_HOST)
+        point = with_set(arena, point, "timings", be_timing_names[timing]);
+    const char *const start = be_format(arena, "%s %s", be_shell_word(arena, invocation->program),
+                                        be_shell_word(arena, plan->config));
+    return with_invocation(arena, start, invocation, point);
+}
+
+const char *be_recheck_command(be_arena *arena, const be_invocation *invocation,
+                               const be_plan *plan, const be_record *record)
+{
+    const char *const start =
+        with_option(arena, be_shell_word(arena, invocation->program), "check", plan->config);
+    return with_invocation(arena, start, invocation, with_point(arena, "", plan, record));
 }

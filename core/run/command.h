@@ -18,4 +18,8 @@ typedef struct be_invocation {
 const char *be_repeat_command(be_arena *arena, const be_invocation *invocation, const be_plan *plan,
                               const be_record *record);
 
+/* The same for `harness check`, whose plan has the plugin in place of a config. */
+const char *be_recheck_command(be_arena *arena, const be_invocation *invocation,
+                               const be_plan *plan, const be_record *record);
+
 #endif

@@ -10,18 +10,24 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-char **be_worker_environment(be_arena *arena)
+char **be_environment_with(be_arena *arena, char *const *environment, const char *assignment)
 {
     char **variables = NULL;
     size_t count = 0;
-    for (char **variable = environ; *variable; variable++)
-        *BE_PUSH(arena, variables, count) = *variable;
-    if (!getenv("OMP_PROC_BIND") && !getenv("OMP_PLACES") && !getenv("GOMP_CPU_AFFINITY")) {
-        *BE_PUSH(arena, variables, count) = be_strdup(arena, "OMP_PROC_BIND=spread");
-        *BE_PUSH(arena, variables, count) = be_strdup(arena, "OMP_PLACES=threads");
-    }
+    for (; *environment; environment++)
+        if (strncmp(*environment, assignment, strcspn(assignment, "=") + 1) != 0)
+            *BE_PUSH(arena, variables, count) = *environment;
+    *BE_PUSH(arena, variables, count) = be_strdup(arena, assignment);
     *BE_PUSH(arena, variables, count) = NULL;
     return variables;
+}
+
+char **be_worker_environment(be_arena *arena)
+{
+    if (getenv("OMP_PROC_BIND") || getenv("OMP_PLACES") || getenv("GOMP_CPU_AFFINITY"))
+        return environ;
+    return be_environment_with(arena, be_environment_with(arena, environ, "OMP_PROC_BIND=spread"),
+                               "OMP_PLACES=threads");
 }
 
 static uint32_t count_from(const char *variable, uint32_t otherwise)
@@ -113,6 +119,25 @@ json_t *be_machine_describe(be_child *child, const be_plan *plan, bool with_gpu)
     be_arena_free(&arena);
     add_gpus(machine, child, plan, with_gpu);
     return machine;
+}
+
+be_words be_build_warnings(be_arena *arena, const be_benchmark *benchmark,
+                           const be_entrant *entrant)
+{
+    const be_plugin_file *const plugin = &benchmark->plugins[entrant->plugin];
+    be_words warnings = {0};
+    if (!entrant->unavailable && !plugin->optimised)
+        be_words_add(arena, &warnings,
+                     be_format(arena,
+                               "The plugin %s was built without optimisation: add -O2 or -O3.",
+                               plugin->name));
+    if (!entrant->unavailable && !plugin->openmp && entrant->backend == BE_OPENMP)
+        be_words_add(arena, &warnings,
+                     be_format(arena,
+                               "The plugin %s was built without OpenMP, so any OpenMP code in its "
+                               "variant %s runs on one thread: add -fopenmp.",
+                               plugin->name, entrant->variant));
+    return warnings;
 }
 
 static double cpu_seconds_of(int who)

@@ -2,11 +2,15 @@
 #ifndef BE_RUN_MACHINE_H
 #define BE_RUN_MACHINE_H
 
+#include "config/text.h"
 #include "plan/plan.h"
 #include "run/child.h"
 
 /* Ours, with OpenMP threads pinned unless the user has said how to place them. */
 char **be_worker_environment(be_arena *arena);
+
+/* A copy, with "NAME=value" in place of any other value of NAME. */
+char **be_environment_with(be_arena *arena, char *const *environment, const char *assignment);
 
 /* OMP_NUM_THREADS, or else the CPUs that the affinity mask and the cgroup allow. */
 uint32_t be_default_threads(void);
@@ -16,6 +20,10 @@ json_t *be_ask_for_gpu(be_child *child, uint32_t device, be_error *why);
 
 /* As results.jsonl stores it. Opens the GPUs that the plan would use or, if `with_gpu`, names. */
 json_t *be_machine_describe(be_child *child, const be_plan *plan, bool with_gpu);
+
+/* What is amiss with the way that an entrant's plugin was compiled. */
+be_words be_build_warnings(be_arena *arena, const be_benchmark *benchmark,
+                           const be_entrant *entrant);
 
 /* Notices other work on our CPUs. Our own is known only for workers that have ended. */
 typedef struct be_load_meter {

@@ -1,6 +1,6 @@
 add_executable(be_worker
-  actor.c compare.c device.c elements.c inputs.c layout.c loader.c main.c memo.c needs.c profile.c ranges.c reference.c
-  sample_gpu.c sample_host.c scene.c services.c spans.c stage.c turns.c verify.c visit.c)
+  actor.c audit.c compare.c device.c elements.c expose.c inputs.c layout.c loader.c main.c memo.c needs.c profile.c ranges.c reference.c
+  sample_gpu.c sample_host.c scene.c services.c spans.c spoil.c stage.c trial.c turns.c verify.c visit.c)
 target_link_libraries(be_worker PRIVATE be_cpu be_monitor be_plan be_run)
 set_target_properties(be_worker PROPERTIES OUTPUT_NAME worker
   RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/breakeven")

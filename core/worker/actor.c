@@ -44,10 +44,11 @@ void be_actor_prepare(be_actor *actor)
     uint8_t *const *const scratch = actor->scene->stage.scratch;
     if (actor->variant && actor->variant->backend == BE_SERIAL)
         actor->call.threads = 1;
-    actor->call.host_scratch =
-        actor->variant ? scratch[BE_HOST] : actor->scene->stage.workload_scratch;
-    actor->call.device_scratch = scratch[BE_DEVICE];
-    actor->call.pinned_scratch = scratch[BE_PINNED];
+    /* Only what it asked for, or it would work by luck beside a variant that asked for more. */
+    uint8_t *const host = actor->variant ? scratch[BE_HOST] : actor->scene->stage.workload_scratch;
+    actor->call.host_scratch = actor->scratch[BE_HOST] ? host : NULL;
+    actor->call.device_scratch = actor->scratch[BE_DEVICE] ? scratch[BE_DEVICE] : NULL;
+    actor->call.pinned_scratch = actor->scratch[BE_PINNED] ? scratch[BE_PINNED] : NULL;
     actor->call.stream = actor->scene->device ? actor->scene->device->info.stream : NULL;
     omp_set_num_threads((int)actor->call.threads);
 }
@@ -89,4 +90,12 @@ bool be_actor_set_up(be_actor *actor)
     be_repin_thread();
     actor->is_set_up = succeeded && !actor->declined;
     return succeeded;
+}
+
+bool be_actor_tear_down(be_actor *actor)
+{
+    if (!actor->is_set_up)
+        return true;
+    actor->is_set_up = false;
+    return be_actor_call(actor, BE_PHASE_TEARDOWN, actor->variant->teardown);
 }

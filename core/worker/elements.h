@@ -27,6 +27,9 @@ be_label be_element_label(const be_buffer *buffer, const void *data, size_t inde
 /* The default input: reals uniform in [-1, 1), random bits for all else. */
 void be_elements_randomise(const be_buffer *buffer, void *data, uint64_t seed);
 
+/* An output of fewer may happen to be near zero, and says little about the scale. */
+enum { BE_FEW_ELEMENTS = 16 };
+
 /* Loops shorter than this are not worth waking the other threads for. */
 enum { BE_PARALLEL_FROM = 1 << 18 };
 

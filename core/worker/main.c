@@ -6,14 +6,18 @@
 #include "worker/loader.h"
 #include "worker/memo.h"
 #include "worker/profile.h"
+#include "worker/trial.h"
 #include "worker/visit.h"
 
 #include <fcntl.h>
+#include <poll.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 static json_t *error_to_json(const be_error *error)
@@ -32,16 +36,18 @@ static json_t *serve_probe(const json_t *request, be_beacon *beacon)
     return reply;
 }
 
-static json_t *serve_gpu(const json_t *request)
+static json_t *serve_gpu(const json_t *request, be_beacon *beacon)
 {
+    (void)beacon;
     be_error error;
     const be_device *const device =
         be_device_open((uint32_t)be_count_in(request, "device"), &error);
     return device ? be_device_to_json(device) : error_to_json(&error);
 }
 
-static json_t *serve_ceilings(const json_t *request)
+static json_t *serve_ceilings(const json_t *request, be_beacon *beacon)
 {
+    (void)beacon;
     be_error error;
     be_ceilings ceilings = {0};
     const size_t bytes = be_count_in(request, "bytes");
@@ -59,24 +65,43 @@ static json_t *serve_ceilings(const json_t *request)
 
 static json_t *serve(const json_t *request, be_beacon *beacon)
 {
-    const char *const op = be_text_in(request, "op");
-    if (strcmp(op, "probe") == 0)
-        return serve_probe(request, beacon);
-    if (strcmp(op, "gpu") == 0)
-        return serve_gpu(request);
-    if (strcmp(op, "ceilings") == 0)
-        return serve_ceilings(request);
-    if (strcmp(op, "profile") == 0)
-        return be_serve_profile(request, beacon);
-    if (strcmp(op, "describe") == 0)
-        return be_serve_describe(request, beacon);
-    return be_serve_measure(request, beacon);
+    static const struct {
+        const char *op;
+        json_t *(*serve)(const json_t *request, be_beacon *beacon);
+    } servers[] = {{"probe", serve_probe},        {"gpu", serve_gpu},
+                   {"ceilings", serve_ceilings},  {"describe", be_serve_describe},
+                   {"measure", be_serve_measure}, {"profile", be_serve_profile},
+                   {"try", be_serve_try},         {"audit", be_serve_audit},
+                   {"expose", be_serve_expose}};
+    for (size_t i = 0; i < BE_COUNT(servers); i++)
+        if (strcmp(be_text_in(request, "op"), servers[i].op) == 0)
+            return servers[i].serve(request, beacon);
+    return json_pack("{ss}", "error", "the worker is from another release than harness");
+}
+
+static void *await_hang_up(void *unused)
+{
+    while (poll(&(struct pollfd){.fd = BE_CHANNEL_FD}, 1, -1) <= 0)
+        continue;
+    _exit(EXIT_FAILURE);
+    return unused;
+}
+
+/* If it is gone already, the channel is closed and no request comes. Under a profiler or a
+ * sanitizer our parent is that tool, so the supervisor's death sends us no signal. */
+static void die_with_supervisor(void)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    struct ucred supervisor = {0};
+    getsockopt(BE_CHANNEL_FD, SOL_SOCKET, SO_PEERCRED, &supervisor,
+               &(socklen_t){sizeof supervisor});
+    pthread_t thread;
+    if (supervisor.pid != getppid() && pthread_create(&thread, NULL, await_hang_up, NULL) == 0)
+        pthread_detach(thread);
 }
 
 int main(void)
 {
-    /* If the supervisor is gone already, the channel is closed and the loop below never starts. */
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
     be_beacon *const beacon =
         mmap(NULL, sizeof *beacon, PROT_READ | PROT_WRITE, MAP_SHARED, BE_BEACON_FD, 0);
     FILE *const channel = fdopen(BE_CHANNEL_FD, "r");
@@ -86,6 +111,7 @@ int main(void)
     }
     for (int fd = BE_CHANNEL_FD; fd <= BE_MEMO_FD; fd++)
         fcntl(fd, F_SETFD, FD_CLOEXEC);
+    die_with_supervisor();
     be_memo_open();
 
     char *line = NULL;

@@ -3,16 +3,12 @@
 #include "base/files.h"
 #include "base/json.h"
 #include "gpu/tracer.h"
-#include "worker/inputs.h"
 #include "worker/ranges.h"
 #include "worker/turns.h"
 #include "worker/visit.h"
 
 #include <dlfcn.h>
-#include <poll.h>
-#include <pthread.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 typedef struct profiling {
     be_watcher watcher; /* first, so that its hooks find the rest */
@@ -97,47 +93,21 @@ static void stop_counting(be_watcher *watcher)
     json_object_set_new(self->reply, "named", json_boolean(be_have_ranges));
 }
 
-static void *await_hang_up(void *unused)
-{
-    while (poll(&(struct pollfd){.fd = BE_CHANNEL_FD}, 1, -1) <= 0)
-        continue;
-    _exit(EXIT_FAILURE);
-    return unused;
-}
-
-/* Our parent is the profiler, so the supervisor's death sends us no signal. */
-static void die_with_supervisor(void)
-{
-    pthread_t thread;
-    if (pthread_create(&thread, NULL, await_hang_up, NULL) == 0)
-        pthread_detach(thread);
-}
-
 json_t *be_serve_profile(const json_t *job, be_beacon *beacon)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
     profiling self = {.watcher = {start_tracing, stop_tracing},
                       .reply = json_object(),
                       .launches = json_array(),
                       .range_name = json_string_value(json_object_get(job, "range"))};
-    if (self.range_name) {
+    if (self.range_name)
         self.watcher = (be_watcher){start_counting, stop_counting};
-        pthread_once(&once, die_with_supervisor);
-    }
 
     be_scene scene;
     const bool opened = be_scene_open(&scene, job, beacon);
-    if (opened)
-        be_stage_plan(&scene);
-    if (opened && !scene.runners->skip && be_stage_allocate(&scene, 0) && be_fill_constants(&scene))
+    if (opened && be_visit_begin(&scene, 0))
         be_watch_one_call(&scene, &self.watcher);
-    be_stage_free(&scene);
     if (opened && scene.runners->skip)
         json_object_set_new(self.reply, "skip", be_json_text(scene.runners->skip));
-    json_t *const reply =
-        be_scene_ok(&scene) ? json_incref(self.reply) : be_failure_to_json(&scene);
-    json_decref(self.reply);
     json_decref(self.launches);
-    be_arena_free(&scene.arena);
-    return reply;
+    return be_visit_end(&scene, self.reply);
 }

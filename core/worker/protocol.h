@@ -4,8 +4,11 @@
  *   {"op": "probe", "path"}     -> a plugin's description: see plan/catalogue.h
  *   {"op": "gpu", "device"}     -> the GPU's, as results.jsonl stores it
  *   {"op": "ceilings", "bytes", and "threads" or "device"} -> see store/ceilings.h
- *   {"op": "describe", JOB}     -> {"size", "host", "pinned", "device", "skips": [text or null]}
+ *   {"op": "describe", JOB}     -> {"size", "host", "pinned", "device", "skips": [text or null],
+ *                                   "buffers": [{"name", "type", "flags", "count",
+ * "element_size"}]}
  *   {"op": "measure", JOB}      -> {"outcomes": [see store/record.h], "warnings": [text]}
+ *   and those of profile.h and trial.h
  *
  *   JOB: "plugins": [path], "size", "seed", "key", "values": {name: text}, "tolerance", "timeout",
  *        "cold", "pilot", "shuffle", "device", "threads", "pinned_bytes",

@@ -14,9 +14,6 @@
 enum { ALWAYS_STORED_BYTES = 1 << 20 };
 static const double STORED_BYTES_PER_SECOND = 5e8;
 
-/* An output of few elements may happen to be near zero, and says little about the scale. */
-enum { FEW_ELEMENTS = 16, SCALE_SAMPLES = 32 };
-
 /* Not the variants' poison, so that two who both skip an element do not agree on it. */
 static uint8_t reference_poison(const be_region *region, size_t input)
 {
@@ -61,6 +58,13 @@ static bool run_reference(be_scene *scene, size_t input)
     be_actor_call(actor, BE_PHASE_REFERENCE,
                   actor->variant ? actor->variant->run : actor->plugin->plugin.reference);
     actor->call.data = outer;
+
+    /* A variant that serves as the reference is blamed in its own turn. */
+    be_error error;
+    BE_EACH_REGION(region, &scene->layout)
+        if (!actor->variant && !region->constant &&
+            !be_guards_intact(region, stage->expected.image, &error))
+            be_scene_fail(scene, BE_STATUS_ERROR, "the plugin's `reference` %s", error.text);
     return be_scene_ok(scene);
 }
 
@@ -115,6 +119,7 @@ bool be_compute_expected(be_scene *scene)
 /* The magnitude that an output has over several inputs. */
 static double usual_magnitude(be_scene *scene, const be_region *region)
 {
+    enum { SCALE_SAMPLES = 32 };
     double magnitude = 0;
     for (size_t input = 0; input < SCALE_SAMPLES && expect(scene, input); input++)
         magnitude = fmax(magnitude, be_magnitude(expected_output(scene, region, input)));
@@ -147,7 +152,7 @@ bool be_matches_reference(be_scene *scene, const be_region *region)
     double magnitude = inexact ? be_magnitude(expected) : 0;
     if (be_outputs_agree(got, expected, tolerance, magnitude, &error))
         return true;
-    if (inexact && got.count < FEW_ELEMENTS) {
+    if (inexact && got.count < BE_FEW_ELEMENTS) {
         magnitude = fmax(magnitude, usual_magnitude(scene, region));
         if (expect(scene, input) && be_outputs_agree(got, expected, tolerance, magnitude, &error))
             return true;

@@ -92,11 +92,14 @@ void be_scene_enter(be_scene *scene, be_phase phase);
 
 /* Calls a hook, if there is one, with the actor's threads and scratch. */
 bool be_actor_call(be_actor *actor, be_phase phase, be_hook *hook);
-bool be_actor_set_up(be_actor *actor);
 
 /* The two halves of that, for timed calls. */
 void be_actor_prepare(be_actor *actor);
 bool be_actor_succeeded(be_actor *actor);
+
+/* Neither does anything a second time. */
+bool be_actor_set_up(be_actor *actor);
+bool be_actor_tear_down(be_actor *actor);
 
 static inline bool be_on_gpu(const be_actor *actor)
 {
@@ -106,6 +109,11 @@ static inline bool be_on_gpu(const be_actor *actor)
 static inline bool be_moves_data(const be_actor *actor)
 {
     return be_on_gpu(actor) && actor->variant->flags & BE_MOVES_DATA;
+}
+
+static inline bool be_has_scratch(const be_actor *actor, be_memory kind)
+{
+    return actor->scratch[kind] > 0 && (kind == BE_HOST || be_on_gpu(actor));
 }
 
 extern const be_services be_worker_services;

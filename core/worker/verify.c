@@ -30,7 +30,7 @@ static bool is_sound(const be_scene *scene, const be_region *region, be_error *e
     return be_all_finite(got, error);
 }
 
-static be_check judge(be_scene *scene, const be_frame *frame, size_t input)
+be_check be_judge(be_scene *scene, const be_frame *frame, size_t input)
 {
     be_error error;
     scene->checking = (struct be_checking){frame, input, false};
@@ -65,7 +65,7 @@ static bool verify(be_runner *runner, const be_frame *frame, size_t input, uint6
                                  BE_DOWNLOAD);
         scene->device->gpu->wait_stream();
     }
-    *check = be_scene_ok(scene) ? judge(scene, frame, input) : BE_CHECK_NONE;
+    *check = be_scene_ok(scene) ? be_judge(scene, frame, input) : BE_CHECK_NONE;
     if (*check != BE_CHECK_NONE)
         be_memo_put(key, check, sizeof *check);
     return *check != BE_CHECK_NONE;
@@ -124,11 +124,6 @@ bool be_verify_constants(be_runner *runner)
     return (be_on_gpu(actor) && !be_moves_data(actor)) || be_verify_host_constants(scene);
 }
 
-static bool has_scratch(const be_actor *actor, be_memory kind)
-{
-    return actor->scratch[kind] > 0 && (kind == BE_HOST || be_on_gpu(actor));
-}
-
 static uint8_t *scratch_guard(const be_actor *actor, be_memory kind, bool after)
 {
     uint8_t *const scratch = actor->scene->stage.scratch[kind];
@@ -138,7 +133,7 @@ static uint8_t *scratch_guard(const be_actor *actor, be_memory kind, bool after)
 void be_guard_scratch(const be_actor *actor)
 {
     for (be_memory kind = BE_HOST; kind <= BE_PINNED; kind++)
-        for (int after = 0; after <= 1 && has_scratch(actor, kind); after++)
+        for (int after = 0; after <= 1 && be_has_scratch(actor, kind); after++)
             if (kind == BE_DEVICE)
                 actor->scene->device->gpu->set(scratch_guard(actor, kind, after), SCRATCH_GUARD,
                                                BE_GUARD_BYTES);
@@ -161,7 +156,7 @@ static bool scratch_guard_intact(const be_actor *actor, be_memory kind, bool aft
 bool be_verify_scratch(const be_actor *actor)
 {
     for (be_memory kind = BE_HOST; kind <= BE_PINNED; kind++)
-        for (int after = 0; after <= 1 && has_scratch(actor, kind); after++)
+        for (int after = 0; after <= 1 && be_has_scratch(actor, kind); after++)
             if (!scratch_guard_intact(actor, kind, after) && be_scene_ok(actor->scene))
                 return be_scene_fail(actor->scene, BE_STATUS_WRONG,
                                      "wrote %s its %s bytes of scratch",

@@ -5,6 +5,9 @@
 
 #include "worker/scene.h"
 
+/* Examines a frame on the host, whatever is known of its digest. BE_CHECK_NONE if it is wrong. */
+be_check be_judge(be_scene *scene, const be_frame *frame, size_t input);
+
 bool be_verify_host(be_runner *runner, const be_frame *frame, size_t input);
 bool be_verify_device(be_runner *runner, size_t input);
 bool be_verify_constants(be_runner *runner);

@@ -18,10 +18,50 @@ static size_t count_running(const be_scene *scene)
     return count;
 }
 
-json_t *be_failure_to_json(const be_scene *scene)
+bool be_visit_begin(be_scene *scene, size_t pinned_bytes_hoped_for)
 {
-    return json_pack("{so ss si}", "error", be_json_text(scene->note), "status",
-                     be_status_names[scene->status], "task", scene->blamed);
+    be_stage_plan(scene);
+    return count_running(scene) > 0 && be_stage_allocate(scene, pinned_bytes_hoped_for) &&
+           be_fill_constants(scene);
+}
+
+static void tear_down(be_scene *scene)
+{
+    for (const be_runner *runner = scene->runners; runner->actor && be_scene_ok(scene); runner++) {
+        scene->beacon->task = (int32_t)(runner - scene->runners);
+        be_actor_tear_down(runner->actor);
+    }
+    scene->beacon->task = BE_ALL_TASKS;
+    if (scene->reference && be_scene_ok(scene))
+        be_actor_tear_down(scene->reference);
+    be_stage_free(scene);
+    scene->stage.host_block = scene->stage.device_block = NULL;
+}
+
+json_t *be_visit_end(be_scene *scene, json_t *reply)
+{
+    tear_down(scene);
+    if (!be_scene_ok(scene)) {
+        json_decref(reply);
+        reply = json_pack("{so ss si}", "error", be_json_text(scene->note), "status",
+                          be_status_names[scene->status], "task", scene->blamed);
+    }
+    be_arena_free(&scene->arena);
+    return reply;
+}
+
+static json_t *buffers_to_json(const be_layout *layout)
+{
+    json_t *const buffers = json_array();
+    BE_EACH_REGION(region, layout) {
+        const be_buffer *const buffer = &region->buffer;
+        json_array_append_new(
+            buffers,
+            json_pack("{so si sI sI sI}", "name", be_json_text(buffer->name), "type",
+                      (int)buffer->type, "flags", (json_int_t)buffer->flags, "count",
+                      (json_int_t)buffer->count, "element_size", (json_int_t)buffer->element_size));
+    }
+    return buffers;
 }
 
 static json_t *needs_to_json(be_scene *scene)
@@ -32,18 +72,16 @@ static json_t *needs_to_json(be_scene *scene)
         json_array_append_new(skips, runner->skip ? be_json_text(runner->skip) : json_null());
     const double *const bytes = scene->stage.needs.bytes;
     const bool runs = count_running(scene) > 0;
-    return json_pack("{sI sf sf sf so}", "size", (json_int_t)scene->size, "host",
+    return json_pack("{sI sf sf sf so so}", "size", (json_int_t)scene->size, "host",
                      runs * bytes[BE_HOST], "pinned", runs * bytes[BE_PINNED], "device",
-                     runs * bytes[BE_DEVICE], "skips", skips);
+                     runs * bytes[BE_DEVICE], "skips", skips, "buffers",
+                     buffers_to_json(&scene->layout));
 }
 
 json_t *be_serve_describe(const json_t *job, be_beacon *beacon)
 {
     be_scene scene;
-    json_t *const reply =
-        be_scene_open(&scene, job, beacon) ? needs_to_json(&scene) : be_failure_to_json(&scene);
-    be_arena_free(&scene.arena);
-    return reply;
+    return be_visit_end(&scene, be_scene_open(&scene, job, beacon) ? needs_to_json(&scene) : NULL);
 }
 
 static json_t *warnings_of(const be_scene *scene, be_gpu_condition gpu)
@@ -106,17 +144,12 @@ json_t *be_serve_measure(const json_t *job, be_beacon *beacon)
     const uint64_t range = be_range_start(be_text_in(job, "label"));
     const bool opened = be_scene_open(&scene, job, beacon);
     const int64_t start = be_now();
-    if (opened)
-        be_stage_plan(&scene);
-    if (opened && count_running(&scene) > 0 &&
-        be_stage_allocate(&scene, be_count_in(job, "pinned_bytes")) && be_fill_constants(&scene) &&
+    if (opened && be_visit_begin(&scene, be_count_in(job, "pinned_bytes")) &&
         be_take_turns(&scene, be_count_in(job, "shuffle")) && scene.device)
         gpu = be_monitor_read();
-    be_stage_free(&scene);
+    tear_down(&scene); /* here, since it is part of what a visit costs */
     be_range_end(range);
-    json_t *const reply = be_scene_ok(&scene)
-                              ? outcomes_to_json(&scene, be_seconds_since(start), gpu)
-                              : be_failure_to_json(&scene);
-    be_arena_free(&scene.arena);
-    return reply;
+    return be_visit_end(&scene, be_scene_ok(&scene)
+                                    ? outcomes_to_json(&scene, be_seconds_since(start), gpu)
+                                    : NULL);
 }

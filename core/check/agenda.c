@@ -1,0 +1,258 @@
+#include "check/agenda.h"
+
+#include "base/numbers.h"
+#include "plan/benchmark.h"
+#include "plan/param.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+/* Just off the usual widths of vectors, warps, blocks and tiles; and some round ones, for workloads
+ * that take no others. */
+#define MANY_SIZES                                                                                 \
+    "1, 2, 3, 7, 31, 32, 33, 64, 127, 257, 513, 1000, 1024, 4096, 4097, 16411, 65537, 262147, "    \
+    "1048583"
+#define FEW_SIZES "1, 2, 33, 64, 130, 1000, 4097, 33333"
+
+/* No calls are long here, so a hang need not take a run's whole minute to show. */
+#define TIMEOUT "20s"
+
+/* Alone, uneven, and more than the elements of the smallest sizes. */
+#define THREADS "1, 3, 8"
+
+/* Beyond this, a number of the problem may be a count of steps that takes all day. */
+enum { LARGEST_EDGE = 4096 };
+
+/* Those of a config's own keys that bear on a check. */
+static const char *const KEYS[] = {"sizes",     "variants", "threads", "seed",
+                                   "tolerance", "timeout",  "device",  NULL};
+
+typedef struct drafter {
+    be_arena *arena;
+    be_agenda *agenda;
+    be_family family;
+    be_section sets;
+    be_document document; /* its global section holds what all cases share */
+    size_t case_count;
+} drafter;
+
+static be_setting setting_of(const drafter *self, const char *key, const char *text)
+{
+    return be_setting_make(self->arena, key, (be_line){self->agenda->plan.config, text},
+                           BE_FROM_GLOBAL, ".");
+}
+
+static void put(const drafter *self, be_section *section, const char *key, const char *text)
+{
+    *BE_PUSH(self->arena, section->settings, section->setting_count) = setting_of(self, key, text);
+}
+
+static bool is_set(const drafter *self, const char *key)
+{
+    return be_section_find(&self->sets, key) != NULL;
+}
+
+bool be_case_concerns(const be_case *self, const be_variant_spec *variant)
+{
+    if (self->tuning && strcmp(self->tuning, "threads") == 0)
+        return variant->uses_threads;
+    return !self->tuning || be_words_find(variant->params, self->tuning) >= 0;
+}
+
+static bool choose_variants(drafter *self, be_error *error)
+{
+    be_agenda *const agenda = self->agenda;
+    const be_setting *const given = be_section_find(&self->sets, "variants");
+    be_words names = {0};
+    if (given && !be_setting_names(self->arena, given, &names, error))
+        return false;
+    for (size_t i = 0; !given && i < agenda->plugin->variant_count; i++)
+        be_words_add(self->arena, &names, agenda->plugin->variants[i].name);
+    for (size_t i = 0; i < names.count; i++) {
+        const be_variant_spec *const variant =
+            be_family_variant(&self->family, names.items[i], error);
+        if (!variant)
+            return false;
+        *BE_PUSH(self->arena, agenda->variants, agenda->variant_count) = variant;
+    }
+    put(self, &self->document.global, "variants", be_words_join(self->arena, names));
+    return true;
+}
+
+static bool is_in_use(const drafter *self, const char *tuning)
+{
+    for (size_t i = 0; i < self->agenda->variant_count; i++)
+        if (be_case_concerns(&(be_case){.tuning = tuning}, self->agenda->variants[i]))
+            return true;
+    return false;
+}
+
+static bool is_open(const drafter *self, const be_param_spec *param)
+{
+    return !is_set(self, param->name) && (!param->per_variant || is_in_use(self, param->name));
+}
+
+static bool check_sets(const drafter *self, be_error *error)
+{
+    be_words known = be_words_of(self->arena, KEYS);
+    for (size_t m = 0; m < self->family.count; m++)
+        for (size_t p = 0; p < self->family.members[m]->param_count; p++)
+            be_words_add(self->arena, &known, self->family.members[m]->params[p].name);
+    for (size_t i = 0; i < self->sets.setting_count; i++) {
+        const be_setting *const set = &self->sets.settings[i];
+        if (be_words_find(known, set->key) < 0)
+            return be_setting_fail(set, error, "\"%s\"%s is not one of a check's keys: %s",
+                                   be_excerpt(self->arena, set->key),
+                                   be_suggestion(self->arena, set->key, known),
+                                   be_words_join(self->arena, known));
+    }
+    return true;
+}
+
+static bool has_value(const drafter *self, const be_param_spec *param, be_error *error)
+{
+    return param->fallback || param->kind == BE_CHOICE || !is_open(self, param) ||
+           be_error_set(error, "\"%s\"%s%s%s has no default: add --set %s=%s", param->name,
+                        *param->help ? " (" : "", param->help, *param->help ? ")" : "", param->name,
+                        param->kind == BE_PATH ? "FILE" : "NUMBER");
+}
+
+static int64_t last_value_of(const be_range *range, const be_param_spec *param)
+{
+    int64_t last = range->last;
+    if (range->stride == BE_STRIDE_ADD)
+        last -= (int64_t)(((uint64_t)last - (uint64_t)range->first) % (uint64_t)range->step);
+    if (range->stride == BE_STRIDE_MULTIPLY)
+        for (last = range->first; last > 0 && last <= range->last / range->step;)
+            last *= range->step;
+    return be_ranges_hold(param->integers, last) ? last : range->first;
+}
+
+/* The default, then every other choice or the ends of each allowed range. */
+static be_words values_of(be_arena *arena, const be_param_spec *param)
+{
+    be_words values = {0};
+    be_axis axis;
+    be_error unused; /* the default was tried when the plugin was loaded */
+    const be_setting fallback = be_param_default(arena, param, ".");
+    if (param->fallback && be_param_values(arena, param, &fallback, &axis, &unused))
+        be_words_add(arena, &values, axis.values[0].text);
+    for (size_t i = 0; i < param->choices.count; i++)
+        be_words_add_new(arena, &values, param->choices.items[i]);
+    const int64_t largest = param->per_variant ? INT64_MAX : LARGEST_EDGE;
+    for (size_t i = 0; *param->allowed && i < param->integers.count; i++) {
+        const be_range *const range = &param->integers.items[i];
+        const int64_t ends[] = {range->first, last_value_of(range, param)};
+        for (size_t e = 0; e < BE_COUNT(ends); e++)
+            if (ends[e] >= -largest && ends[e] <= largest)
+                be_words_add_new(arena, &values, be_format(arena, "%" PRId64, ends[e]));
+    }
+    const double ends[] = {param->least, param->most};
+    for (size_t e = 0; param->kind == BE_REAL && e < BE_COUNT(ends); e++)
+        if (fabs(ends[e]) <= (double)largest)
+            be_words_add_new(arena, &values, be_real_text(arena, ends[e]));
+    return values;
+}
+
+static void note_varied(drafter *self, const char *key, const char *values)
+{
+    be_words_add(self->arena, &self->agenda->varied,
+                 be_format(self->arena, "%s = %s", key, values));
+}
+
+/* A workload may take none of our sizes, but it takes its own. */
+static const char *sizes_for(const drafter *self, be_case_kind kind)
+{
+    const be_plugin_spec *const workload = self->family.members[0];
+    const char *const ours = kind == BE_CASE_SIZES ? MANY_SIZES : FEW_SIZES;
+    const be_setting theirs = be_spec_sizes(self->arena, workload);
+    be_integers sizes;
+    be_error none;
+    return be_setting_between(self->arena, &theirs, 1, INT64_MAX, &sizes, &none)
+               ? be_format(self->arena, "%s, %" PRId64, ours, sizes.items[0])
+               : ours;
+}
+
+/* `key` may be NULL. */
+static bool add_case(drafter *self, be_case kind, const char *key, const char *values,
+                     be_error *error)
+{
+    be_plan *const plan = &self->agenda->plan;
+    be_section section = {.name = self->agenda->plugin->file.name, .where = plan->config};
+    put(self, &section, "sizes", sizes_for(self, kind.kind));
+    if (key)
+        put(self, &section, key, values);
+    *BE_PUSH(self->arena, self->agenda->cases, self->case_count) = kind;
+    return be_benchmark_make(self->arena, &(be_scope){&self->document, &section, &self->sets},
+                             &self->family, SIZE_MAX,
+                             BE_PUSH(self->arena, plan->benchmarks, plan->benchmark_count), error);
+}
+
+static bool list_choices(drafter *self, const be_param_spec *param, be_error *error)
+{
+    if (param->kind != BE_CHOICE || !is_open(self, param))
+        return has_value(self, param, error);
+    const be_words values = values_of(self->arena, param);
+    const char *const all = be_words_join(self->arena, values);
+    if (!param->per_variant || !param->fallback)
+        put(self, &self->document.global, param->name, param->per_variant ? values.items[0] : all);
+    if (!param->per_variant)
+        note_varied(self, param->name, all);
+    return true;
+}
+
+static bool add_edges(drafter *self, const be_param_spec *param, be_error *error)
+{
+    if (!is_open(self, param) || param->kind == BE_PATH ||
+        (param->kind == BE_CHOICE && !param->per_variant))
+        return true;
+    const be_case edge = {BE_CASE_EDGE, param->per_variant ? param->name : NULL};
+    const be_words values = values_of(self->arena, param);
+    if (values.count > 1)
+        note_varied(self, param->name, be_words_join(self->arena, values));
+    for (size_t i = 1; i < values.count; i++)
+        if (!add_case(self, edge, param->name, values.items[i], error))
+            return false;
+    return true;
+}
+
+static bool for_each_param(drafter *self,
+                           bool (*step)(drafter *self, const be_param_spec *param, be_error *error),
+                           be_error *error)
+{
+    for (size_t m = 0; m < self->family.count; m++)
+        for (size_t p = 0; p < self->family.members[m]->param_count; p++)
+            if (!step(self, &self->family.members[m]->params[p], error))
+                return false;
+    return true;
+}
+
+static bool add_cases(drafter *self, be_error *error)
+{
+    put(self, &self->document.global, "timeout", TIMEOUT);
+    if (!for_each_param(self, list_choices, error) ||
+        !add_case(self, (be_case){.kind = BE_CASE_SIZES}, NULL, NULL, error) ||
+        !add_case(self, (be_case){.kind = BE_CASE_CHOICES}, NULL, NULL, error) ||
+        !for_each_param(self, add_edges, error))
+        return false;
+    if (is_set(self, "threads") || !is_in_use(self, "threads"))
+        return true;
+    note_varied(self, "threads", THREADS);
+    return add_case(self, (be_case){BE_CASE_EDGE, "threads"}, "threads", THREADS, error);
+}
+
+bool be_agenda_make(be_arena *arena, const char *plugin, const be_overrides *overrides,
+                    be_catalogue *catalogue, be_agenda *agenda, be_error *error)
+{
+    *agenda = (be_agenda){.plan.config = plugin};
+    drafter self = {.arena = arena, .agenda = agenda, .document.folder = "."};
+    const be_setting named =
+        be_setting_make(arena, "plugin", (be_line){"check", plugin}, BE_FROM_SET, ".");
+    be_entry *const entry = be_catalogue_find(catalogue, &named, error);
+    if (!entry || !be_family_open(catalogue, entry, &self.family, error) ||
+        !be_overrides_read(arena, overrides, &self.sets, error))
+        return false;
+    agenda->plugin = self.family.members[self.family.named];
+    agenda->sizes_given = is_set(&self, "sizes");
+    return choose_variants(&self, error) && check_sets(&self, error) && add_cases(&self, error);
+}

@@ -1,0 +1,85 @@
+/* A check under way, and what it has found. */
+#ifndef BE_CHECK_FINDINGS_H
+#define BE_CHECK_FINDINGS_H
+
+#include "check/agenda.h"
+#include "run/child.h"
+#include "run/command.h"
+#include "schedule/schedule.h"
+
+#include <stdio.h>
+
+/* How one variant has fared. Its first failure is its last. */
+typedef struct be_standing {
+    const be_variant_spec *variant;
+    be_status status; /* skipped until a point has passed or failed */
+    size_t points;
+    uint64_t least, most; /* sizes */
+    const char *obstacle; /* why it cannot run at all, or NULL */
+    size_t skips;
+    const char *skip;  /* the first, with its place */
+    bool is_reference; /* so it was compared with itself */
+    size_t sanitized;  /* calls under the tools */
+    uint64_t most_sanitized;
+} be_standing;
+
+/* One entrant at one point of the agenda's plan. */
+typedef struct be_spot {
+    size_t benchmark, problem, entrant;
+    uint64_t size;
+} be_spot;
+
+typedef struct be_passed {
+    be_spot spot;
+    bool typical; /* the one size of its problem for tests that are too dear to make at all */
+} be_passed;
+
+typedef struct be_failure {
+    const char *culprit; /* a variant, or the workload's hooks */
+    const char *place, *cause, *command;
+} be_failure;
+
+typedef struct be_findings {
+    be_arena *arena;
+    be_agenda agenda;
+    be_invocation invocation;
+    const char *gpu;        /* NULL if none is in use */
+    be_standing *standings; /* one for each of the agenda's variants */
+    be_passed *passed;
+    size_t passed_count;
+    be_failure *failures;
+    size_t failure_count;
+    be_words warnings;
+    size_t rejected;   /* spoiled outputs */
+    bool hooks_failed; /* a spoiled output or a `fill` got the better of them */
+    bool cut_short;    /* the workload broke, so nothing more could be tried */
+} be_findings;
+
+/* `no_gpu` says why CUDA variants cannot run, or is NULL. */
+void be_findings_begin(be_findings *findings, const char *no_gpu);
+
+const be_entrant *be_entrant_at(const be_findings *findings, be_spot spot);
+be_standing *be_standing_at(const be_findings *findings, be_spot spot);
+bool be_is_out(const be_standing *standing);
+
+/* "size 33, keys=u64, block=32" */
+const char *be_place_of(const be_findings *findings, be_spot spot);
+
+/* A job for the worker. The spots differ in their entrants alone. */
+json_t *be_job_at(const be_findings *findings, const char *op, const be_spot *spots, size_t count,
+                  uint64_t seed_offset);
+
+be_failure *be_blame_variant(be_findings *findings, be_spot spot, const be_fault *fault);
+void be_blame_workload(be_findings *findings, be_spot spot, const be_fault *fault);
+
+/* Goes through the agenda. */
+void be_run_trials(be_findings *findings, be_child *child);
+
+/* Repeats what CUDA variants passed under each tool of compute-sanitizer. False if that cannot
+ * run. */
+bool be_sanitize(be_findings *findings, const be_child *plain, bool quiet, be_error *error);
+
+/* All but the verdict. */
+void be_print_findings(const be_findings *findings, FILE *out);
+
+#endif

@@ -1,0 +1,194 @@
+#include "check/findings.h"
+
+#include "base/json.h"
+#include "base/numbers.h"
+#include "run/machine.h"
+#include "run/signals.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define PREFIX "=========" /* begins each line of the tool's log */
+
+/* The tools slow a kernel down 10 to 1,000 times. */
+enum { TIMEOUT_FACTOR = 10, NEVER_TOO_SLOW_SIZE = 1000 };
+static const double SLOW_SECONDS = 0.1;
+
+static const struct tool {
+    const char *name;
+    const char *option, *value;
+    bool at_every_size; /* of every case */
+} TOOLS[] = {
+    /* Unpadded, a stray access may land in the next allocation. */
+    {"memcheck", "--padding", "1024", true},
+    /* A variant may rightly copy back a whole buffer of which it wrote a part. */
+    {"initcheck", "--check-api-memory-access", "no", false},
+    {"synccheck", NULL, NULL, false},
+    {"racecheck", NULL, NULL, false},
+};
+
+typedef struct session {
+    be_findings *findings;
+    be_child child;
+    const struct tool *tool;
+    const char *log;
+} session;
+
+static char **command_of(const session *self)
+{
+    be_arena *const arena = self->findings->arena;
+    /* Plugins and their libraries may try a CUDA call and handle its failure. */
+    const char *const options[][2] = {{"compute-sanitizer", "--quiet"},
+                                      {"--tool", self->tool->name},
+                                      {self->tool->option, self->tool->value},
+                                      {"--report-api-errors", "no"},
+                                      {"--check-exit-code", "no"},
+                                      {"--show-backtrace", "no"},
+                                      {"--demangle", "simple"},
+                                      {"--print-limit", "1"},
+                                      {"--log-file", self->log},
+                                      {self->child.program}};
+    char **words = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < BE_COUNT(options); i++)
+        for (size_t word = 0; word < 2 && options[i][word]; word++)
+            *BE_PUSH(arena, words, count) = be_strdup(arena, options[i][word]);
+    *BE_PUSH(arena, words, count) = NULL;
+    return words;
+}
+
+/* The log's first paragraph, or NULL if it has none. */
+static const char *read_report(const session *self)
+{
+    FILE *const file = fopen(self->log, "re");
+    const char *report = NULL;
+    char *line = NULL;
+    size_t capacity = 0;
+    while (file && getline(&line, &capacity, file) > 0) {
+        const char *text = line + (strncmp(line, PREFIX, strlen(PREFIX)) == 0 ? strlen(PREFIX) : 0);
+        text = be_trimmed(self->findings->arena, text, strcspn(text, "\n"));
+        if (!*text && report)
+            break;
+        if (*text)
+            report = report ? be_format(self->findings->arena, "%s\n%s", report, text) : text;
+    }
+    free(line);
+    if (file)
+        fclose(file);
+    return report;
+}
+
+/* Ends the tool, so that its log is whole, and clears the log for the next start. */
+static const char *close_session(session *self)
+{
+    be_child_stop(&self->child);
+    const char *const report = read_report(self);
+    return truncate(self->log, 0) == 0 ? report : strerror(errno);
+}
+
+static bool has_spoken(const session *self)
+{
+    struct stat log;
+    return stat(self->log, &log) == 0 && log.st_size > 0;
+}
+
+/* Tells a tool that cannot work here from one that finds fault with a variant. */
+static bool open_session(session *self, be_error *error)
+{
+    be_error why = {"no reason was given"};
+    const uint32_t device = self->findings->agenda.plan.benchmarks[0].device;
+    json_t *const gpu = be_ask_for_gpu(&self->child, device, &why);
+    json_decref(gpu);
+    if (gpu && !has_spoken(self))
+        return true;
+    const char *const report = close_session(self);
+    if (report)
+        return be_error_set(error, "compute-sanitizer does not work here:\n%s", report);
+    return be_error_set(error,
+                        "%s. It comes with the CUDA toolkit, beside nvcc, and must be on the PATH",
+                        why.text);
+}
+
+static void blame(session *self, be_spot spot, const char *report, be_fault *fault)
+{
+    if (report) {
+        fault->status = BE_STATUS_WRONG;
+        be_error_set(&fault->cause, "%s: %s", self->tool->name, report);
+    } else {
+        be_error_set(&fault->cause, "under %s: %s", self->tool->name, fault->cause.text);
+    }
+    be_failure *const failure = be_blame_variant(self->findings, spot, fault);
+    failure->command = be_format(self->findings->arena, "%s --sanitize", failure->command);
+}
+
+/* Returns the seconds that the call took. The tool has logged a kernel's faults by the time that a
+ * wait for the kernel returns. */
+static double expose(session *self, be_spot spot)
+{
+    be_findings *const findings = self->findings;
+    be_fault fault;
+    const double timeout =
+        TIMEOUT_FACTOR * findings->agenda.plan.benchmarks[spot.benchmark].timeout;
+    json_t *const reply =
+        be_child_ask(&self->child, be_job_at(findings, "expose", &spot, 1, 0), timeout, &fault);
+    const double seconds = be_number_in(reply, "seconds");
+    if ((!reply || has_spoken(self)) && !be_interrupted()) {
+        blame(self, spot, close_session(self), &fault);
+    } else if (json_object_get(reply, "seconds")) {
+        be_standing *const standing = be_standing_at(findings, spot);
+        standing->sanitized++;
+        standing->most_sanitized = BE_MAX(standing->most_sanitized, spot.size);
+    }
+    json_decref(reply);
+    return seconds;
+}
+
+static bool is_due(const session *self, const be_passed *point)
+{
+    const be_findings *const findings = self->findings;
+    const be_standing *const standing = be_standing_at(findings, point->spot);
+    return standing->variant->backend == BE_CUDA && !be_is_out(standing) &&
+           (self->tool->at_every_size || point->typical ||
+            findings->agenda.cases[point->spot.benchmark].kind == BE_CASE_SIZES);
+}
+
+static bool run_tool(session *self, bool quiet, be_error *error)
+{
+    be_findings *const findings = self->findings;
+    uint64_t *const slow_from = BE_NEW(findings->arena, uint64_t, findings->agenda.variant_count);
+    bool opened = false;
+    self->child.command = command_of(self);
+    for (size_t i = 0; i < findings->passed_count && !be_interrupted(); i++) {
+        const be_spot spot = findings->passed[i].spot;
+        uint64_t *const slow = &slow_from[be_standing_at(findings, spot) - findings->standings];
+        if (!is_due(self, &findings->passed[i]) || (*slow && spot.size > *slow))
+            continue;
+        if (!opened && !quiet)
+            fprintf(stderr, "Running %s\n", self->tool->name);
+        if (!opened && !open_session(self, error))
+            return false;
+        opened = true;
+        if (expose(self, spot) > SLOW_SECONDS && !findings->agenda.sizes_given)
+            *slow = BE_MAX(spot.size, (uint64_t)NEVER_TOO_SLOW_SIZE);
+    }
+    const char *const report = close_session(self);
+    return !report || be_interrupted() ||
+           be_error_set(error, "%s found this as the worker ended:\n%s", self->tool->name, report);
+}
+
+bool be_sanitize(be_findings *findings, const be_child *plain, bool quiet, be_error *error)
+{
+    char log[] = P_tmpdir "/breakeven-sanitizer-XXXXXX";
+    const int fd = mkstemp(log);
+    if (fd < 0)
+        return be_error_set(error, "cannot make a file in " P_tmpdir ": %s", strerror(errno));
+    close(fd);
+    session self = {.findings = findings, .child = *plain, .log = log};
+    bool ran = true;
+    for (self.tool = TOOLS; ran && self.tool < TOOLS + BE_COUNT(TOOLS); self.tool++)
+        ran = run_tool(&self, quiet, error);
+    unlink(log);
+    return ran;
+}

@@ -1,0 +1,41 @@
+#include "cli/recording.h"
+
+#include "cli/folders.h"
+#include "run/ceilings.h"
+#include "run/machine.h"
+#include "run/survey.h"
+#include "store/reader.h"
+
+bool be_recording_plan(be_recording *recording, be_catalogue *catalogue, be_error *error)
+{
+    const be_options *const options = recording->options;
+    be_run *const run = &recording->run;
+    if (!be_plan_make(run->arena, options->subject, &options->overrides, catalogue, &run->plan,
+                      error) ||
+        !be_survey_files(recording->child, &run->plan, error))
+        return false;
+    be_child_stop(recording->child); /* it may have loaded plugins that are not in the plan */
+
+    json_t *const machine =
+        be_machine_describe(recording->child, &run->plan, options->require_cuda);
+    recording->header =
+        be_header_make(&run->plan, machine, be_format(run->arena, "harness%s", options->arguments));
+    be_run_take_header(run, recording->header);
+    return true;
+}
+
+bool be_recording_open(be_recording *recording, bool join, be_error *error)
+{
+    be_run *const run = &recording->run;
+    be_add_ceilings(run, recording->header, recording->child, recording->options->quiet);
+    recording->folder = be_out_folder(run->arena, recording->options, error);
+    return recording->folder && be_writer_open(&recording->writer, run, recording->folder,
+                                               recording->header, join, error);
+}
+
+void be_recording_close(be_recording *recording)
+{
+    if (recording->folder)
+        be_writer_close(&recording->writer);
+    json_decref(recording->header);
+}
