@@ -29,6 +29,7 @@ add_subdirectory(plugins)
 get_property(bundled_plugins GLOBAL PROPERTY BREAKEVEN_PLUGINS)
 file(GENERATE OUTPUT plugins.txt CONTENT "$<JOIN:${bundled_plugins},\n>\n")
 include(Install)
+include(Packages)
 
 add_executable(Breakeven::harness ALIAS harness)
 add_subdirectory(examples)

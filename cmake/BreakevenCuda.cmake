@@ -2,6 +2,7 @@
 # Sets BREAKEVEN_HAVE_CUDA and, when that is off, BREAKEVEN_WHY_NO_CUDA.
 
 option(BREAKEVEN_CUDA "Build the CUDA parts if a working toolkit is found" ON)
+option(BREAKEVEN_EVERY_GPU "Compile for every generation of GPU that the toolkit knows" OFF)
 
 # For each GPU here, machine code if nvcc knows the GPU and else the newest PTX that it can run.
 # With no GPU, the oldest PTX: quick to compile, and the driver finishes it for any GPU.
@@ -9,6 +10,16 @@ function(_breakeven_choose_architectures nvcc result)
   execute_process(COMMAND "${nvcc}" --list-gpu-arch OUTPUT_VARIABLE known ERROR_QUIET)
   string(REGEX MATCHALL "[0-9]+" known "${known}")
   list(SORT known COMPARE NATURAL)
+
+  # Machine code serves the rest of its generation, and the newest PTX all GPUs to come.
+  if(BREAKEVEN_EVERY_GPU AND known)
+    list(GET known 0 oldest)
+    list(FILTER known INCLUDE REGEX "0$|^${oldest}$")
+    list(POP_BACK known newest)
+    list(TRANSFORM known APPEND -real)
+    set(${result} ${known} ${newest} PARENT_SCOPE)
+    return()
+  endif()
 
   execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
     OUTPUT_VARIABLE gpus RESULT_VARIABLE failed ERROR_QUIET TIMEOUT 30)

@@ -21,6 +21,9 @@ function(breakeven_add_plugin name)
   # With no build type CMake does not optimise, and every timing would mislead.
   target_compile_options(${name} PRIVATE $<$<CONFIG:>:-O3>
     $<$<COMPILE_LANGUAGE:C,CXX>:-fopenmp> $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-fopenmp>)
+  # C++ has no quiet way to leave the rest of a descriptor zero.
+  target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-Wno-missing-field-initializers>
+    $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wno-missing-field-initializers>)
   # Only the entry point is exported: no plugin may bind to another's CUDA runtime.
   target_link_options(${name} PRIVATE LINKER:--exclude-libs,ALL)
   set_target_properties(${name} PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${arg_FOLDER}"

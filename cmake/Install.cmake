@@ -39,3 +39,24 @@ file(RELATIVE_PATH include_from_pkgconfig "${CMAKE_INSTALL_FULL_DATADIR}/pkgconf
   "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
 configure_file(cmake/breakeven.pc.in breakeven.pc @ONLY)
 install(FILES "${PROJECT_BINARY_DIR}/breakeven.pc" DESTINATION "${pkgconfig}")
+
+add_custom_command(OUTPUT harness.1 DEPENDS harness docs/harness.1.in cmake/ManPage.cmake VERBATIM
+  COMMAND "${CMAKE_COMMAND}" "-DHARNESS=$<TARGET_FILE:harness>" -DVERSION=${PROJECT_VERSION}
+    "-DSOURCE=${PROJECT_SOURCE_DIR}/docs/harness.1.in" -DPAGE=harness.1
+    -P "${PROJECT_SOURCE_DIR}/cmake/ManPage.cmake")
+add_custom_target(man_page ALL DEPENDS harness.1)
+install(FILES "${PROJECT_BINARY_DIR}/harness.1" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
+install(FILES README.md LICENSE TYPE DOC)
+install(DIRECTORY docs examples TYPE DOC
+  PATTERN *.in EXCLUDE PATTERN build EXCLUDE PATTERN results EXCLUDE
+  REGEX /examples/CMakeLists.txt$ EXCLUDE)
+
+# The program holds these libraries' code, so their notices go with it.
+foreach(library inih jansson)
+  file(GLOB notice "${${library}_INCLUDE_DIR}/../share/doc/lib${library}-dev/copyright"
+    "${PROJECT_BINARY_DIR}/_deps/${library}-src/LICENSE*")
+  if(notice)
+    list(GET notice 0 notice)
+    install(FILES "${notice}" TYPE DOC RENAME LICENSE.${library})
+  endif()
+endforeach()

@@ -13,4 +13,12 @@ function(breakeven_add_test name)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS "${arg_LABELS}" TIMEOUT 600)
 endfunction()
 
+# breakeven_add_script_test(NAME SCRIPT [ARGUMENT...])
+#
+# The same for a bash script, where the thing under test is a build or a command line.
+function(breakeven_add_script_test name script)
+  add_test(NAME ${name} COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/${script}" ${ARGN})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
+endfunction()
+
 enable_testing()

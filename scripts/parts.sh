@@ -16,6 +16,8 @@ declare -A packages_of=(
     [openblas]=libopenblas-openmp-dev
     [cmocka]=libcmocka-dev
     [chromium]=chromium
+    [packaging]="dpkg-dev git pkgconf"
+    [qemu]=qemu-user
     [linters]="clang-format clang-tidy libomp-dev shellcheck"
 )
 
@@ -42,6 +44,8 @@ have_part() {
     highway) have_header hwy/highway.h ;;
     openblas) have_header {,'*/','*/*/'}openblas_config.h ;;
     jansson | cmocka) have_header "$1.h" ;;
+    packaging) have dpkg-shlibdeps && have git && have pkg-config ;;
+    qemu) have qemu-x86_64 ;;
     linters) have clang-format && have clang-tidy && have shellcheck && have_clang_omp ;;
     *) have "$1" ;;
     esac

@@ -2,11 +2,11 @@
 #include "cli/commands.h"
 
 #include "base/files.h"
-#include "cli/project.h"
-#include "plan/family.h"
+#include "cli/new_extension.h"
 #include "run/command.h"
 
 #include <ctype.h>
+#include <libgen.h>
 #include <stdlib.h>
 
 /* Leaves room in a line of the templates, and for "-cuda" in a variant's name. */
@@ -35,80 +35,6 @@ static bool check_name(be_arena *arena, const be_catalogue *catalogue, const cha
                         name, namesake->path);
 }
 
-/* A run finds the base of an extension by name, in the folders of the plugin path. */
-static const be_entry *open_base(be_catalogue *catalogue, const char *typed, be_family *family,
-                                 be_error *error)
-{
-    const be_setting setting = be_setting_make(catalogue->arena, "plugin",
-                                               (be_line){"--extends", typed}, BE_FROM_SET, ".");
-    be_entry *const entry = be_catalogue_find(catalogue, &setting, error);
-    if (!entry || !be_family_open(catalogue, entry, family, error))
-        return NULL;
-    const be_plugin_spec *const base = entry->spec;
-    if (*base->extends) {
-        be_error_set(error, "%s is itself an extension: use --extends %s", typed, base->extends);
-        return NULL;
-    }
-    if (strcmp(basename(entry->path), be_format(catalogue->arena, "%s.so", base->file.name)) != 0) {
-        be_error_set(error, "%s calls itself \"%s\", so its extensions will look for %s.so",
-                     entry->path, base->file.name, base->file.name);
-        return NULL;
-    }
-    be_family_complete(family);
-    return entry;
-}
-
-static bool check_variant_name(const be_family *family, const char *name, be_error *error)
-{
-    for (size_t i = 0; i < family->count; i++)
-        if (be_spec_variant(family->members[i], name))
-            return be_error_set(error, "the name \"%s\" is taken by a variant in %s", name,
-                                family->members[i]->file.path);
-    return (strcmp(name, "best-cpu") != 0 && strcmp(name, "best-gpu") != 0) ||
-           be_error_set(error, "the name \"%s\" is kept for the headline", name);
-}
-
-/* The workload's default variants, and those of its extensions. */
-static const char *rivals_in(be_arena *arena, const be_family *family)
-{
-    be_words rivals = {0};
-    for (size_t i = 0; i < family->count; i++)
-        for (size_t v = 0; v < family->members[i]->variant_count; v++)
-            if (i > 0 || !family->members[i]->variants[v].on_request)
-                be_words_add_new(arena, &rivals, family->members[i]->variants[v].name);
-    return be_words_join(arena, rivals);
-}
-
-/* Spells out the sizes and the problem's parameters. Returns those that only the user can give. */
-static be_words define_settings(be_arena *arena, be_project *project, const be_plugin_spec *base)
-{
-    be_words open = {0};
-    const char *settings = "";
-    const char *supports = "";
-    bool sized_by_file = false;
-    for (const be_param_spec *param = base->params; param < base->params + base->param_count;
-         param++) {
-        const char *value = param->fallback;
-        if (!value) {
-            supports = be_format(arena, "%s%s%s=*", supports, *supports ? " " : "", param->name);
-            value = param->kind == BE_CHOICE ? param->choices.items[0] : "";
-            sized_by_file |= param->sets_size;
-            if (!*value)
-                be_words_add(arena, &open, param->name);
-        } else if (param->kind == BE_PATH || param->per_variant) {
-            sized_by_file |= param->sets_size && *value;
-            continue;
-        }
-        settings = be_format(arena, "%s\n%-8s = %s", settings, param->name, value);
-    }
-    const char *const sizes = *base->sizes ? base->sizes : "16..64Ki x4";
-    be_project_define(arena, project, "@SETTINGS@",
-                      sized_by_file ? settings
-                                    : be_format(arena, "sizes    = %s\n%s", sizes, settings));
-    be_project_define(arena, project, "@SUPPORTS@", supports);
-    return open;
-}
-
 /* For a place between double quotes. */
 static const char *cmake_text(be_arena *arena, const char *text)
 {
@@ -119,41 +45,57 @@ static const char *cmake_text(be_arena *arena, const char *text)
     return escaped;
 }
 
-be_exit be_command_new(be_arena *arena, const be_options *options, be_catalogue *catalogue,
-                       be_error *error)
+/* The project must find what this program has found: Breakeven itself, and the workload that it
+ * extends. Beside a checkout it goes through the launcher, which keeps that build fresh. */
+static void define_places(be_project *project, const be_entry *base)
+{
+    be_arena *const arena = project->arena;
+    const char *const checkout = getenv("BREAKEVEN_CHECKOUT");
+    const char *program = be_own_path(arena, "harness");
+    const char *lines = "";
+    if (checkout) {
+        program = be_format(arena, "%s/harness", checkout);
+        lines = be_format(arena,
+                          "\n# A checkout's build holds the CMake package, and .deps may hold the "
+                          "tools.\nexport BREAKEVEN_BUILD=%s\nPATH=$PATH:%s/.deps/root/wrappers\n"
+                          "\"$harness\" --version >/dev/null\n",
+                          be_shell_word(arena, be_own_path(arena, "../")),
+                          be_shell_word(arena, checkout));
+    }
+    if (base && !base->bundled)
+        lines = be_format(arena, "%s\nset -- --plugin-path %s \"$@\" # for %s.so\n", lines,
+                          be_shell_word(arena, dirname(be_strdup(arena, base->path))), base->stem);
+    be_project_define(project, "@HARNESS@", be_shell_word(arena, program));
+    be_project_define(project, "@PLACES@\n", lines);
+    be_project_define(project, "@PACKAGE@",
+                      cmake_text(arena, be_own_path(arena, "../lib/cmake/Breakeven")));
+}
+
+be_exit be_command_new(be_arena *arena, const be_options *options, be_child *child,
+                       be_catalogue *catalogue, be_error *error)
 {
     const char *const name = options->subject;
-    be_project project = {.name = name};
+    be_project project = {.arena = arena, .name = name};
+    be_extension extension = {0};
     if (!check_name(arena, catalogue, name, error))
         return BE_EXIT_REFUSED;
-    be_words open = {0};
-    const char *environment = "";
-    if (options->extends) {
-        be_family family;
-        const be_entry *const base = open_base(catalogue, options->extends, &family, error);
-        if (!base || !check_variant_name(&family, name, error) ||
-            !check_variant_name(&family, be_format(arena, "%s-cuda", name), error))
-            return BE_EXIT_REFUSED;
-        be_words_add(arena, &project.layers, be_format(arena, "extension-%s", base->stem));
-        be_words_add(arena, &project.layers, "extension");
-        be_project_define(arena, &project, "@BASE@", base->stem);
-        be_project_define(arena, &project, "@RIVALS@", rivals_in(arena, &family));
-        open = define_settings(arena, &project, base->spec);
-    } else {
+    if (!options->extends)
         be_words_add(arena, &project.layers, "workload");
-    }
-    be_words_add(arena, &project.layers, "common");
-    be_project_define(arena, &project, "@NAME@", name);
-    be_project_define(arena, &project, "@PACKAGE@",
-                      cmake_text(arena, be_own_path(arena, "../lib/cmake/Breakeven")));
-    be_project_define(arena, &project, "@HARNESS@",
-                      be_shell_word(arena, be_own_path(arena, "harness")));
-    be_project_define(arena, &project, "@ENVIRONMENT@\n", environment);
-    be_words files = {0};
-    if (!be_project_write(arena, &project, &files, error))
+    else if (!be_project_extend(&project, child, catalogue, options->extends, &extension, error))
         return BE_EXIT_REFUSED;
-    if (open.count)
-        printf("First give %s a value in %s/%s.ini.\n", be_words_join(arena, open), name, name);
-    printf("To build it and run it, now and after each change:\n\n  %s/run\n", name);
+    be_words_add(arena, &project.layers, "common");
+    be_project_define(&project, "@NAME@", name);
+    define_places(&project, extension.base);
+    if (!be_project_write(&project, error))
+        return BE_EXIT_REFUSED;
+
+    printf("Wrote ./%s. Your code goes into %splugin.c and cuda.cu, and the sizes into %s.ini.\n",
+           name, extension.base ? "" : "routine.h, ", name);
+    if (extension.is_empty)
+        printf("Your two variants are empty, and are skipped until you write them.\n");
+    if (extension.unset.count > 0)
+        printf("%s has no default for: %s. Fill in %s.ini first.\n", extension.base->stem,
+               be_words_join(arena, extension.unset), name);
+    printf("This builds it and runs it, now and after each change:\n\n  %s/run\n", name);
     return BE_EXIT_OK;
 }

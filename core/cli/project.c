@@ -15,10 +15,10 @@ bool be_has_layer(const char *layer)
     return false;
 }
 
-void be_project_define(be_arena *arena, be_project *project, const char *mark, const char *value)
+void be_project_define(be_project *project, const char *mark, const char *value)
 {
-    be_words_add(arena, &project->marks, mark);
-    be_words_add(arena, &project->values, value);
+    be_words_add(project->arena, &project->marks, mark);
+    be_words_add(project->arena, &project->values, value);
 }
 
 /* In one pass, so that a value which looks like a mark stays as it is. */
@@ -51,9 +51,10 @@ static bool write_file(const be_project *project, const char *path, const char *
            be_error_set(error, "cannot write %s: %s", path, strerror(errno));
 }
 
-static bool write_layer(be_arena *arena, const be_project *project, const char *layer,
-                        be_words *files, be_error *error)
+static bool write_layer(const be_project *project, const char *layer, be_words *files,
+                        be_error *error)
 {
+    be_arena *const arena = project->arena;
     const char *const name = project->name;
     for (const be_template *source = be_templates; source->layer; source++) {
         const char *const path =
@@ -69,20 +70,21 @@ static bool write_layer(be_arena *arena, const be_project *project, const char *
     return true;
 }
 
-bool be_project_write(be_arena *arena, const be_project *project, be_words *files, be_error *error)
+bool be_project_write(const be_project *project, be_error *error)
 {
     if (mkdir(project->name, ACCESSPERMS) != 0)
         return errno == EEXIST
                    ? be_error_set(error, "./%s exists already, and is left as it is", project->name)
                    : be_error_set(error, "cannot make the folder ./%s: %s", project->name,
                                   strerror(errno));
+    be_words files = {0};
     bool written = true;
     for (size_t i = 0; written && i < project->layers.count; i++)
-        written = write_layer(arena, project, project->layers.items[i], files, error);
+        written = write_layer(project, project->layers.items[i], &files, error);
     if (written)
         return true;
-    for (size_t i = 0; i < files->count; i++)
-        unlink(files->items[i]);
+    for (size_t i = 0; i < files.count; i++)
+        unlink(files.items[i]);
     rmdir(project->name);
     return false;
 }

@@ -11,6 +11,7 @@ typedef struct be_template {
 extern const be_template be_templates[];
 
 typedef struct be_project {
+    be_arena *arena;
     const char *name; /* of the folder, and what NAME stands for in a file's name */
     be_words layers;  /* a file hides those of its name in later layers */
     be_words marks;   /* "@NAME@" */
@@ -19,9 +20,9 @@ typedef struct be_project {
 
 bool be_has_layer(const char *layer);
 
-void be_project_define(be_arena *arena, be_project *project, const char *mark, const char *value);
+void be_project_define(be_project *project, const char *mark, const char *value);
 
-/* Makes the folder, which must not exist, and lists the files. A failure leaves nothing behind. */
-bool be_project_write(be_arena *arena, const be_project *project, be_words *files, be_error *error);
+/* Makes the folder, which must not exist, and its files. A failure leaves nothing behind. */
+bool be_project_write(const be_project *project, be_error *error);
 
 #endif

@@ -26,3 +26,27 @@ stand_in() {
     printf '#!/bin/sh\n%s\n' "$2" >"$1"
     chmod +x "$1"
 }
+
+# skip REASON
+skip() {
+    echo "Skipped: $1"
+    exit 77
+}
+
+# passes COMMAND...: sets `output`, and shows it only if the command fails.
+passes() {
+    output=$("$@" 2>&1) || { printf '%s\nFailed with status %d: %s\n' "$output" $? "$*" && exit 1; }
+}
+
+# measures VARIANTS COMMAND...: a quick run, into a new folder `out`, in which exactly these
+# variants gave verified times.
+measures() {
+    out=$(mktemp -u "$scratch/run.XXXXXX")
+    passes "${@:2}" --out "$out" --quiet --set passes=1 --set refine=no --set max_time=1min
+    same "the variants measured by ${*:2}" "$(xargs -n 1 <<<"$1" | sort -u | xargs)" "$(measured)"
+}
+
+measured() {
+    sed -nE 's/.*,([a-z0-9_-]+),(serial|openmp|cuda),[a-z]+,ok,.*/\1/p' "$out/results.csv" |
+        sort -u | xargs
+}

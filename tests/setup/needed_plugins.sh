@@ -38,6 +38,13 @@ all=$(xargs <build/plugins.txt)
 needs "$all" list
 needs "$all" <(echo '[sort]')
 needs "gemm gemm-cublas" list gemm
+needs "gemm gemm-cublas" --quiet list gemm
+needs "sort" check sort
+needs "sort sort-cub" check sort-cub --sanitize
+needs "gemm" check theirs
+needs "" new srot
+needs "vecadd" new vecadd
+needs "gemm gemm-cublas" new mine --extends gemm
 needs "" report "in here/a.ini"
 needs "" absent.ini --set
 needs ""

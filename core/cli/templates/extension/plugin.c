@@ -1,7 +1,9 @@
 /* Your variants of the workload @BASE@, which makes the inputs and checks the outputs. */
 #include <breakeven/plugin.h>
 
-/* Find the buffers by name with be_data, and the parameters with be_int, be_real and be_text. */
+/* Find the buffers by name with be_data, and the parameters with be_int, be_real and be_text.
+ * @BUFFERS@
+ */
 static void run_cpu(be_call *call)
 {
     be_fail(call, "run_cpu in plugin.c is still empty");

@@ -1,0 +1,30 @@
+# Run by CPack on the staged files. Its own use of dpkg-shlibdeps would make every library a
+# dependency, though that of a peer (BASE-NAME.so) or of the tracer costs only that part if absent.
+if(NOT CPACK_GENERATOR STREQUAL DEB)
+  return()
+endif()
+
+file(GLOB_RECURSE binaries "${CPACK_TEMPORARY_DIRECTORY}/*")
+list(FILTER binaries INCLUDE REGEX "/(harness|worker|[^/]*\\.so)$")
+set(optional "/(tracer|[^/]*-[^/]*)\\.so$")
+set(needed ${binaries})
+list(FILTER needed EXCLUDE REGEX "${optional}")
+list(FILTER binaries INCLUDE REGEX "${optional}")
+
+# The tool insists on a source package round it. NVIDIA's libraries often belong to no package.
+set(folder "${CPACK_TOPLEVEL_DIRECTORY}/shlibdeps")
+file(WRITE "${folder}/debian/control" "")
+execute_process(
+  COMMAND dpkg-shlibdeps -O --ignore-missing-info --warnings=0 ${needed} -dRecommends ${binaries}
+  WORKING_DIRECTORY "${folder}" OUTPUT_VARIABLE fields RESULT_VARIABLE failed)
+if(failed)
+  message(FATAL_ERROR "dpkg-shlibdeps (of dpkg-dev) failed: ${failed}. "
+    "`cpack -G TGZ` makes the tarball alone.")
+endif()
+
+string(REGEX MATCH "Depends=([^\n]+)" _ "${fields}")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "${CMAKE_MATCH_1}")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gnuplot-nox | gnuplot")
+if(fields MATCHES "Recommends=([^\n]+)")
+  string(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS ", ${CMAKE_MATCH_1}")
+endif()

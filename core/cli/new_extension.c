@@ -1,0 +1,146 @@
+#include "cli/new_extension.h"
+
+#include "base/json.h"
+#include "base/numbers.h"
+
+static const be_entry *open_base(be_catalogue *catalogue, const char *typed, be_family *family,
+                                 be_error *error)
+{
+    const be_setting setting = be_setting_make(catalogue->arena, "plugin",
+                                               (be_line){"--extends", typed}, BE_FROM_SET, ".");
+    be_entry *const entry = be_catalogue_find(catalogue, &setting, error);
+    if (!entry || !be_family_open(catalogue, entry, family, error))
+        return NULL;
+    const be_plugin_spec *const base = entry->spec;
+    if (*base->extends) {
+        be_error_set(error, "%s is itself an extension: use --extends %s", typed, base->extends);
+        return NULL;
+    }
+    if (strcmp(basename(entry->path), be_format(catalogue->arena, "%s.so", base->file.name)) != 0) {
+        be_error_set(error, "%s calls itself \"%s\": name it %s.so, which an extension looks for",
+                     entry->path, base->file.name, base->file.name);
+        return NULL;
+    }
+    be_family_complete(family);
+    return entry;
+}
+
+static bool check_variant_name(const be_family *family, const char *name, be_error *error)
+{
+    for (size_t i = 0; i < family->count; i++)
+        if (be_spec_variant(family->members[i], name))
+            return be_error_set(error, "the name \"%s\" is taken by a variant in %s", name,
+                                family->members[i]->file.path);
+    return (strcmp(name, "best-cpu") != 0 && strcmp(name, "best-gpu") != 0) ||
+           be_error_set(error, "the name \"%s\" is kept for the headline", name);
+}
+
+/* The workload's default variants, those of its peers, and the project's own two. */
+static bool define_variants(be_project *project, const be_family *family, be_error *error)
+{
+    be_arena *const arena = project->arena;
+    be_words variants = {0};
+    for (size_t i = 0; i < family->count; i++) {
+        const be_plugin_spec *const member = family->members[i];
+        const be_entry *const entry = be_catalogue_shelved(family->catalogue, member->file.name);
+        for (size_t v = 0; v < member->variant_count; v++)
+            if (i == 0 ? !member->variants[v].on_request : entry && entry->bundled)
+                be_words_add(arena, &variants, member->variants[v].name);
+    }
+    const char *const own[] = {project->name, be_format(arena, "%s-cuda", project->name)};
+    for (size_t i = 0; i < BE_COUNT(own); i++) {
+        if (!check_variant_name(family, own[i], error))
+            return false;
+        be_words_add(arena, &variants, own[i]);
+    }
+    be_project_define(project, "@VARIANTS@", be_words_join(arena, variants));
+    return true;
+}
+
+/* The config spells out the sizes and the problem. Returns the parameters that it leaves blank. */
+static be_words define_settings(be_project *project, const be_plugin_spec *base)
+{
+    be_arena *const arena = project->arena;
+    be_words unset = {0};
+    const char *settings = "";
+    const char *supports = "";
+    const char *sizes = be_format(arena, "sizes    = %s\n", *base->sizes ? base->sizes : "16..4Ki");
+    for (size_t i = 0; i < base->param_count; i++) {
+        const be_param_spec *const param = &base->params[i];
+        if (param->sets_size && (!param->fallback || *param->fallback))
+            sizes = "";
+        if (param->fallback && (param->kind == BE_PATH || param->per_variant))
+            continue;
+        if (!param->fallback) {
+            supports = be_format(arena, "%s%s%s=*", supports, *supports ? " " : "", param->name);
+            be_words_add(arena, &unset, param->name);
+        }
+        settings = be_format(arena, "%s%-8s = %s\n", settings, param->name,
+                             param->fallback ? param->fallback : "");
+    }
+    be_project_define(project, "@SETTINGS@\n", be_format(arena, "%s%s", sizes, settings));
+    be_project_define(project, "@SUPPORTS@", supports);
+    return unset;
+}
+
+static const char *buffer_line(be_arena *arena, const json_t *buffer)
+{
+    static const char *const types[] = {
+        [BE_U8] = "uint8_t",   [BE_I8] = "int8_t",   [BE_U16] = "uint16_t", [BE_I16] = "int16_t",
+        [BE_U32] = "uint32_t", [BE_I32] = "int32_t", [BE_U64] = "uint64_t", [BE_I64] = "int64_t",
+        [BE_F32] = "float",    [BE_F64] = "double"};
+    const uint64_t type = be_count_in(buffer, "type");
+    const uint64_t flags = be_count_in(buffer, "flags");
+    char *const name = be_strdup(arena, be_text_in(buffer, "name"));
+    for (char *c = name; (c = strpbrk(c, "*\n"));) /* neither may get into a comment */
+        *c = '?';
+    return be_format(arena, "%-12s %-3s%-4s %s x %s", name, flags & BE_IN ? "in" : "",
+                     flags & BE_OUT ? "out" : "", be_grouped(be_count_in(buffer, "count")).text,
+                     type < BE_COUNT(types)
+                         ? types[type]
+                         : be_bytes_label(be_number_in(buffer, "element_size")).text);
+}
+
+/* Only a workload's `describe` knows its buffers, and it may need more than the defaults. */
+static void define_buffers(be_project *project, be_child *child, const be_entry *base)
+{
+    enum { SIZE = 1000, TIMEOUT_S = 10 };
+    be_fault fault;
+    json_t *const job = json_pack("{ss s[s] si si s[]}", "op", "describe", "plugins", base->path,
+                                  "size", SIZE, "threads", 1, "tasks");
+    json_t *const reply = be_child_ask(child, job, TIMEOUT_S, &fault);
+    const json_t *const buffers = json_object_get(reply, "buffers");
+    const char *text =
+        json_array_size(buffers) > 0
+            ? be_format(project->arena,
+                        "At size %s, with the default parameters, the buffers are:\n *",
+                        be_grouped(be_count_in(reply, "size")).text)
+            : "The workload's `describe` hook declares the buffers.";
+    for (size_t i = 0; i < json_array_size(buffers); i++)
+        text = be_format(project->arena, "%s\n *     %s", text,
+                         buffer_line(project->arena, json_array_get(buffers, i)));
+    json_decref(reply);
+    be_project_define(project, "@BUFFERS@", text);
+}
+
+bool be_project_extend(be_project *project, be_child *child, be_catalogue *catalogue,
+                       const char *typed, be_extension *extension, be_error *error)
+{
+    be_family family;
+    const be_entry *const base = open_base(catalogue, typed, &family, error);
+    if (!base || !define_variants(project, &family, error))
+        return false;
+    if (strcmp(base->stem, project->name) == 0)
+        return be_error_set(error, "the name \"%s\" is taken by %s", project->name, base->path);
+    const char *const starter = be_format(project->arena, "extension-%s", base->stem);
+    *extension = (be_extension){.base = base,
+                                .is_empty = !base->bundled || !be_has_layer(starter),
+                                .unset = define_settings(project, base->spec)};
+    if (extension->is_empty)
+        define_buffers(project, child, base);
+    else
+        be_words_add(project->arena, &project->layers, starter);
+    be_words_add(project->arena, &project->layers, "extension");
+    be_project_define(project, "@BASE@", base->stem);
+    return true;
+}

@@ -1,0 +1,46 @@
+#!/usr/bin/env bash
+# usage: old_cpu.sh BUILD
+# The installed program runs every bundled CPU variant on emulated processors that lack AVX-512, and
+# all since SSSE3.
+# shellcheck source=tests/setup/check.sh
+source "$(dirname "$0")/../setup/check.sh"
+
+[[ $(uname -m) == x86_64 ]] || skip "this is not an x86-64 machine"
+command -v qemu-x86_64 >/dev/null || skip "qemu is missing: run scripts/install qemu"
+passes cmake --install "$1" --prefix "$scratch/prefix" --strip
+export XDG_CACHE_HOME=$scratch/cache
+
+# A program that an emulated one starts would run on the real processor.
+for program in prefix/bin/harness prefix/lib/breakeven/worker; do
+    mv "$program" "$program.real"
+    # shellcheck disable=SC2016
+    stand_in "$program" 'exec qemu-x86_64 -cpu "$CPU" "$0.real" "$@" 2>/dev/null'
+done
+harness=$scratch/prefix/bin/harness
+
+# The emulator must refuse what the processor lacks, or this test could not fail.
+export CPU=core2duo
+passes "$harness" new modern
+passes cc -O3 -mavx2 -fopenmp -shared -fPIC -Iprefix/include modern/plugin.c -o modern.so
+holds "code for AVX2" "Illegal instruction" \
+    "$("$harness" modern/modern.ini --set plugin=./modern.so --set sizes=100 --set passes=1 || true)"
+
+for CPU in core2duo Haswell; do
+    for folder in "$checkout"/plugins/*/; do
+        name=$(basename "$folder")
+        variants=$("$harness" list "$name" | awk '
+            /^    [a-z0-9_-]+( \*)? +(serial|openmp)( |$)/ { if (last) print last; last = $1 }
+            /^ +unavailable:/ && previous ~ "^    " last " " { last = "" }
+            { previous = $0 }
+            END { print last }' | xargs)
+        [[ $variants ]] || continue
+        case $name in
+        gemm) problems=$'sizes = 5, 130\nactivation = none, gelu' ;;
+        sort) problems=$'sizes = 20, 3000, 150k\nkeys = u32, u64, f32\npairs = no, yes' ;;
+        *) problems='sizes = 1024' ;;
+        esac
+        printf '[%s]\nvariants = %s\n%s\n' "$name" "$variants" "$problems" >config.ini
+        measures "$variants" "$harness" config.ini --set chart.formats=svg
+        echo "$CPU, $name: $variants (at $SECONDS s)"
+    done
+done
