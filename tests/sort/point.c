@@ -23,6 +23,11 @@ static const char *text(be_call *call, const char *param)
     return ((const point *)call)->pairs ? "yes" : "no";
 }
 
+static bool is(be_call *call, const char *param, const char *choice)
+{
+    return strcmp(text(call, param), choice) == 0;
+}
+
 static void scratch(be_call *call, be_memory memory, uint64_t bytes)
 {
     assert_int_equal(memory, BE_HOST);
@@ -31,7 +36,8 @@ static void scratch(be_call *call, be_memory memory, uint64_t bytes)
 
 void point_open(point *self)
 {
-    static const be_services services = {.integer = integer, .text = text, .scratch = scratch};
+    static const be_services services = {
+        .integer = integer, .text = text, .is = is, .scratch = scratch};
     self->call.services = &services;
     self->call.data = self->data;
     self->data[SORT_KEYS] = allocate(self->call.size * sort_key_bytes(self->keys));
