@@ -89,8 +89,11 @@ else()
   find_program(CMAKE_CUDA_COMPILER nvcc
     HINTS ${CUDAToolkit_ROOT} ENV CUDAToolkit_ROOT ENV CUDA_HOME ENV CUDA_PATH
     PATHS /usr/local/cuda /opt/cuda PATH_SUFFIXES bin DOC "The CUDA compiler")
+  execute_process(COMMAND "${CMAKE_CUDA_COMPILER}" --version OUTPUT_VARIABLE _banner ERROR_QUIET)
   if(NOT CMAKE_CUDA_COMPILER)
     set(BREAKEVEN_WHY_NO_CUDA "no CUDA toolkit was found")
+  elseif(_banner MATCHES "release ([0-9.]+)" AND CMAKE_MATCH_1 VERSION_LESS 12)
+    set(BREAKEVEN_WHY_NO_CUDA "the CUDA toolkit is ${CMAKE_MATCH_1}, and 12 or later is needed")
   else()
     if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
       set(CMAKE_CUDA_ARCHITECTURES "$ENV{CUDAARCHS}")

@@ -40,3 +40,6 @@ refuses "sort-qsort.so" qsort --extends sort
 refuses "headline" best-gpu --extends sort
 cp "${harness%/bin/*}/lib/breakeven/plugins/vecadd.so" renamed.so
 refuses "name it vecadd.so" mine --extends ./renamed.so
+mv renamed.so vecadd.so
+passes "$harness" new mine --extends ./vecadd.so
+refuses "exists already" mine

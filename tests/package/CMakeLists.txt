@@ -1,9 +1,9 @@
-# These build and install on their own, which the sanitizers would only slow down.
+# Nobody installs a build with the sanitizers, and the emulator cannot run one.
 if(NOT BREAKEVEN_SANITIZE)
-  foreach(name install examples old_cpu)
+  foreach(name clone old_cpu examples install)
     breakeven_add_script_test(package_${name} ${name}.sh "${PROJECT_BINARY_DIR}")
+    set_tests_properties(package_${name} PROPERTIES LABELS builds)
   endforeach()
-  breakeven_add_script_test(package_clone clone.sh)
 endif()
 
 if(BREAKEVEN_HAVE_CXX)

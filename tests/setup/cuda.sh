@@ -38,3 +38,6 @@ generator=()
 output=$(CUDACXX=$scratch/tools/nvcc cmake -S . -B build "${generator[@]}" 2>&1) || output+=" FAILED"
 holds "a broken toolkit" "CUDA: none (the CUDA toolkit failed a trial build)" "$output"
 holds "a broken toolkit" "Build files have been written" "$output"
+
+stand_in tools/nvcc 'echo "Cuda compilation tools, release 11.8, V11.8.89"'
+holds "an old toolkit" "CUDA: none (the CUDA toolkit is 11.8, and 12" "$(cmake build 2>&1)"
