@@ -19,6 +19,8 @@ static const be_param params[] = {
      "the CPU's innermost loop; auto takes the widest"},
     {"tile", BE_CHOICE, BE_PER_VARIANT, "auto", "auto, 128x128, 64x128, 64x64, 32x64, 32x32",
      "the part of C that one GPU block computes; auto goes by the shape"},
+    {"instruction", BE_CHOICE, BE_PER_VARIANT, "auto", "auto, wgmma, mma",
+     "what drives the tensor cores; auto takes wgmma on Hopper"},
 };
 
 /* As a share of the largest element of C. The default inputs have zero mean, so a sum grows as the
@@ -92,6 +94,15 @@ static const be_variant variants[] = {
      .params = "tile",
      .describe = BE_IF_CUDA(gemm_cuda_describe),
      .setup = BE_IF_CUDA(gemm_cuda_setup),
+     .teardown = gemm_release},
+    {.name = "tf32x3",
+     .backend = BE_CUDA,
+     .flags = BE_ON_REQUEST,
+     .run = BE_IF_CUDA(gemm_tf32x3),
+     .help = "FP32 accuracy on tensor cores, from three products of TF32 halves",
+     .params = "instruction",
+     .describe = BE_IF_CUDA(gemm_tf32x3_describe),
+     .setup = BE_IF_CUDA(gemm_tf32x3_setup),
      .teardown = gemm_release},
     {.name = "naive",
      .backend = BE_SERIAL,

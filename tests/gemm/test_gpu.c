@@ -1,6 +1,8 @@
 /* The GPU variants, at shapes that leave tiles unfinished, rows unaligned and K split. */
 #include "support/harness.h"
 
+#include <string.h>
+
 #define GEMM ONE_QUICK_PASS "plugin = gemm\ntimings = kernel\n"
 #define EVERY_VARIANT                                                                              \
     "variants = cuda, cublas, uncoalesced, coalesced, shared-tiles, bank-conflicts, "              \
@@ -42,14 +44,66 @@ static void every_epilogue_is_right(void **state)
     assert_all_ok(&run, VARIANTS * 6 * 2);
 }
 
+/* An instruction that this GPU lacks must be declined, by naming what it needs. */
+static outcome run_tf32x3(const char *instruction, const char *sections)
+{
+    const outcome run = run_config(
+        text_of(GEMM "variants = tf32x3\ninstruction = %s\n%s", instruction, sections), NULL);
+    if (count_rows(&run.results, "status=skipped") &&
+        strstr(field_where(&run.results, "status=skipped", "note"), "of compute capability")) {
+        assert_status(&run, 0);
+        skip();
+    }
+    return run;
+}
+
+static void tf32x3_is_right_at_odd_shapes(void **state)
+{
+    const outcome run = run_tf32x3(*state, "bias = yes\nactivation = gelu\n"
+                                           "[square]\nsizes = 1, 2, 31, 33, 132, 257\n"
+                                           "[ring]\nm = 1500\nn = 1301\nsizes = 20..300 +35\n"
+                                           "[all-split]\nm = 130\nn = 131\nsizes = 4097, 4100\n"
+                                           "[last-split]\nm = 1410\nn = 1501\nsizes = 1001\n"
+                                           "[tall]\nn = 3\nk = 5\nsizes = 70001\n"
+                                           "[wide]\nm = 3\nk = 5\nsizes = 70001\n");
+    assert_all_ok(&run, 6 + 9 + 2 + 3);
+}
+
+static void tf32x3_is_right_with_every_epilogue(void **state)
+{
+    const outcome run = run_tf32x3(*state, "[gemm]\nbias = no, yes\nactivation = none, relu, gelu\n"
+                                           "m = 137\nn = 148\nsizes = 3, 3000\n");
+    assert_all_ok(&run, 6 * 2);
+}
+
+/* Sums left in the tensor cores would be off by about 1e-4 here, even with K split 16 ways. */
+static void tf32x3_keeps_its_accuracy_over_a_long_k(void **state)
+{
+    const outcome run =
+        run_tf32x3(*state, "[gemm]\nm = 40\nn = 40\nsizes = 2^18\ntolerance = 4e-6\n");
+    assert_all_ok(&run, 1);
+}
+
+#define WITH(instruction, test)                                                                    \
+    {                                                                                              \
+#test ": " #instruction, test, NULL, NULL, instruction                                     \
+    }
+
 int main(void)
 {
     if (!have_gpu())
         return SKIPPED;
+    static char wgmma[] = "wgmma", mma[] = "mma";
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_tile_is_right_at_odd_shapes),
         cmocka_unit_test(every_variant_is_right_at_odd_shapes),
         cmocka_unit_test(every_epilogue_is_right),
+        WITH(wgmma, tf32x3_is_right_at_odd_shapes),
+        WITH(mma, tf32x3_is_right_at_odd_shapes),
+        WITH(wgmma, tf32x3_is_right_with_every_epilogue),
+        WITH(mma, tf32x3_is_right_with_every_epilogue),
+        WITH(wgmma, tf32x3_keeps_its_accuracy_over_a_long_k),
+        WITH(mma, tf32x3_keeps_its_accuracy_over_a_long_k),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -36,22 +36,12 @@ constexpr Choice CHOICES[] = {
 /* In multiply-adds of one SM. */
 constexpr double JOIN_LAUNCH_COST = 3e5, PARTIAL_SUM_COST = 48;
 
-constexpr int MAX_SPLITS = 16, JOIN_THREADS = 256, LARGEST_SIDE = 128;
-
 struct Plan {
     Kernel *kernel;
     int threads;
     Schedule schedule;
     double cost;
 };
-
-/* Room for the partial sums, in floats. No plan may need more. */
-double partial_sum_room(gemm_shape shape)
-{
-    const double tiles =
-        double(gemm_pieces(shape.m, LARGEST_SIDE)) * gemm_pieces(shape.n, LARGEST_SIDE);
-    return std::min(tiles * MAX_SPLITS, 512.0) * LARGEST_SIDE * LARGEST_SIDE;
-}
 
 /* The work of the busiest SM. */
 double cost_of(const Choice &choice, const Schedule &schedule, int stages, int sms)
@@ -93,17 +83,12 @@ void consider(Plan &best, const Choice &choice, gemm_shape shape, int sms)
 
 void gemm_cuda_describe(be_call *call)
 {
-    be_scratch(call, BE_DEVICE, sizeof(float) * uint64_t(partial_sum_room(gemm_shape_of(call))));
+    be_scratch(call, BE_DEVICE, sizeof(float) * partial_sum_room(gemm_shape_of(call)));
 }
 
 void gemm_cuda_setup(be_call *call)
 {
-    int device = 0, sms = 0;
-    cudaGetDevice(&device);
-    if (const cudaError_t error =
-            cudaDeviceGetAttribute(&sms, cudaDevAttrMultiProcessorCount, device))
-        return be_fail(call, "cannot count the GPU's SMs: %s", cudaGetErrorString(error));
-
+    const int sms = gpu_attribute(cudaDevAttrMultiProcessorCount);
     Plan best = {nullptr, 0, {}, INFINITY};
     if (const int64_t forced = be_int(call, "tile"))
         consider(best, CHOICES[forced - 1], gemm_shape_of(call), sms);
@@ -121,11 +106,6 @@ void gemm_cuda(be_call *call)
     Schedule schedule = plan.schedule;
     schedule.partial_sums = static_cast<float *>(call->device_scratch);
 
-    const int blocks = schedule.whole_tiles + schedule.split_tiles() * schedule.splits;
-    plan.kernel<<<blocks, plan.threads, 0, stream>>>(problem, schedule);
-    if (schedule.split_tiles()) {
-        const dim3 grid(schedule.split_tiles(),
-                        schedule.tile_rows * schedule.tile_cols / (4 * JOIN_THREADS));
-        gemm_join_splits<<<grid, JOIN_THREADS, 0, stream>>>(problem, schedule);
-    }
+    plan.kernel<<<schedule.blocks(), plan.threads, 0, stream>>>(problem, schedule);
+    join_splits(problem, schedule, stream);
 }

@@ -5,21 +5,9 @@
 #ifndef GEMM_KERNEL_CUH
 #define GEMM_KERNEL_CUH
 
-#include "epilogue.cuh"
+#include "deliver.cuh"
 #include "loader.cuh"
-#include "schedule.cuh"
 #include "tile.cuh"
-
-// NOLINTNEXTLINE(readability-non-const-parameter): the result is written to
-__device__ __forceinline__ float4 &four_at(float *first)
-{
-    return *reinterpret_cast<float4 *>(first);
-}
-
-__device__ __forceinline__ void operator+=(float4 &sum, float4 x)
-{
-    sum = {sum.x + x.x, sum.y + x.y, sum.z + x.z, sum.w + x.w};
-}
 
 /* What one thread multiplies in one step of K. */
 template <class T>
@@ -130,40 +118,16 @@ __global__ void __launch_bounds__(T::THREADS, T::BLOCKS_PER_SM)
 {
     __shared__ typename T::Shared shared;
 
-    int tile = blockIdx.x, k_begin = 0, k_end = p.k;
-    const int piece = tile - schedule.whole_tiles;
-    if (piece >= 0) {
-        const int stages = gemm_pieces(p.k, T::DEPTH), split = piece % schedule.splits;
-        tile = schedule.whole_tiles + piece / schedule.splits;
-        k_begin = stages * split / schedule.splits * T::DEPTH;
-        k_end = min(p.k, stages * (split + 1) / schedule.splits * T::DEPTH);
-    }
-    const int2 corner = schedule.corner(tile);
+    const Share share = schedule.share(blockIdx.x, p.k, T::DEPTH);
     const Seat<T> seat;
 
     float sums[T::THREAD_ROWS][T::THREAD_COLS] = {};
-    accumulate(sums, Loader<T, B_FLOATS>(p, shared.stages, corner, k_begin, k_end), shared.stages,
-               seat);
+    accumulate(sums,
+               Loader<T, B_FLOATS>(p, shared.stages, share.corner, share.k_begin, share.k_end),
+               shared.stages, seat);
     drain(sums, shared, seat, [&](int row, int col, float4 total) {
-        if (piece < 0)
-            finish(p, corner.y + row, corner.x + col, total);
-        else
-            four_at(schedule.partial_sums + (piece * T::ROWS + row) * T::COLS + col) = total;
+        deliver<T::ROWS, T::COLS>(p, schedule, share, row, col, total);
     });
-}
-
-/* The grid is the split tiles by the parts of a tile; each thread takes four elements. */
-static __global__ void gemm_join_splits(const gemm_problem p, const Schedule schedule)
-{
-    const int area = schedule.tile_rows * schedule.tile_cols;
-    const int element = 4 * (blockIdx.y * blockDim.x + threadIdx.x);
-    float *first = schedule.partial_sums + blockIdx.x * schedule.splits * area + element;
-    float4 total = four_at(first);
-    for (int split = 1; split < schedule.splits; split++)
-        total += four_at(first + split * area);
-    const int2 corner = schedule.corner(schedule.whole_tiles + blockIdx.x);
-    finish(p, corner.y + element / schedule.tile_cols, corner.x + element % schedule.tile_cols,
-           total);
 }
 
 #endif

@@ -4,6 +4,15 @@
 
 #include "../gemm.h"
 
+#include <algorithm>
+
+/* One block's work. */
+struct Share {
+    int2 corner; /* of its tile of C */
+    int k_begin, k_end;
+    int piece; /* which tile of partial sums it writes; negative if it has all of K */
+};
+
 /* The first blocks take a whole tile of C each. The tiles that remain would leave some SMs idle, so
  * each is split along K among several blocks, whose sums a second kernel adds in a fixed order. */
 struct Schedule {
@@ -18,6 +27,11 @@ struct Schedule {
         return down * across - whole_tiles;
     }
 
+    int blocks() const
+    {
+        return whole_tiles + split_tiles() * splits;
+    }
+
     /* Tiles are numbered down bands of a few rows, so that those in flight share A and B in L2. */
     __device__ int2 corner(int tile) const
     {
@@ -27,6 +41,39 @@ struct Schedule {
         const int within = tile - top * across;
         return {within / height * tile_cols, (top + within % height) * tile_rows};
     }
+
+    /* K is cut at multiples of `depth`. */
+    __device__ Share share(int block, int k, int depth) const
+    {
+        int tile = block, k_begin = 0, k_end = k;
+        const int piece = block - whole_tiles;
+        if (piece >= 0) {
+            const int stages = gemm_pieces(k, depth), split = piece % splits;
+            tile = whole_tiles + piece / splits;
+            k_begin = stages * split / splits * depth;
+            k_end = min(k, stages * (split + 1) / splits * depth);
+        }
+        return {corner(tile), k_begin, k_end, piece};
+    }
 };
+
+constexpr int MAX_SPLITS = 16;
+
+/* Room for the partial sums, in floats. No schedule may need more. */
+inline int partial_sum_room(gemm_shape shape)
+{
+    constexpr int SIDE = 128, MOST = 512; /* the largest tile, and a few for each SM */
+    const int64_t tiles = int64_t(gemm_pieces(shape.m, SIDE)) * gemm_pieces(shape.n, SIDE);
+    return int(std::min<int64_t>(tiles * MAX_SPLITS, MOST)) * SIDE * SIDE;
+}
+
+/* Of the GPU in use. */
+inline int gpu_attribute(cudaDeviceAttr attribute)
+{
+    int device = 0, value = 0;
+    cudaGetDevice(&device);
+    cudaDeviceGetAttribute(&value, attribute, device);
+    return value;
+}
 
 #endif
