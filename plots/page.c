@@ -7,7 +7,7 @@
 
 enum { PAGE_WIDTH = 576, BODY_SIZE = 11, SMALLEST_SIZE = 6, LARGEST_SIZE = 18 };
 enum { NARROWEST_PAGE = 320, LOWEST_PANEL = 48, ABOVE_FOOTNOTES = 6, BELOW_FOOTNOTES = 8 };
-enum { MOST_LINES = 5, PANEL_GAP = 16, SAMPLE_WIDTH = 30, KEY_GAP = 12 };
+enum { MOST_LINES = 5, PANEL_GAP = 16, SAMPLE_WIDTH = 30, KEY_GAP = 12, OVERHANG = 24 };
 
 typedef struct be_key {
     const char *name;
@@ -172,6 +172,14 @@ void be_page_fit(be_page *page, be_grid *grid)
                                           be_line_height(BE_SMALL) - BE_TICK_GAP);
 }
 
+/* What follows a colon is the first to go if room is short. */
+static const char *fitted_title(be_arena *arena, be_face face, const char *title, double width)
+{
+    if (be_text_width(face, title) > width)
+        title = be_format(arena, "%.*s", (int)strcspn(title, ":"), title);
+    return be_shorten(arena, face, title, width);
+}
+
 be_box *be_page_panels(be_page *page, const be_grid *grid, const be_ruler *x, const be_ruler *y)
 {
     be_script *const script = &page->script;
@@ -198,9 +206,9 @@ be_box *be_page_panels(be_page *page, const be_grid *grid, const be_ruler *x, co
                  be_shorten(&script->arena, BE_BODY, x->title, grid->right - grid->left));
     if (y) {
         be_set_ruler(script, "y", y);
-        be_page_text(page, BE_BODY, BE_UPRIGHT, BE_PAGE_MARGIN + half_line - 2,
-                     (boxes->top + bottom) / 2,
-                     be_shorten(&script->arena, BE_BODY, y->title, bottom - boxes->top + 40));
+        be_page_text(
+            page, BE_BODY, BE_UPRIGHT, BE_PAGE_MARGIN + half_line - 2, (boxes->top + bottom) / 2,
+            fitted_title(&script->arena, BE_BODY, y->title, bottom - boxes->top + OVERHANG));
     }
     return boxes;
 }
@@ -209,11 +217,9 @@ void be_page_panel_title(be_page *page, be_box panel, const char *title)
 {
     be_arena *const arena = &page->script.arena;
     const double width = panel.right - panel.left + PANEL_GAP / 2.0;
-    if (be_text_width(BE_HEADING, title) > width)
-        title = be_format(arena, "%.*s", (int)strcspn(title, ":"), title);
     be_page_text(page, BE_HEADING, BE_LEFT, panel.left,
                  panel.top - be_line_height(BE_HEADING) / 2 - 2,
-                 be_shorten(arena, BE_HEADING, title, width));
+                 fitted_title(arena, BE_HEADING, title, width));
 }
 
 void be_page_end(be_page *page, be_gallery *gallery, const char *layout)

@@ -59,7 +59,6 @@ double be_ruler_margin(const be_ruler *y);
 /* Places the panels and the axes, with their titles. `y` may be NULL. */
 be_box *be_page_panels(be_page *page, const be_grid *grid, const be_ruler *x, const be_ruler *y);
 
-/* What follows a colon is the first to go if room is short. */
 void be_page_panel_title(be_page *page, be_box panel, const char *title);
 
 /* Adds the small print and hands the page over. */

@@ -76,7 +76,9 @@ static void draw(be_arena *arena, be_gallery *gallery, const be_changes *changes
     const char *const then = be_machine_words(arena, &changes->before->machine);
     const char *const now = be_machine_words(arena, &changes->after->machine);
     be_caption caption = {
-        .name = be_format(arena, "%s-change", be_sweep_name(arena, sweep)),
+        .name = be_format(arena, "%s-change",
+                          sweep->benchmark->problem_count > 1 ? be_sweep_name(arena, sweep)
+                                                              : sweep->benchmark->name),
         .title = be_sweep_title(arena, sweep),
         .subtitle = be_format(arena, "Change from the run of %s to that of %s",
                               changes->before->started, changes->after->started),

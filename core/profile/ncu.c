@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "profile/ncu_log.h"
+#include "run/machine.h"
 #include "run/signals.h"
 
 #include <math.h>
@@ -88,19 +89,6 @@ static char **command_of(const ncu_run *self, const char *worker)
     return words;
 }
 
-/* In other locales, ncu writes 1.234,5. */
-static char **in_plain_locale(be_arena *arena, char *const *environment)
-{
-    char **variables = NULL;
-    size_t count = 0;
-    for (; *environment; environment++)
-        if (strncmp(*environment, "LC_ALL=", strlen("LC_ALL=")) != 0)
-            *BE_PUSH(arena, variables, count) = *environment;
-    *BE_PUSH(arena, variables, count) = be_strdup(arena, "LC_ALL=C");
-    *BE_PUSH(arena, variables, count) = NULL;
-    return variables;
-}
-
 static size_t number_of(const ncu_run *self, const be_profiled_call *call)
 {
     return (size_t)(call - self->calls->items) + 1;
@@ -132,7 +120,8 @@ static void make_calls(ncu_run *self, const be_child *plain)
     const be_calls *const calls = self->calls;
     be_child child = *plain;
     child.command = command_of(self, plain->program);
-    child.environment = in_plain_locale(calls->arena, plain->environment);
+    /* In other locales, ncu writes 1.234,5. */
+    child.environment = be_environment_with(calls->arena, plain->environment, "LC_ALL=C");
     bool going = make_call(self, self->first, &child);
     for (self->end = self->first + 1; going && self->end < calls->items + calls->count;
          self->end++) {

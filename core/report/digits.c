@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { FEWEST_DIGITS = 2, MOST_DIGITS = 4 };
+enum { FEWEST_DIGITS = 2, MOST_DIGITS = 4, WIDEST_SPREAD = 999 /* percent */ };
 
 bool be_has_interval(be_estimate estimate)
 {
@@ -106,7 +106,8 @@ be_label be_spread_label(be_estimate figure)
     be_label label = {{0}};
     if (be_has_interval(figure)) {
         const double percent = fmax(100 * doubt(figure) / figure.value, 0.1);
-        snprintf(label.text, sizeof label.text, "±%.*f%%", percent < 0.95, percent);
+        snprintf(label.text, sizeof label.text, "±%s%.*f%%", percent > WIDEST_SPREAD ? ">" : "",
+                 percent < 0.95, fmin(percent, WIDEST_SPREAD));
     }
     return label;
 }

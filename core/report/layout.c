@@ -170,10 +170,11 @@ static void print_headings(cursor *at, const part *of)
     size_t edge = of->labels_end;
     for (size_t c = of->first; c < of->end; c++) {
         const bool starts = c == of->first || starts_group(table, c);
+        const size_t start = edge + GUTTER;
         if (starts)
-            put(at, edge + GUTTER, table->columns[c].group);
-        edge += GUTTER + of->widths[c].whole;
-        put_rule(at, at->column + starts, edge, "-");
+            put(at, start, table->columns[c].group);
+        edge = start + of->widths[c].whole;
+        put_rule(at, starts ? BE_MAX(at->column + 1, start) : at->column, edge, "-");
     }
     end_line(at);
     if (!two_lines)

@@ -105,7 +105,7 @@ static const be_variant variants[] = {
      .help = "runs on into the padding"},
 };
 
-BE_PLUGIN(.name = "bounds", .help = "kernels with and without their boundary checks",
+BE_PLUGIN(.name = "bounds", .help = "Runs kernels with and without their boundary checks",
           .size_name = "elements in a row", .sizes = "100, 1000", .rate = BE_FLOPS_PER_S,
           BE_PARAMS(params), BE_VARIANTS(variants), .describe = describe, .fill = fill,
           .check = check)

@@ -42,6 +42,6 @@ static const be_variant variants[] = {
      .help = "groups the elements by path first, so that no warp takes two"},
 };
 
-BE_PLUGIN(.name = "divergence", .help = "the same work spread over 1 to 32 paths",
+BE_PLUGIN(.name = "divergence", .help = "Spreads the same work over 1 to 32 paths",
           .sizes = "64..2^20 x4", BE_PARAMS(params), BE_VARIANTS(variants), .describe = describe,
           .reference = divergence_reference)

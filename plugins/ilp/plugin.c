@@ -37,6 +37,6 @@ static const be_variant variants[] = {
      .describe = describe_cuda},
 };
 
-BE_PLUGIN(.name = "ilp", .help = "independent chains of fused multiply-adds in each thread",
+BE_PLUGIN(.name = "ilp", .help = "Steps independent chains of fused multiply-adds in each thread",
           .size_name = "threads", .sizes = "16..2^18 x4", .rate = BE_FLOPS_PER_S, BE_PARAMS(params),
           BE_VARIANTS(variants), .describe = describe, .fill = ilp_fill, .reference = ilp_reference)

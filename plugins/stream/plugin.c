@@ -72,6 +72,6 @@ static const be_variant variants[] = {
      .help = "the GPU and the CPU's threads each take more of the array as they fall idle"},
 };
 
-BE_PLUGIN(.name = "stream", .help = "upload, transform and download, overlapped in several ways",
+BE_PLUGIN(.name = "stream", .help = "Uploads, transforms and downloads, overlapped in several ways",
           .sizes = "256..2^22 x4", .rate = BE_BYTES_PER_S, BE_PARAMS(params), BE_VARIANTS(variants),
           .describe = describe, .fill = stream_fill, .reference = stream_reference)

@@ -45,6 +45,6 @@ static const be_variant variants[] = {
      .help = "one cudaMemcpyAsync for each direction, on a stream of its own"},
 };
 
-BE_PLUGIN(.name = "transfer", .help = "copies between host and device memory", .size_name = "bytes",
+BE_PLUGIN(.name = "transfer", .help = "Copies between host and device memory", .size_name = "bytes",
           .sizes = "1Ki..64Mi x4", .rate = BE_BYTES_PER_S, BE_PARAMS(params), BE_VARIANTS(variants),
           .describe = describe)

@@ -1,5 +1,5 @@
 /* Vector addition on the CPU, with the widest vectors that it has. */
-#include "cpu.h"
+#include "vecadd.h"
 
 #include <omp.h>
 

@@ -18,16 +18,16 @@ static __global__ void add(float *__restrict__ c, const float *__restrict__ a,
 
 void vecadd_cuda(be_call *call)
 {
+    const auto stream = static_cast<cudaStream_t>(call->stream);
+    if (vecadd_copies(call)) {
+        cudaMemcpyAsync(call->data[VECADD_C], call->data[VECADD_A], call->size * sizeof(float),
+                        cudaMemcpyDeviceToDevice, stream);
+        return;
+    }
     const auto threads = static_cast<unsigned>(be_int(call, "block"));
     /* Even blocks of one warp reach 2^38 floats, three TiB in all, before the grid's limit. */
     const auto blocks = static_cast<unsigned>(call->size / 4 / threads + 1);
-    add<<<blocks, threads, 0, static_cast<cudaStream_t>(call->stream)>>>(
-        static_cast<float *>(call->data[VECADD_C]), static_cast<float *>(call->data[VECADD_A]),
-        static_cast<float *>(call->data[VECADD_B]), call->size);
-}
-
-void vecadd_copy(be_call *call)
-{
-    cudaMemcpyAsync(call->data[VECADD_C], call->data[VECADD_A], call->size * sizeof(float),
-                    cudaMemcpyDeviceToDevice, static_cast<cudaStream_t>(call->stream));
+    add<<<blocks, threads, 0, stream>>>(static_cast<float *>(call->data[VECADD_C]),
+                                        static_cast<float *>(call->data[VECADD_A]),
+                                        static_cast<float *>(call->data[VECADD_B]), call->size);
 }

@@ -1,21 +1,11 @@
 /* The vecadd workload: one addition for every twelve bytes moved, so memory sets its speed. */
-#include "cpu.h"
+#include "vecadd.h"
 
 static const be_param params[] = {
     {"op", BE_CHOICE, 0, "add", "add, copy",
      "add: c = a + b; copy: c = a by memcpy or cudaMemcpyAsync, a yardstick for bandwidth"},
     {"block", BE_INTEGER, BE_PER_VARIANT, "256", "32..1024 +32", "threads in a CUDA block"},
 };
-
-#ifdef BE_WITH_CUDA
-static void run_cuda(be_call *call)
-{
-    if (vecadd_copies(call))
-        vecadd_copy(call);
-    else
-        vecadd_cuda(call);
-}
-#endif
 
 static const be_variant variants[] = {
     {.name = "serial", .backend = BE_SERIAL, .run = vecadd_serial, .help = "a vectorised loop"},
@@ -25,7 +15,7 @@ static const be_variant variants[] = {
      .help = "the same on all threads"},
     {.name = "cuda",
      .backend = BE_CUDA,
-     .run = BE_IF_CUDA(run_cuda),
+     .run = BE_IF_CUDA(vecadd_cuda),
      .params = "block",
      .help = "16-byte loads and stores"},
 };

@@ -11,9 +11,13 @@
 /* Positions in call->data. There is no b for op=copy. */
 enum vecadd_buffer { VECADD_C, VECADD_A, VECADD_B };
 
-/* The `cuda` variant for op=add; reads the parameter `block`. */
+static inline bool vecadd_copies(be_call *call)
+{
+    return be_is(call, "op", "copy");
+}
+
+BE_EXTERN_C be_hook vecadd_serial;
+BE_EXTERN_C be_hook vecadd_openmp;
 BE_EXTERN_C be_hook vecadd_cuda;
-/* The `cuda` variant for op=copy: one cudaMemcpyAsync from device to device. */
-BE_EXTERN_C be_hook vecadd_copy;
 
 #endif

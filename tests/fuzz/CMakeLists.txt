@@ -1,4 +1,4 @@
-# See docs/config.md, "Fuzzing".
+# See README.md here.
 option(BREAKEVEN_FUZZ "Build the libFuzzer targets; needs clang and BREAKEVEN_SANITIZE" OFF)
 if(NOT BREAKEVEN_FUZZ)
   return()

@@ -155,6 +155,18 @@ static void evenly_spaced_sizes_get_a_linear_axis(void **state)
     assert_contains(read_file(f, "charts/sort-time.gp"), "\"128\", \"\", \"\", \"\", \"256\"");
 }
 
+static void a_low_page_keeps_the_head_of_an_axis_title(void **state)
+{
+    fixture *const f = *state;
+    f->benchmark.chart.height = 250;
+    add_sizes(f, 1000, 64000, 2);
+    add_entrant(f, "serial", BE_TIMING_HOST, "");
+    add_gpu_variant(f, "cuda");
+    measure(f, usual_costs);
+    report(f);
+    assert_contains(read_file(f, "charts/sort-headline.gp"), ", \"Speedup\", ");
+}
+
 static void crowded_labels_stay_apart_and_inside(void **state)
 {
     (void)state;
@@ -188,6 +200,7 @@ int main(void)
         FIXTURE_TEST(a_problem_parameter_joins_its_sweeps),
         FIXTURE_TEST(speedups_can_be_over_another_variant),
         FIXTURE_TEST(evenly_spaced_sizes_get_a_linear_axis),
+        FIXTURE_TEST(a_low_page_keeps_the_head_of_an_axis_title),
         cmocka_unit_test(crowded_labels_stay_apart_and_inside),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

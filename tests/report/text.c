@@ -27,6 +27,7 @@ static void digits_follow_the_interval(void **state)
     assert_string_equal(be_ratio_label((be_estimate){1136.4, 1100, 1170, 12}).text, "1,140x");
     assert_string_equal(be_ratio_label((be_estimate){0.00421, 0.003, 0.005, 12}).text, "0.0042x");
     assert_string_equal(be_spread_label((be_estimate){100, 99, 104, 12}).text, "±4%");
+    assert_string_equal(be_spread_label((be_estimate){1, 0.9, 2000, 6}).text, "±>999%");
     assert_string_equal(be_duration_label(0.9997).text, "1 s");
 }
 
