@@ -10,6 +10,7 @@ static const double SMALLEST_COST = 0.15;   /* of the kernel's */
 static const double BUSY = 0.6;             /* of a unit's peak: from here on it is the limit */
 static const double WASTEFUL = 4.0 / 3;     /* times the accesses or instructions that would do */
 static const double SHORT_SECONDS = 4e-6;
+static const double SECTOR_BYTES = 32;
 
 typedef struct patient {
     be_arena *arena;
@@ -32,6 +33,14 @@ static double pressure(const patient *p, be_metric load, be_metric latency, be_m
 {
     const double waiting = (p->of[latency] + p->of[queue]) / p->of[BE_M_CYCLES];
     return fmax(p->of[load], waiting * (1 - p->of[BE_M_ISSUE]));
+}
+
+/* The same for threads' own loads and stores, of which a kernel fed by bulk copies has few. */
+static double pressure_of_accesses(const patient *p)
+{
+    const double bytes = SECTOR_BYTES * (p->of[BE_M_SECTORS] + p->of[BE_M_LOCAL_SECTORS]);
+    return fmin(bytes / (p->of[BE_M_DRAM_RATE] * p->of[BE_M_SECONDS]), 1) *
+           pressure(p, BE_M_MEMORY, BE_M_LONG_SCOREBOARD, BE_M_LG_THROTTLE);
 }
 
 static bool waits_in_vain(const patient *p)
@@ -117,7 +126,7 @@ static be_symptom uncoalesced(const patient *p)
         be_format(p->arena, "Global loads and stores touch %s times the 32-byte sectors they need.",
                   be_ratio_figure(ratio).text),
         "Let neighbouring threads, along threadIdx.x, use neighbouring addresses.",
-        .cost = (1 - 1 / ratio) * pressure(p, BE_M_MEMORY, BE_M_LONG_SCOREBOARD, BE_M_LG_THROTTLE)};
+        .cost = (1 - 1 / ratio) * pressure_of_accesses(p)};
 }
 
 static be_symptom bank_conflicts(const patient *p)
@@ -145,7 +154,7 @@ static be_symptom local_memory(const patient *p)
         be_format(p->arena, "Spilled registers and per-thread arrays make up %s of its traffic.",
                   be_percent_figure(share).text),
         "Index small arrays by constants, or allow the kernel more registers.",
-        .cost = share * pressure(p, BE_M_MEMORY, BE_M_LONG_SCOREBOARD, BE_M_LG_THROTTLE)};
+        .cost = share * pressure_of_accesses(p)};
 }
 
 /* Lanes are lost to branches, or to predicates, which count no divergent branch. */
@@ -185,15 +194,24 @@ static be_symptom latency(const patient *p)
                   "No unit is near its peak, yet a scheduler issues in only %s of its cycles. A "
                   "warp spends %s of its time waiting for %s.",
                   be_percent_figure(p->of[BE_M_ISSUE]).text, be_percent_figure(share).text,
-                  be_metrics[stall].waits_for),
+                  be_metrics[stall].words),
         be_metrics[stall].cure, .cost = fmax((1 - p->of[BE_M_ISSUE]) * share, SMALLEST_COST)};
 }
 
-/* "Compute" includes the unit that issues loads, so memory is the limit unless it is well behind.
- */
+/* An arithmetic unit that is busy, and busier than memory; or BE_METRIC_COUNT. */
+static be_metric limiting_unit(const patient *p)
+{
+    const be_metric unit = be_busiest_unit(p->launch);
+    return unit != BE_METRIC_COUNT && p->of[unit] >= fmax(BUSY, p->of[BE_M_MEMORY])
+               ? unit
+               : BE_METRIC_COUNT;
+}
+
+/* "Compute" includes the unit that issues loads, so it counts only if memory is well behind. */
 static bool is_memory_bound(const patient *p)
 {
-    return p->of[BE_M_MEMORY] >= BUSY && !(p->of[BE_M_COMPUTE] > p->of[BE_M_MEMORY] + 0.1);
+    return p->of[BE_M_MEMORY] >= BUSY && !(p->of[BE_M_COMPUTE] > p->of[BE_M_MEMORY] + 0.1) &&
+           limiting_unit(p) == BE_METRIC_COUNT;
 }
 
 static be_symptom memory_bound(const patient *p)
@@ -219,6 +237,12 @@ static be_symptom memory_bound(const patient *p)
 
 static be_symptom compute_bound(const patient *p)
 {
+    const be_metric unit = limiting_unit(p);
+    if (unit != BE_METRIC_COUNT)
+        return limit("Compute-bound",
+                     be_format(p->arena, "The %s units run at %s of their peak.",
+                               be_metrics[unit].words, be_percent_figure(p->of[unit]).text),
+                     be_metrics[unit].cure);
     const double busiest = fmax(p->of[BE_M_COMPUTE], p->of[BE_M_ISSUE]);
     if (is_memory_bound(p) || !(p->of[BE_M_COMPUTE] >= BUSY || p->of[BE_M_ISSUE] >= 0.8))
         return NOTHING;

@@ -36,6 +36,16 @@ const be_metric_info be_metrics[BE_METRIC_COUNT] = {
     [BE_M_L2] = {"l2", OF_ELAPSED("lts__throughput")},
     [BE_M_DRAM] = {"dram", OF_ELAPSED("gpu__dram_throughput")},
     [BE_M_ISSUE] = {"issue", OF_ACTIVE("smsp__issue_active")},
+    [BE_M_FP32] = {"fp32", OF_ELAPSED("sm__pipe_fma_cycles_active"), "FP32",
+                   "Only fewer multiply-adds, or the tensor cores, will make it much faster."},
+    [BE_M_FP64] = {"fp64", OF_ELAPSED("sm__pipe_fp64_cycles_active"), "FP64",
+                   "Use floats where they will do: a literal such as 0.5 is a double."},
+    [BE_M_INTEGER] = {"integer", OF_ELAPSED("sm__pipe_alu_cycles_active"), "integer and logic",
+                      "Do less index arithmetic, and do it in 32 bits."},
+    [BE_M_SPECIAL] = {"special", OF_ELAPSED("sm__inst_executed_pipe_xu"), "special-function",
+                      "Take fewer roots, divisions, transcendentals and conversions."},
+    [BE_M_TENSOR] = {"tensor", OF_ELAPSED("sm__pipe_tensor_cycles_active"), "tensor",
+                     "Only fewer products, or narrower types, will make it much faster."},
     [BE_M_L1_HITS] = {"l1_hits", "l1tex__t_sector_hit_rate.pct"},
     [BE_M_L2_HITS] = {"l2_hits", "lts__t_sector_hit_rate.pct"},
 
@@ -137,6 +147,18 @@ be_metric be_stall_ranked(const be_launch *launch, size_t rank)
             return stall;
     }
     return BE_METRIC_COUNT;
+}
+
+be_metric be_busiest_unit(const be_launch *launch)
+{
+    be_metric busiest = BE_METRIC_COUNT;
+    double most = 0;
+    for (be_metric unit = BE_M_FP32; unit <= BE_M_TENSOR; unit++)
+        if (launch->of[unit] > most) {
+            most = launch->of[unit];
+            busiest = unit;
+        }
+    return busiest;
 }
 
 const char *be_short_name(be_arena *arena, const be_launch *launch)

@@ -36,6 +36,11 @@ typedef enum be_metric {
     BE_M_L2,
     BE_M_DRAM,
     BE_M_ISSUE, /* the same */
+    BE_M_FP32,  /* the arithmetic units */
+    BE_M_FP64,
+    BE_M_INTEGER,
+    BE_M_SPECIAL,
+    BE_M_TENSOR,
     BE_M_L1_HITS,
     BE_M_L2_HITS,
 
@@ -74,9 +79,9 @@ typedef enum be_metric {
 } be_metric;
 
 typedef struct be_metric_info {
-    const char *key;              /* in results.jsonl */
-    const char *ncu_name;         /* the column of ncu's raw page */
-    const char *waits_for, *cure; /* of a stall */
+    const char *key;          /* in results.jsonl */
+    const char *ncu_name;     /* the column of ncu's raw page */
+    const char *words, *cure; /* an arithmetic unit, or what a stall waits for; how to relieve it */
 } be_metric_info;
 
 extern const be_metric_info be_metrics[BE_METRIC_COUNT];
@@ -99,6 +104,9 @@ bool be_has_counters(const be_launch *launch);
 
 /* The stall that costs most after `rank` others, or BE_METRIC_COUNT if none is known. */
 be_metric be_stall_ranked(const be_launch *launch, size_t rank);
+
+/* The arithmetic unit nearest to its peak, or BE_METRIC_COUNT if none is known. */
+be_metric be_busiest_unit(const be_launch *launch);
 
 /* The kernel's name without its type, arguments and anonymous namespaces. */
 const char *be_short_name(be_arena *arena, const be_launch *launch);

@@ -71,7 +71,7 @@ static void print_warps(page *on, const be_launch *launch)
             break;
         print_part(on, "", "%s of a warp's time goes on waiting for %s (%s)",
                    be_percent_figure(fmin(of[stall] / of[BE_M_CYCLES], 1)).text,
-                   be_metrics[stall].waits_for, be_metrics[stall].key);
+                   be_metrics[stall].words, be_metrics[stall].key);
     }
     print_part(on, "", "%s of 32 lanes active, %s predicated on; %s",
                be_ratio_figure(of[BE_M_LANES]).text, be_ratio_figure(of[BE_M_LANES_ON]).text,
@@ -112,6 +112,12 @@ static void print_kernel(page *on, const be_kernel *kernel, double call_seconds)
                    be_percent_figure(of[BE_M_COMPUTE]).text,
                    be_percent_figure(of[BE_M_MEMORY]).text, be_percent_figure(of[BE_M_L1]).text,
                    be_percent_figure(of[BE_M_L2]).text, be_percent_figure(of[BE_M_DRAM]).text);
+        if (be_busiest_unit(launch) != BE_METRIC_COUNT)
+            print_part(on, "", "units: FP32 %s, FP64 %s, integer %s, special %s, tensor %s",
+                       be_percent_figure(of[BE_M_FP32]).text, be_percent_figure(of[BE_M_FP64]).text,
+                       be_percent_figure(of[BE_M_INTEGER]).text,
+                       be_percent_figure(of[BE_M_SPECIAL]).text,
+                       be_percent_figure(of[BE_M_TENSOR]).text);
         print_warps(on, launch);
         print_memory(on, of);
     }

@@ -38,6 +38,8 @@ static void the_faults_are_found_and_the_cures_are_not_accused(void **state)
     assert_found("Latency-bound", "ilp=1 ", "ilp=8 ");
     assert_found("Divergent branches", "1,048,576, cuda", "1,048,576, grouped");
     assert_lacks(profile_in(&run, "1,024, cuda"), "Bank conflicts");
+    assert_contains(profile_in(&run, "ilp=8 "), "units: FP32 ");
+    assert_lacks(profile_in(&run, "ilp=8 "), "tensor n/a");
     assert_contains(profile_in(&run, "[vecadd]"), "1. Memory-bound");
     if (strstr(run.out, " 132 SMs")) /* 64 blocks fill a small GPU */
         assert_found("Idle SMs", "1,024, register-tiles", "1,024, cuda");

@@ -31,7 +31,7 @@ enum {
 };
 
 static be_arena arena;
-static be_ncu_log h100;
+static be_ncu_log h100, units;
 
 static be_ncu_log read_from(FILE *file)
 {
@@ -81,7 +81,7 @@ static void every_metric_is_read_in_its_unit(void **state)
     const be_launch launch = launch_of(UNCOALESCED);
     assert_string_equal(be_short_name(&arena, &launch), "uncoalesced");
     for (be_metric metric = 0; metric < BE_METRIC_COUNT; metric++)
-        if (isnan(launch.of[metric]))
+        if (isnan(units.launches->of[metric]))
             fail_msg("%s is missing", be_metrics[metric].ncu_name);
     assert_true(launch.of[BE_M_SECTORS] - launch.of[BE_M_IDEAL_SECTORS] == 940441600);
     assert_near(launch.of[BE_M_SECONDS], 4.44e-3);
@@ -194,6 +194,35 @@ static void each_planted_fault_is_found_and_no_cure_is_accused(void **state)
         assert_string_equal(findings_of(launch_of(call)), expected[call]);
 }
 
+/* Tensor-core kernels issue few instructions from few warps, and keep shared memory busy too. */
+static void the_unit_that_sets_the_pace_is_named(void **state)
+{
+    (void)state;
+    static const char *const expected[] = {"FP32", "tensor",           "tensor",
+                                           "FP64", "special-function", "integer"};
+    assert_int_equal(units.count, BE_COUNT(expected));
+    for (size_t i = 0; i < units.count; i++) {
+        assert_string_equal(findings_of(units.launches[i]), "/Compute-bound");
+        const be_profile profile = profile_of(&units.launches[i], 1);
+        assert_non_null(strstr(be_diagnose(&arena, &profile).symptoms->evidence, expected[i]));
+    }
+    be_launch launch = units.launches[2];
+    launch.of[BE_M_MEMORY] = launch.of[BE_M_TENSOR] - 0.01;
+    assert_string_equal(findings_of(launch), "/Compute-bound");
+    launch.of[BE_M_MEMORY] = launch.of[BE_M_TENSOR] + 0.01;
+    assert_string_equal(findings_of(launch), "/Cache-bound");
+}
+
+static void a_few_stray_accesses_beside_bulk_copies_are_no_fault(void **state)
+{
+    (void)state;
+    be_launch launch = units.launches[1];
+    launch.of[BE_M_LOCAL_SECTORS] = launch.of[BE_M_SECTORS] *= 8;
+    assert_string_equal(findings_of(launch), "/Compute-bound");
+    launch.of[BE_M_SECTORS] = 1e8;
+    assert_string_equal(findings_of(launch), "/Uncoalesced accesses/Compute-bound");
+}
+
 /* No bundled kernel has these faults, so a recorded launch is altered. */
 static void predicates_spills_and_odd_blocks_are_found(void **state)
 {
@@ -236,6 +265,7 @@ static void launches_are_grouped_by_kernel_and_ordered_by_time(void **state)
 int main(void)
 {
     h100 = read_from(fopen(RECORDED "/h100.log", "re"));
+    units = read_from(fopen(RECORDED "/h100-units.log", "re"));
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_metric_is_read_in_its_unit),
         cmocka_unit_test(missing_metrics_accuse_nobody),
@@ -243,6 +273,8 @@ int main(void)
         cmocka_unit_test(the_published_ampere_case_holds),
         cmocka_unit_test(occupancy_agrees_with_ncu),
         cmocka_unit_test(each_planted_fault_is_found_and_no_cure_is_accused),
+        cmocka_unit_test(the_unit_that_sets_the_pace_is_named),
+        cmocka_unit_test(a_few_stray_accesses_beside_bulk_copies_are_no_fault),
         cmocka_unit_test(predicates_spills_and_odd_blocks_are_found),
         cmocka_unit_test(launches_are_grouped_by_kernel_and_ordered_by_time),
     };
