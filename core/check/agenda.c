@@ -154,12 +154,6 @@ static be_words values_of(be_arena *arena, const be_param_spec *param)
     return values;
 }
 
-static void note_varied(drafter *self, const char *key, const char *values)
-{
-    be_words_add(self->arena, &self->agenda->varied,
-                 be_format(self->arena, "%s = %s", key, values));
-}
-
 /* A workload may take none of our sizes, but it takes its own. */
 static const char *sizes_for(const drafter *self, be_case_kind kind)
 {
@@ -193,11 +187,10 @@ static bool list_choices(drafter *self, const be_param_spec *param, be_error *er
     if (param->kind != BE_CHOICE || !is_open(self, param))
         return has_value(self, param, error);
     const be_words values = values_of(self->arena, param);
-    const char *const all = be_words_join(self->arena, values);
-    if (!param->per_variant || !param->fallback)
-        put(self, &self->document.global, param->name, param->per_variant ? values.items[0] : all);
     if (!param->per_variant)
-        note_varied(self, param->name, all);
+        put(self, &self->document.global, param->name, be_words_join(self->arena, values));
+    else if (!param->fallback)
+        put(self, &self->document.global, param->name, values.items[0]);
     return true;
 }
 
@@ -208,8 +201,6 @@ static bool add_edges(drafter *self, const be_param_spec *param, be_error *error
         return true;
     const be_case edge = {BE_CASE_EDGE, param->per_variant ? param->name : NULL};
     const be_words values = values_of(self->arena, param);
-    if (values.count > 1)
-        note_varied(self, param->name, be_words_join(self->arena, values));
     for (size_t i = 1; i < values.count; i++)
         if (!add_case(self, edge, param->name, values.items[i], error))
             return false;
@@ -237,7 +228,6 @@ static bool add_cases(drafter *self, be_error *error)
         return false;
     if (is_set(self, "threads") || !is_in_use(self, "threads"))
         return true;
-    note_varied(self, "threads", THREADS);
     return add_case(self, (be_case){BE_CASE_EDGE, "threads"}, "threads", THREADS, error);
 }
 

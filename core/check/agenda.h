@@ -22,7 +22,6 @@ typedef struct be_agenda {
     size_t variant_count;
     be_plan plan; /* its config is the plugin, as the user named it */
     be_case *cases;
-    be_words varied;  /* "keys = u32, u64" */
     bool sizes_given; /* then none is too large */
 } be_agenda;
 

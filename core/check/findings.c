@@ -18,9 +18,14 @@ void be_findings_begin(be_findings *findings, const char *no_gpu)
     }
 }
 
+const be_benchmark *be_benchmark_at(const be_findings *findings, be_spot spot)
+{
+    return &findings->agenda.plan.benchmarks[spot.benchmark];
+}
+
 const be_entrant *be_entrant_at(const be_findings *findings, be_spot spot)
 {
-    return &findings->agenda.plan.benchmarks[spot.benchmark].entrants[spot.entrant];
+    return &be_benchmark_at(findings, spot)->entrants[spot.entrant];
 }
 
 be_standing *be_standing_at(const be_findings *findings, be_spot spot)
@@ -39,7 +44,7 @@ bool be_is_out(const be_standing *standing)
 
 const char *be_place_of(const be_findings *findings, be_spot spot)
 {
-    const be_benchmark *const benchmark = &findings->agenda.plan.benchmarks[spot.benchmark];
+    const be_benchmark *const benchmark = be_benchmark_at(findings, spot);
     const be_entrant *const entrant = be_entrant_at(findings, spot);
     const bool from_host = entrant->timing >= BE_TIMING_PINNED;
     const char *const parts[] = {benchmark->problems[spot.problem].values.label,
@@ -55,7 +60,7 @@ const char *be_place_of(const be_findings *findings, be_spot spot)
 json_t *be_job_at(const be_findings *findings, const char *op, const be_spot *spots, size_t count,
                   uint64_t seed_offset)
 {
-    be_benchmark benchmark = findings->agenda.plan.benchmarks[spots->benchmark];
+    be_benchmark benchmark = *be_benchmark_at(findings, *spots);
     benchmark.seed = (benchmark.seed + seed_offset) & INT64_MAX;
     const be_sweep sweep = {.benchmark = &benchmark,
                             .problem = &benchmark.problems[spots->problem],
@@ -99,7 +104,7 @@ be_failure *be_blame_variant(be_findings *findings, be_spot spot, const be_fault
 
 void be_blame_workload(be_findings *findings, be_spot spot, const be_fault *fault)
 {
-    const be_benchmark *const benchmark = &findings->agenda.plan.benchmarks[spot.benchmark];
+    const be_benchmark *const benchmark = be_benchmark_at(findings, spot);
     add_failure(findings, be_format(findings->arena, "the workload %s", benchmark->plugins[0].name),
                 spot, fault);
 }

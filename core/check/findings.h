@@ -58,6 +58,7 @@ typedef struct be_findings {
 /* `no_gpu` says why CUDA variants cannot run, or is NULL. */
 void be_findings_begin(be_findings *findings, const char *no_gpu);
 
+const be_benchmark *be_benchmark_at(const be_findings *findings, be_spot spot);
 const be_entrant *be_entrant_at(const be_findings *findings, be_spot spot);
 be_standing *be_standing_at(const be_findings *findings, be_spot spot);
 bool be_is_out(const be_standing *standing);

@@ -54,41 +54,86 @@ static void print_list(const char *heading, be_words lines, FILE *out)
         be_print_paragraph(out, MARGIN, HANG, lines.items[i]);
 }
 
+/* Lines of the form "KEY: WORD, WORD", in the making. */
+typedef struct groups {
+    be_arena *arena;
+    be_words keys;
+    be_words *words; /* one list for each key */
+    size_t count;
+} groups;
+
+static void add_to_group(groups *self, const char *key, const char *word)
+{
+    be_words_add_new(self->arena, &self->keys, key);
+    if (self->count < self->keys.count)
+        *BE_PUSH(self->arena, self->words, self->count) = (be_words){0};
+    be_words_add_new(self->arena, &self->words[be_words_find(self->keys, key)], word);
+}
+
+static void add_values(groups *self, const be_values *values)
+{
+    for (size_t i = 0; i < values->count; i++)
+        add_to_group(self, values->items[i].name, values->items[i].text);
+}
+
+/* From the points that passed, and not from the agenda: some were never reached. */
+static be_words varied_in(const be_findings *findings)
+{
+    be_arena *const arena = findings->arena;
+    groups by_name = {.arena = arena};
+    for (size_t i = 0; i < findings->passed_count; i++) {
+        const be_spot spot = findings->passed[i].spot;
+        const be_entrant *const entrant = be_entrant_at(findings, spot);
+        add_values(&by_name, &be_benchmark_at(findings, spot)->problems[spot.problem].values);
+        add_values(&by_name, &entrant->tuning);
+        if (entrant->threads)
+            add_to_group(&by_name, "threads", be_format(arena, "%u", entrant->threads));
+    }
+    be_words lines = {0};
+    for (size_t i = 0; i < by_name.count; i++)
+        if (by_name.words[i].count > 1)
+            be_words_add(arena, &lines,
+                         be_format(arena, "%s = %s", by_name.keys.items[i],
+                                   be_words_join(arena, by_name.words[i])));
+    return lines;
+}
+
 /* What a variant's row does not vouch for, or NULL. */
 static const char *gap_of(be_arena *arena, const be_standing *standing)
 {
-    const char *const name = standing->variant->name;
     if (standing->obstacle)
-        return be_format(arena, "%s: %s", name, standing->obstacle);
+        return standing->obstacle;
     if (standing->status == BE_STATUS_SKIPPED && standing->skip)
-        return be_format(arena, "%s: every point was skipped, such as %s", name, standing->skip);
+        return be_format(arena, "every point was skipped, such as %s", standing->skip);
     if (standing->status == BE_STATUS_OK && standing->skips > 0)
-        return be_format(arena, "%s: %s skipped point%s %s", name, be_grouped(standing->skips).text,
+        return be_format(arena, "%s skipped point%s %s", be_grouped(standing->skips).text,
                          standing->skips > 1 ? "s, such as" : ",", standing->skip);
     return NULL;
 }
 
-static be_words gaps_of(const be_findings *findings)
+static be_words gaps_in(const be_findings *findings)
 {
     be_arena *const arena = findings->arena;
-    be_words gaps = {0};
+    groups by_gap = {.arena = arena};
     for (size_t i = 0; i < findings->agenda.variant_count; i++) {
         const be_standing *const standing = &findings->standings[i];
         const char *const gap = gap_of(arena, standing);
         if (gap)
-            be_words_add(arena, &gaps, gap);
+            add_to_group(&by_gap, gap, standing->variant->name);
         if (standing->is_reference && standing->status == BE_STATUS_OK)
-            be_words_add(arena, &gaps,
-                         be_format(arena,
-                                   "%s: whether its answers are the ones you meant, since it "
-                                   "is the reference",
-                                   standing->variant->name));
+            add_to_group(&by_gap, "whether it computes what you meant, since it is the reference",
+                         standing->variant->name);
     }
+    be_words lines = {0};
+    for (size_t i = 0; i < by_gap.count; i++)
+        be_words_add(arena, &lines,
+                     be_format(arena, "%s: %s", be_words_join(arena, by_gap.words[i]),
+                               by_gap.keys.items[i]));
     if (findings->cut_short)
-        be_words_add(arena, &gaps, "all that would have come after the workload's failure");
+        be_words_add(arena, &lines, "all that would have come after the workload's failure");
     else if (findings->rejected == 0 && !findings->hooks_failed && findings->passed_count > 0)
-        be_words_add(arena, &gaps, "whether a spoiled output is rejected");
-    return gaps;
+        be_words_add(arena, &lines, "whether a spoiled output is rejected");
+    return lines;
 }
 
 static void print_failures(const be_findings *findings, FILE *out)
@@ -118,9 +163,8 @@ void be_print_findings(const be_findings *findings, FILE *out)
     if (findings->rejected > 0 && !findings->hooks_failed)
         fprintf(out, "\n  %s spoiled outputs were rejected.\n",
                 be_grouped(findings->rejected).text);
-    if (findings->passed_count > 0 && !findings->cut_short)
-        print_list("Varied", findings->agenda.varied, out);
-    print_list("Not checked", gaps_of(findings), out);
+    print_list("Varied", varied_in(findings), out);
+    print_list("Not checked", gaps_in(findings), out);
     print_list("Warnings", findings->warnings, out);
     print_failures(findings, out);
     fputc('\n', out);

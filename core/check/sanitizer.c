@@ -129,8 +129,7 @@ static double expose(session *self, be_spot spot)
 {
     be_findings *const findings = self->findings;
     be_fault fault;
-    const double timeout =
-        TIMEOUT_FACTOR * findings->agenda.plan.benchmarks[spot.benchmark].timeout;
+    const double timeout = TIMEOUT_FACTOR * be_benchmark_at(findings, spot)->timeout;
     json_t *const reply =
         be_child_ask(&self->child, be_job_at(findings, "expose", &spot, 1, 0), timeout, &fault);
     const double seconds = be_number_in(reply, "seconds");

@@ -33,6 +33,17 @@ static bool is_kept(const be_stage *stage, size_t input)
     return input < stage->needs.inputs && stage->keys[input];
 }
 
+static void verify_guards(be_scene *scene)
+{
+    const be_phase outer = (be_phase)scene->beacon->phase;
+    be_error error;
+    be_scene_enter(scene, BE_PHASE_REFERENCE);
+    BE_EACH_REGION(region, &scene->layout)
+        if (!region->constant && !be_guards_intact(region, scene->stage.expected.image, &error))
+            be_scene_fail(scene, BE_STATUS_ERROR, "%s", error.text);
+    be_scene_enter(scene, outer);
+}
+
 static bool run_reference(be_scene *scene, size_t input)
 {
     be_stage *const stage = &scene->stage;
@@ -58,13 +69,8 @@ static bool run_reference(be_scene *scene, size_t input)
     be_actor_call(actor, BE_PHASE_REFERENCE,
                   actor->variant ? actor->variant->run : actor->plugin->plugin.reference);
     actor->call.data = outer;
-
-    /* A variant that serves as the reference is blamed in its own turn. */
-    be_error error;
-    BE_EACH_REGION(region, &scene->layout)
-        if (!actor->variant && !region->constant &&
-            !be_guards_intact(region, stage->expected.image, &error))
-            be_scene_fail(scene, BE_STATUS_ERROR, "the plugin's `reference` %s", error.text);
+    if (!actor->variant) /* a variant is blamed in its own turn */
+        verify_guards(scene);
     return be_scene_ok(scene);
 }
 

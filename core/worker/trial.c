@@ -8,6 +8,7 @@
 #include "worker/visit.h"
 
 #include <math.h>
+#include <time.h>
 
 /* Roughly in operations. A byte of a buffer is filled, copied, digested and compared. */
 static double cost_of(const be_workload *work)
@@ -56,11 +57,14 @@ static bool try_runner(be_runner *runner, timings *least)
     for (size_t i = 0; i < BE_COUNT(calls) && !runner->skip; i++) {
         litter_scratch(actor, calls[i].junk);
         const int64_t start = be_now();
+        const clock_t cpu_start = clock();
         if (!be_call_on(runner, calls[i].input))
             return false;
         least->call = fmin(least->call, runner->latest);
+        const double busy =
+            fmin(be_seconds_since(start), (double)(clock() - cpu_start) / CLOCKS_PER_SEC);
         if (calls[i].is_new)
-            least->judging = fmin(least->judging, be_seconds_since(start) - runner->latest);
+            least->judging = fmin(least->judging, busy - runner->latest);
     }
     const bool probe = actor->scene->pilot && be_on_gpu(actor) && !be_moves_data(actor);
     return runner->skip || !probe || be_stays_on_stream(runner);

@@ -10,9 +10,9 @@ static void a_fault_costs_one_point(void **state)
     };
     for (size_t i = 0; i < BE_COUNT(faults); i++) {
         const outcome run =
-            run_plugin("faulty", text_of("sizes = 1k, 2k, 3k\ntimeout = 1s\nvariants = %s, serial",
+            run_plugin("faulty", text_of("sizes = 500, 1k, 2k\ntimeout = 1s\nvariants = %s, serial",
                                          faults[i][0]));
-        assert_failure(&run, text_of("size=2000;variant=%s", faults[i][0]), faults[i][1],
+        assert_failure(&run, text_of("size=1000;variant=%s", faults[i][0]), faults[i][1],
                        faults[i][2]);
         assert_int_equal(count_rows(&run.results, "status=ok"), 5);
     }
@@ -28,9 +28,9 @@ static void a_call_that_returns_late_times_out_too(void **state)
 static void a_declined_point_is_skipped(void **state)
 {
     (void)state;
-    const outcome run = run_plugin("faulty", "sizes = 1k, 2k, 3k\nvariants = serial, declines");
+    const outcome run = run_plugin("faulty", "sizes = 500, 1k, 2k\nvariants = serial, declines");
     assert_status(&run, 0);
-    assert_int_equal(count_rows(&run.results, "size=2000;status=skipped;note=not my size"), 1);
+    assert_int_equal(count_rows(&run.results, "size=1000;status=skipped;note=not my size"), 1);
     assert_int_equal(count_rows(&run.results, "status=ok"), 5);
 }
 

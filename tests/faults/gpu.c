@@ -67,9 +67,9 @@ static void a_fault_or_a_hang_costs_one_point(void **state)
     (void)state;
     const outcome run = run_plugin(
         "faulty_gpu",
-        "sizes = 1k, 2k, 3k\ntimeout = 2s\ntimings = kernel\nvariants = cuda, faults, hangs");
-    assert_failure(&run, "variant=faults;size=2000", "error", "illegal memory access");
-    assert_failure(&run, "variant=hangs;size=2000", "timeout", "no answer");
+        "sizes = 500, 1k, 2k\ntimeout = 2s\ntimings = kernel\nvariants = cuda, faults, hangs");
+    assert_failure(&run, "variant=faults;size=1000", "error", "illegal memory access");
+    assert_failure(&run, "variant=hangs;size=1000", "timeout", "no answer");
     assert_int_equal(count_rows(&run.results, "status=ok"), 7);
 }
 

@@ -82,7 +82,7 @@ static void no_worker_outlives_its_supervisor(void **state)
 {
     (void)state;
     const char *const config =
-        write_file("hangs.ini", "[faulty]\nsizes = 1k, 2k\nvariants = hangs\n");
+        write_file("hangs.ini", "[faulty]\nsizes = 500, 1k\nvariants = hangs\n");
     static const int signals[] = {SIGINT, SIGKILL};
     for (size_t i = 0; i < BE_COUNT(signals); i++) {
         outcome run = start_until(config, new_path(""), "\"pass\":0");

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 enum { X, Y };
-enum { FATAL_SIZE = 2000 };
+enum { FATAL_SIZE = 1000 };
 
 static void describe(be_call *call)
 {

@@ -6,7 +6,7 @@ namespace
 
 enum { X, Y };
 constexpr unsigned block = 256;
-constexpr uint64_t fatal_size = 2000;
+constexpr uint64_t fatal_size = 1000;
 
 __device__ uint64_t nanoseconds()
 {

@@ -29,8 +29,21 @@ static uint64_t free_bytes(void)
     return MEMORY_BYTES;
 }
 
+/* For tests/check/fake/compute-sanitizer: a finding whenever a buffer has this size. */
+static void pretend_to_sanitize(size_t bytes)
+{
+    enum { SUSPECT_BYTES = 33 };
+    const char *const path = getenv("FAKE_LOG");
+    FILE *const log = path && bytes == SUSPECT_BYTES ? fopen(path, "ae") : NULL;
+    if (!log)
+        return;
+    fputs("========= Error: Race reported\n=========     and Read access\n========= \n", log);
+    fclose(log);
+}
+
 static void *allocate(size_t bytes)
 {
+    pretend_to_sanitize(bytes);
     return aligned_alloc(ALIGNMENT, (bytes / ALIGNMENT + 1) * ALIGNMENT);
 }
 
