@@ -11,11 +11,16 @@ uint8_t be_poison(size_t input)
     return input % 2 ? HUGE_NUMBER : NOT_A_NUMBER;
 }
 
-static void prepare_region(const be_region *region, uint8_t *image, uint8_t poison)
+static void set_guards(const be_region *region, uint8_t *image)
 {
     const size_t tail = region->data + region->bytes;
     memset(image + region->start, region->guard_byte, BE_GUARD_BYTES);
     memset(image + tail, region->guard_byte, region->end - tail);
+}
+
+static void prepare_region(const be_region *region, uint8_t *image, uint8_t poison)
+{
+    set_guards(region, image);
     if (!be_region_has(region, BE_IN)) {
 #pragma omp parallel if (region->bytes >= BE_PARALLEL_FROM)
         be_set_share(image + region->data, poison, region->bytes);
@@ -130,16 +135,20 @@ int be_team_for(const be_actor *actor)
 bool be_restore_host(be_actor *actor, const be_frame *frames, be_rotation rotation)
 {
     be_scene *const scene = actor->scene;
-    for (size_t i = 0; i < rotation.count; i++)
+    /* The guard zones go first, so that they push none of the data out of the cache. */
+    for (size_t i = 0; i < rotation.count; i++) {
         if (!input_image(scene, be_input_at(rotation, i)))
             return false;
+        BE_EACH_REGION(region, &scene->layout)
+            if (!region->constant)
+                set_guards(region, frames[i].image);
+    }
 #pragma omp parallel num_threads(be_team_for(actor))
     for (size_t i = 0; i < rotation.count; i++) {
         const uint8_t *const input = scene->stage.inputs[be_input_at(rotation, i)].image;
         BE_EACH_REGION(region, &scene->layout)
             if (!region->constant)
-                be_copy_share(frames[i].image + region->start, input + region->start,
-                              region->end - region->start);
+                be_copy_share(frames[i].image + region->data, input + region->data, region->bytes);
     }
     return true;
 }

@@ -33,9 +33,9 @@ bool be_sample_host(be_runner *runner, size_t batch)
     be_actor *const actor = runner->actor;
     be_scene *const scene = actor->scene;
     const be_frame *const slots = scene->stage.slots;
-    /* Cold calls come one at a time, but need just as many inputs. */
-    const size_t cycle = scene->cold ? scene->stage.needs.inputs : BE_MAX(batch, (size_t)2);
-    const be_rotation rotation = {runner->calls_made++, batch, cycle};
+    const be_rotation rotation = {runner->calls_made, batch, scene->stage.needs.inputs};
+    /* A batch of all inputs moves on by one, so that no slot holds the same twice running. */
+    runner->calls_made += batch < rotation.cycle ? batch : 1;
     if (!be_restore_host(actor, slots, rotation))
         return false;
     be_guard_scratch(actor);

@@ -16,23 +16,15 @@ enum { ROUNDS = 16 };
 static const double LEAD_IN_SECONDS = 100e-6;
 static const double LONG_CALL_SECONDS = 2e-3;
 
-/* A batch dwarfs the clock's resolution, but does not drag on to reach BE_BATCH_ELEMENTS. */
-static const double SHORTEST_BATCH_SECONDS = 50e-6;
-static const double LONGEST_BATCH_SECONDS = 8e-3;
-
-static size_t batch_of(const be_runner *runner, double calls)
-{
-    const size_t most =
-        runner->timing == BE_TIMING_HOST ? runner->actor->scene->stage.needs.slots : 1;
-    return (size_t)fmax(1, fmin(ceil(calls), (double)most));
-}
+/* Dwarfs the cost of reading the clock. A longer batch would leave fewer turns, push its own inputs
+ * out of the cache, and catch more of the system's interrupts. */
+static const double BATCH_SECONDS = 20e-6;
 
 static size_t full_batch(const be_runner *runner)
 {
-    const double for_elements =
-        BE_BATCH_ELEMENTS / fmax(1, runner->actor->scene->layout.work.elements);
-    return batch_of(runner, fmax(fmin(for_elements, floor(LONGEST_BATCH_SECONDS / runner->latest)),
-                                 SHORTEST_BATCH_SECONDS / runner->latest));
+    const size_t most =
+        runner->timing == BE_TIMING_HOST ? runner->actor->scene->stage.needs.slots : 1;
+    return (size_t)fmax(1, fmin(ceil(BATCH_SECONDS / runner->latest), (double)most));
 }
 
 static bool sample(be_runner *runner, be_timing timing, size_t batch)
@@ -64,6 +56,21 @@ static bool trace(be_runner *runner)
     return be_scene_ok(scene);
 }
 
+/* An input's first use takes far longer than a short call, and would use up the turns' time. */
+static bool meet_inputs(be_runner *runner)
+{
+    const size_t inputs = runner->actor->scene->stage.needs.inputs;
+    size_t calls = 1;
+    while (runner->timing == BE_TIMING_HOST && calls < inputs &&
+           (double)calls * runner->latest < runner->budget / 4) {
+        const size_t batch = full_batch(runner);
+        if (!sample(runner, BE_TIMING_HOST, batch))
+            return false;
+        calls += batch;
+    }
+    return true;
+}
+
 /* The first call loads kernels, which would wait for a closed gate, and is never timed. */
 static bool warm_up(be_runner *runner)
 {
@@ -81,14 +88,15 @@ static bool warm_up(be_runner *runner)
     if (!sample(runner, ungated_timing(runner), 1))
         return false;
     const bool has_spans = scene->trace.count > 0 && scene->trace.count <= BE_MOST_SPANS;
-    return (!scene->pilot || !has_spans || trace(runner)) && be_verify_constants(runner);
+    return (!scene->pilot || !has_spans || trace(runner)) && meet_inputs(runner) &&
+           be_verify_constants(runner);
 }
 
 static bool lead_in(be_runner *runner)
 {
     const int64_t start = be_now();
     while (runner->latest < LONG_CALL_SECONDS && be_seconds_since(start) < LEAD_IN_SECONDS)
-        if (!sample(runner, runner->timing, batch_of(runner, LEAD_IN_SECONDS / runner->latest)))
+        if (!sample(runner, runner->timing, full_batch(runner)))
             return false;
     return true;
 }
@@ -112,19 +120,6 @@ static bool take_turn(be_runner *runner)
     const bool intact = be_verify_constants(runner);
     runner->in_turns += be_seconds_since(start);
     return intact;
-}
-
-static bool tear_down(be_actor *actor)
-{
-    const bool was_set_up = actor && actor->is_set_up;
-    if (was_set_up)
-        actor->is_set_up = false;
-    return !was_set_up || be_actor_call(actor, BE_PHASE_TEARDOWN, actor->variant->teardown);
-}
-
-static bool retire(be_runner *runner)
-{
-    return tear_down(runner->actor);
 }
 
 static bool take_step(be_runner *runner, bool (*step)(be_runner *runner))
@@ -160,7 +155,7 @@ bool be_take_turns(be_scene *scene, uint64_t shuffle)
     for (uint64_t round = 0; round < ROUNDS; round++)
         if (!each_in_turn(scene, be_random(shuffle, round), take_turn))
             return false;
-    return each_in_turn(scene, shuffle, retire) && tear_down(scene->reference);
+    return true;
 }
 
 bool be_watch_one_call(be_scene *scene, be_watcher *watcher)
@@ -177,5 +172,5 @@ bool be_watch_one_call(be_scene *scene, be_watcher *watcher)
     scene->watcher = watcher;
     const bool verified = be_sample_gpu(runner, timing); /* a profiler may outlast `timeout` */
     scene->watcher = NULL;
-    return verified && be_verify_constants(runner) && retire(runner) && tear_down(scene->reference);
+    return verified && be_verify_constants(runner);
 }
