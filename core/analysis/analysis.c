@@ -5,9 +5,24 @@
 
 #include <math.h>
 
+uint32_t be_threads_of(const be_run *run, const be_entrant *entrant)
+{
+    if (entrant->backend == BE_SERIAL)
+        return 1;
+    return entrant->threads > 0 ? entrant->threads : run->machine.threads;
+}
+
 be_estimate be_time_of(const be_sweep *sweep, size_t point, size_t entrant)
 {
     return be_cell_time(&sweep->points[point].cells[entrant], sweep->benchmark->passes);
+}
+
+double be_time_under(const be_sweep *sweep, size_t point, size_t entrant, be_timing timing)
+{
+    be_entrant like = sweep->benchmark->entrants[entrant];
+    like.timing = timing;
+    const size_t twin = be_find_entrant(sweep->roster, &like);
+    return twin == BE_ABSENT ? (double)NAN : be_time_of(sweep, point, twin).value;
 }
 
 be_speedup be_speedup_between(const be_benchmark *benchmark, const be_cell *contender,
@@ -32,18 +47,6 @@ static be_comparison comparison_of(const be_sweep *sweep, const be_match *match,
                            .crossover_count = outcome.crossover_count};
 }
 
-/* The time of the same variant and tuning under `pageable`; NaN if there is none. */
-static double pageable_time(const be_sweep *sweep, size_t point, const be_entrant *entrant)
-{
-    for (size_t e = 0; e < sweep->benchmark->entrant_count; e++) {
-        const be_entrant *const twin = &sweep->benchmark->entrants[e];
-        if (twin->timing == BE_TIMING_PAGEABLE && strcmp(twin->variant, entrant->variant) == 0 &&
-            strcmp(twin->tuning.label, entrant->tuning.label) == 0)
-            return be_time_of(sweep, point, e).value;
-    }
-    return (double)NAN;
-}
-
 /* The least k for which k resident calls and one round trip take no longer than k CPU calls. */
 static double calls_to_repay(const be_sweep *sweep, size_t point, const be_speedup *resident)
 {
@@ -52,7 +55,7 @@ static double calls_to_repay(const be_sweep *sweep, size_t point, const be_speed
     const size_t gpu = contender_on_gpu ? resident->contender : resident->rival;
     const size_t cpu = contender_on_gpu ? resident->rival : resident->contender;
     const double call = be_time_of(sweep, point, gpu).value;
-    const double round_trip = pageable_time(sweep, point, &entrants[gpu]) - call;
+    const double round_trip = be_time_under(sweep, point, gpu, BE_TIMING_PAGEABLE) - call;
     const double saving = be_time_of(sweep, point, cpu).value - call;
     if (entrants[cpu].backend == BE_CUDA || isnan(round_trip) || isnan(saving))
         return (double)NAN;

@@ -28,8 +28,13 @@ typedef struct be_findings {
     size_t warning_count;
 } be_findings;
 
+uint32_t be_threads_of(const be_run *run, const be_entrant *entrant);
+
 /* Seconds a call. Falls back on the pilot when a run was cut off before its first pass. */
 be_estimate be_time_of(const be_sweep *sweep, size_t point, size_t entrant);
+
+/* The time of the same variant and tuning under another timing; NaN if there is none. */
+double be_time_under(const be_sweep *sweep, size_t point, size_t entrant, be_timing timing);
 
 /* One cell's time over another's, paired by pass. They may lie in different sweeps of the
  * benchmark. */

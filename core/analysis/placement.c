@@ -47,13 +47,6 @@ static limit tighter(limit a, limit b)
     return b.seconds > a.seconds ? b : a;
 }
 
-uint32_t be_threads_of(const be_run *run, const be_entrant *entrant)
-{
-    if (entrant->backend == BE_SERIAL)
-        return 1;
-    return entrant->threads > 0 ? entrant->threads : run->machine.threads;
-}
-
 be_roof be_roof_of(const be_run *run, const be_entrant *entrant)
 {
     const be_roof one = run->ceilings.thread;
@@ -175,27 +168,12 @@ static limit hardest_limit(const subject *result)
     return tighter(flops_limit(result, roof, false), tighter(cache, memory));
 }
 
-/* The time of the same variant and tuning under another timing; NaN if there is none. Those lie
- * side by side among the entrants. */
-static double twin_time(const be_sweep *sweep, size_t point, size_t entrant, be_timing timing)
-{
-    const be_entrant *const entrants = sweep->benchmark->entrants;
-    const size_t first = entrant > BE_TIMING_COUNT ? entrant - BE_TIMING_COUNT : 0;
-    for (size_t e = first; e < entrant + BE_TIMING_COUNT && e < sweep->benchmark->entrant_count;
-         e++)
-        if (entrants[e].timing == timing &&
-            strcmp(entrants[e].variant, entrants[entrant].variant) == 0 &&
-            strcmp(entrants[e].tuning.label, entrants[entrant].tuning.label) == 0)
-            return be_time_of(sweep, point, e).value;
-    return (double)NAN;
-}
-
 bool be_break_down(const be_run *run, const be_sweep *sweep, size_t point, size_t entrant,
                    be_breakdown *parts)
 {
     const be_timing timing = sweep->benchmark->entrants[entrant].timing;
     const double total = be_time_of(sweep, point, entrant).value;
-    const double kernel = twin_time(sweep, point, entrant, BE_TIMING_KERNEL);
+    const double kernel = be_time_under(sweep, point, entrant, BE_TIMING_KERNEL);
     if (timing < BE_TIMING_PINNED || isnan(total) || isnan(kernel))
         return false;
 
@@ -205,7 +183,7 @@ bool be_break_down(const be_run *run, const be_sweep *sweep, size_t point, size_
     const bool measured = link.up_bytes > 0 && link.down_bytes > 0;
     const double up = work->upload_bytes / (measured ? link.up_bytes : 1);
     const double down = work->download_bytes / (measured ? link.down_bytes : 1);
-    const double resident = twin_time(sweep, point, entrant, BE_TIMING_RESIDENT);
+    const double resident = be_time_under(sweep, point, entrant, BE_TIMING_RESIDENT);
     const double overhead = isnan(resident)
                                 ? ceilings->launch_and_wait_seconds - ceilings->gpu.start_seconds
                                 : resident - kernel;
@@ -240,18 +218,18 @@ be_placement be_place(const be_run *run, const be_sweep *sweep, size_t point, si
     const be_estimate time = be_time_of(sweep, point, entrant);
     const be_entrant *const who = &sweep->benchmark->entrants[entrant];
     const bool on_gpu = who->backend == BE_CUDA;
-    const subject result = {.ceilings = &run->ceilings,
-                            .entrant = who,
-                            .work = sweep->points[point].work,
-                            .roof = be_roof_of(run, who),
-                            .generous = generous_roof(run, who),
-                            .seconds = time.value,
-                            .kernel_seconds = twin_time(sweep, point, entrant, BE_TIMING_KERNEL),
-                            .threads = be_threads_of(run, who),
-                            .cache = on_gpu ? run->machine.gpu_cache : run->machine.cpu_cache,
-                            .margin = on_gpu ? gpu_margin : cpu_margin,
-                            .cached = sweep->points[point].cells[entrant].fits_cache &&
-                                      !sweep->benchmark->cold};
+    const subject result = {
+        .ceilings = &run->ceilings,
+        .entrant = who,
+        .work = sweep->points[point].work,
+        .roof = be_roof_of(run, who),
+        .generous = generous_roof(run, who),
+        .seconds = time.value,
+        .kernel_seconds = be_time_under(sweep, point, entrant, BE_TIMING_KERNEL),
+        .threads = be_threads_of(run, who),
+        .cache = on_gpu ? run->machine.gpu_cache : run->machine.cpu_cache,
+        .margin = on_gpu ? gpu_margin : cpu_margin,
+        .cached = sweep->points[point].cells[entrant].fits_cache && !sweep->benchmark->cold};
     if (isnan(time.value) || !(result.roof.memory_bytes > 0))
         return (be_placement){.reach = BE_UNPLACED};
 

@@ -28,8 +28,6 @@ typedef struct be_placement {
     double ceiling;    /* bytes or flops a second; for a launch, seconds */
 } be_placement;
 
-uint32_t be_threads_of(const be_run *run, const be_entrant *entrant);
-
 /* The GPU's, or the CPU's for the entrant's threads. */
 be_roof be_roof_of(const be_run *run, const be_entrant *entrant);
 

@@ -1,7 +1,9 @@
 #include "run/supervisor.h"
 
+#include "analysis/analysis.h"
 #include "base/json.h"
 #include "base/numbers.h"
+#include "cpu/clock.h"
 #include "cpu/system.h"
 #include "run/job.h"
 #include "run/machine.h"
@@ -129,6 +131,14 @@ static uint64_t stamp_of_files(const be_sweep *sweep)
     return stamp;
 }
 
+/* In naps, since each waking is a chance for a virtual CPU to move. */
+static void idle_for(double seconds)
+{
+    static const struct timespec nap = {.tv_nsec = 20000000};
+    for (const int64_t start = be_now(); be_seconds_since(start) < seconds && !be_interrupted();)
+        nanosleep(&nap, NULL);
+}
+
 static bool pay_visit(supervisor *self, be_visit *visit)
 {
     const be_benchmark *const benchmark = visit->sweep->benchmark;
@@ -140,6 +150,7 @@ static bool pay_visit(supervisor *self, be_visit *visit)
         return false;
     self->pass = visit->pass;
     self->device = benchmark->device;
+    idle_for(visit->pause);
 
     be_fault fault;
     json_t *const job = be_job_make("measure", visit, NULL, self->writer->run->machine.threads);
@@ -157,29 +168,15 @@ static bool pay_visit(supervisor *self, be_visit *visit)
 
 static bool warn_of(supervisor *self, const be_benchmark *benchmark, const be_entrant *entrant)
 {
-    const be_plugin_file *const plugin = &benchmark->plugins[entrant->plugin];
-    const uint32_t threads =
-        entrant->threads ? entrant->threads : self->writer->run->machine.threads;
+    be_words warnings = be_build_warnings(&self->arena, benchmark, entrant);
+    const uint32_t threads = be_threads_of(self->writer->run, entrant);
     const uint32_t cpus = entrant->backend == BE_OPENMP ? be_usable_cpus("") : UINT32_MAX;
-    const char *const warnings[] = {
-        plugin->optimised
-            ? NULL
-            : be_format(&self->arena,
-                        "The plugin %s was built without optimisation: add -O2 or -O3.",
-                        plugin->name),
-        plugin->openmp || entrant->backend != BE_OPENMP
-            ? NULL
-            : be_format(&self->arena,
-                        "The plugin %s was built without OpenMP, so any OpenMP code in its variant "
-                        "%s runs on one thread: add -fopenmp.",
-                        plugin->name, entrant->variant),
-        threads <= cpus
-            ? NULL
-            : be_format(&self->arena, "%u threads share the %u CPUs that this run may use.",
-                        threads, cpus)};
-    for (size_t i = 0; i < BE_COUNT(warnings); i++)
-        if (warnings[i] && !entrant->unavailable &&
-            !be_writer_warn(self->writer, warnings[i], self->error))
+    if (threads > cpus && !entrant->unavailable)
+        be_words_add(&self->arena, &warnings,
+                     be_format(&self->arena, "%u threads share the %u CPUs that this run may use.",
+                               threads, cpus));
+    for (size_t i = 0; i < warnings.count; i++)
+        if (!be_writer_warn(self->writer, warnings.items[i], self->error))
             return false;
     return true;
 }

@@ -1,16 +1,47 @@
 #include "schedule/stages.h"
 
+#include "analysis/analysis.h"
 #include "base/numbers.h"
 
 #include <math.h>
+
+static bool times_a_team(const be_run *run, const be_sweep *sweep)
+{
+    for (size_t e = 0; e < sweep->benchmark->entrant_count; e++) {
+        const be_entrant *const entrant = &sweep->benchmark->entrants[e];
+        const bool is_team = entrant->backend == BE_OPENMP && be_threads_of(run, entrant) > 1;
+        for (size_t p = 0; is_team && p < sweep->point_count; p++)
+            if (be_cell_verified(&sweep->points[p].cells[e]))
+                return true;
+    }
+    return false;
+}
+
+/* What threads pay to talk depends on where a hypervisor has put their CPUs, and it moves those
+ * only when they idle. With no pause all passes would share one placement, and the interval its
+ * luck. */
+static double pause_before(const be_run *run, uint32_t pass)
+{
+    double pause = 0;
+    for (const be_sweep *sweep = run->sweeps; sweep < run->sweeps + run->sweep_count; sweep++)
+        if (pass > 1 && sweep->benchmark->passes >= BE_MAX(pass, BE_PASSES_FOR_INTERVAL) &&
+            times_a_team(run, sweep))
+            pause = fmax(pause, sweep->benchmark->pause);
+    return pause;
+}
 
 bool be_schedule_next(be_arena *arena, const be_run *run, be_visit *visit)
 {
     const uint32_t pass = be_latest_pass(run);
     const bool goes_on = pass == BE_PILOT ? be_pilot_visit(arena, run, visit)
                                           : be_pass_visit(arena, run, pass, visit);
+    if (goes_on)
+        return true;
     /* If the next pass has nothing to do, no later one has: it would see the same records. */
-    return goes_on || be_pass_visit(arena, run, pass + 1, visit);
+    if (!be_pass_visit(arena, run, pass + 1, visit))
+        return false;
+    visit->pause = pause_before(run, visit->pass);
+    return true;
 }
 
 typedef struct tally {
@@ -62,5 +93,5 @@ double be_schedule_seconds_left(const be_run *run, double worker_start_seconds)
     if (left.guessed == 0)
         return (double)NAN;
     return left.seconds * (double)(left.guessed + left.unknown) / (double)left.guessed +
-           worker_start_seconds * (last - latest);
+           (worker_start_seconds + pause_before(run, BE_MAX(latest + 1, 2))) * (last - latest);
 }

@@ -17,6 +17,7 @@ typedef struct be_visit {
     const be_sweep *sweep;
     uint64_t size;
     uint32_t pass; /* never falls; each new value gets a fresh worker */
+    double pause;  /* seconds to stay idle first */
     be_task *tasks;
     size_t task_count;
     uint64_t pinned_bytes; /* the most that the rest of this pass is known to need */

@@ -192,6 +192,36 @@ static void the_time_left_is_roughly_right_after_the_pilot(void **state)
     assert_near(guess, sim.seconds, 0.2);
 }
 
+static double paused_in(be_run *run)
+{
+    simulation sim = sorting_on(run);
+    be_run_begin(run);
+    double paused = 0;
+    uint32_t pass = BE_PILOT;
+    for (be_visit visit; simulate_visit(&sim, &visit); pass = visit.pass) {
+        assert_true(visit.pause == 0 || visit.pass > pass);
+        paused += visit.pause;
+    }
+    return paused;
+}
+
+static void passes_that_time_threads_are_set_apart(void **state)
+{
+    plan_sort(*state, 1 << 8, 1 << 10)->pause = 0.5;
+    assert_near(paused_in(*state), 11 * 0.5, 0);
+}
+
+static void no_pause_is_taken_for_one_thread_or_too_few_passes(void **state)
+{
+    be_run *const run = *state;
+    plan_sort(run, 1 << 8, 1 << 10)->pause = 0.5;
+    run->plan.benchmarks[0].entrants[OPENMP].threads = 1;
+    be_benchmark *const quick = plan_sort(run, 1 << 8, 1 << 10);
+    quick->pause = 0.5;
+    quick->passes = 5;
+    assert_true(paused_in(run) == 0);
+}
+
 static void a_plan_of_ten_thousand_cells_completes(void **state)
 {
     be_run *const run = *state;
@@ -216,6 +246,8 @@ int main(void)
         run_test_of(resuming_from_any_prefix_asks_for_the_next_record),
         run_test_of(a_worker_pins_enough_at_once_and_none_for_dropped_sizes),
         run_test_of(the_time_left_is_roughly_right_after_the_pilot),
+        run_test_of(passes_that_time_threads_are_set_apart),
+        run_test_of(no_pause_is_taken_for_one_thread_or_too_few_passes),
         run_test_of(a_plan_of_ten_thousand_cells_completes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
