@@ -15,8 +15,7 @@
  *
  * A plugin built against any release loads in every later one. So structs grow only at their end,
  * hold no implicit padding, and take zero in a new field to mean the old behaviour. Name the fields
- * that you set, and begin no name of your own with be_ or BE_. Strings are not copied: use
- * literals.
+ * that you set, give them strings that last, and begin no name of your own with be_, be- or BE_.
  *
  * For C99 and later, C++11 and later and CUDA, with GCC or Clang on 64-bit Linux.
  */
@@ -42,8 +41,7 @@ extern "C" {
 typedef struct be_call be_call;
 
 /* Every hook has this type. It reports trouble through be_fail, be_decline or be_wrong, and lets no
- * exception out. Its threads may share `call` until it returns, but a copy of *call is of no use.
- */
+ * exception out. Its threads may share `call` until it returns, but must not copy *call. */
 typedef void be_hook(be_call *call);
 
 /* ---- What a plugin declares -------------------------------------------------------------- */
@@ -237,8 +235,8 @@ struct be_call {
     void *const *data; /* the buffers in the order declared, each aligned to 256 bytes */
     void *stream;      /* a cudaStream_t; NULL when the GPU is not in use */
     void *state;       /* the variant's own, from setup to teardown */
-    /* As asked for with be_scratch, aligned to 256 bytes. Variants share these, as do the plugin's
-     * hooks, so they hold junk on entry. The last two are NULL when the GPU is not in use. */
+    /* As asked for with be_scratch, and otherwise NULL; so are the last two when the GPU is not in
+     * use. Aligned to 256 bytes. Variants and hooks share these, so they hold junk on entry. */
     void *host_scratch;
     void *device_scratch;
     void *pinned_scratch;
@@ -274,6 +272,7 @@ static inline int64_t be_int(be_call *call, const char *param)
     return call->services->integer(call, param);
 }
 
+/* A real's value, or an integer's. */
 static inline double be_real(be_call *call, const char *param)
 {
     return call->services->real(call, param);
@@ -285,9 +284,10 @@ static inline const char *be_text(be_call *call, const char *param)
     return call->services->text(call, param);
 }
 
+/* For a choice. One that is not in the parameter's list is an `error`, except in a timed call. */
 static inline bool be_is(be_call *call, const char *param, const char *choice)
 {
-    return strcmp(be_text(call, param), choice) == 0;
+    return call->services->is(call, param, choice);
 }
 
 /* ---- Describing a point ------------------------------------------------------------------ */
