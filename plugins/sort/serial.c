@@ -1,11 +1,18 @@
-/* The radix sort on one thread: split until the pieces fit in cache, and finish each there. */
+/* The sort on one thread. Keys alone go to the vector quicksort. Pairs, and all keys on a CPU
+ * without one, are split by radix until the pieces fit in cache, and each is finished there. */
 #include "cpu.h"
 #include "radix/radix.h"
 
 /* Every split narrows the range of the keys, so their width bounds the recursion. */
 void radix_sort_piece(const radix_job *job, radix_piece piece, radix_workspace *workspace)
 {
-    if (piece.count <= job->cached_keys) {
+    if (job->quick) {
+        const size_t offset = piece.first * job->passes->key_bytes;
+        job->quick((char *)job->keys[piece.side] + offset, (char *)job->keys[RADIX_HOME] + offset,
+                   piece.count, piece.low, piece.high);
+        return;
+    }
+    if (piece.count <= RADIX_FINISH_KEYS) {
         job->passes->finish(job, piece, workspace);
         return;
     }

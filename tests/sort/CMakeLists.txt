@@ -1,7 +1,8 @@
 set(sort "${PROJECT_SOURCE_DIR}/plugins/sort")
 
 add_library(sort_hooks STATIC ${sort}/fill.c ${sort}/check.c ${sort}/serial.c ${sort}/openmp.c
-  ${sort}/radix/job.c ${sort}/radix/network.c ${sort}/radix/passes32.c ${sort}/radix/passes64.c)
+  ${sort}/radix/job.c ${sort}/radix/passes32.c ${sort}/radix/passes64.c
+  ${sort}/quick/avx2_32.c ${sort}/quick/avx2_64.c ${sort}/quick/avx512_32.c ${sort}/quick/avx512_64.c)
 target_include_directories(sort_hooks PUBLIC ${sort})
 target_link_libraries(sort_hooks PUBLIC Breakeven::headers OpenMP::OpenMP_C)
 

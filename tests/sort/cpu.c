@@ -26,7 +26,7 @@ static void every_input_with_a_split(void **state)
     const outcome run = run_config(text_of(SORT EVERY_KEY EVERY_ORDER "pairs = no, yes\n"
                                                                       "variants = serial, openmp\n"
                                                                       "sizes = %d\n",
-                                           RADIX_NETWORK_KEYS + 1),
+                                           RADIX_FINISH_KEYS + 1),
                                    NULL);
     assert_all_ok(&run, KEY_TYPES * PAIRINGS * ORDERS * 2);
 }

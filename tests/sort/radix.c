@@ -1,4 +1,4 @@
-/* The radix sort against the reference, at its thresholds and on keys that no `order` makes. */
+/* The CPU sorts against the reference, at its thresholds and on keys that no `order` makes. */
 #include "point.h"
 
 #include "radix/radix.h"
@@ -44,6 +44,12 @@ static uint64_t two_runs(uint64_t index, uint64_t count)
     return (index < count / 2 ? index + count : index) << 32;
 }
 
+/* A sample shows a few values, and misses the rest. */
+static uint64_t few_and_strays(uint64_t index, uint64_t count)
+{
+    return uniform(index % 701 == 700 ? index : uniform(index, 0) % 3, count);
+}
+
 /* Any real but NaN and -0, which become infinity and the smallest denormal. */
 static uint32_t real_bits(uint32_t bits)
 {
@@ -67,6 +73,46 @@ static void write_keys(point *input, pattern *key_at)
     }
 }
 
+/* A way to sort: as the `openmp` variant does, or on one thread with a quicksort of our choosing.
+ */
+typedef struct way {
+    const char *name;
+    int threads;
+    bool forced;
+    quick_sort *narrow, *wide;
+} way;
+
+static void sort_by(way how, point *input)
+{
+    input->call.threads = (uint64_t)how.threads;
+    omp_set_num_threads(how.threads);
+    sort_openmp_describe(&input->call);
+    if (!how.forced) {
+        sort_openmp(&input->call);
+        return;
+    }
+    radix_job job = radix_job_of(&input->call, 1);
+    job.quick = input->keys == SORT_U64 ? how.wide : how.narrow;
+    radix_encode(&job, job.whole);
+    radix_sort_piece(&job, job.whole, job.workspaces);
+    radix_decode(&job, job.whole);
+}
+
+static void assert_agrees(way how, pattern *key_at, const point *expected)
+{
+    const size_t count = expected->call.size;
+    point actual = {.call.size = count, .keys = expected->keys, .pairs = expected->pairs};
+    point_open(&actual);
+    write_keys(&actual, key_at);
+    sort_by(how, &actual);
+    if (memcmp(actual.data[SORT_KEYS], expected->data[SORT_KEYS],
+               count * sort_key_bytes(actual.keys)) != 0 ||
+        memcmp(actual.data[SORT_VALUES], expected->data[SORT_VALUES], count * sizeof(uint32_t)) !=
+            0)
+        fail_msg("%s: %zu keys of type %d, pairs %d", how.name, count, actual.keys, actual.pairs);
+    point_close(&actual);
+}
+
 static void assert_sorts(pattern *key_at, size_t count, sort_key_type keys, bool pairs)
 {
     point expected = {.call.size = count, .keys = keys, .pairs = pairs};
@@ -74,23 +120,15 @@ static void assert_sorts(pattern *key_at, size_t count, sort_key_type keys, bool
     write_keys(&expected, key_at);
     sort_reference(&expected.call);
 
-    static const int teams[] = {1, 2, 7};
-    for (size_t team = 0; team < sizeof teams / sizeof *teams; team++) {
-        point actual = {.call = {.size = count, .threads = (uint64_t)teams[team]},
-                        .keys = keys,
-                        .pairs = pairs};
-        point_open(&actual);
-        write_keys(&actual, key_at);
-        omp_set_num_threads(teams[team]);
-        sort_openmp_describe(&actual.call);
-        sort_openmp(&actual.call);
-        if (memcmp(actual.data[SORT_KEYS], expected.data[SORT_KEYS],
-                   count * sort_key_bytes(keys)) != 0 ||
-            memcmp(actual.data[SORT_VALUES], expected.data[SORT_VALUES],
-                   count * sizeof(uint32_t)) != 0)
-            fail_msg("%zu keys of type %d, pairs %d, %d threads", count, keys, pairs, teams[team]);
-        point_close(&actual);
-    }
+    assert_agrees((way){.name = "one thread", .threads = 1}, key_at, &expected);
+    assert_agrees((way){.name = "two threads", .threads = 2}, key_at, &expected);
+    assert_agrees((way){.name = "seven threads", .threads = 7}, key_at, &expected);
+    if (!pairs)
+        assert_agrees((way){"no vectors", 1, true, NULL, NULL}, key_at, &expected);
+#ifdef __x86_64__
+    if (!pairs && __builtin_cpu_supports("avx512f")) /* which the others have used */
+        assert_agrees((way){"AVX2", 1, true, quick_avx2_32, quick_avx2_64}, key_at, &expected);
+#endif
     point_close(&expected);
 }
 
@@ -102,11 +140,13 @@ static void assert_sorts_every_type(pattern *key_at, size_t count)
     }
 }
 
+/* Every height of network and every remainder of a vector, then on past the in-place threshold. */
 static void every_small_size(void **state)
 {
     (void)state;
-    for (size_t count = 1; count < 300; count++) {
+    for (size_t count = 1; count < 2500; count += count < 300 ? 1 : 53) {
         assert_sorts(uniform, count, SORT_U32, false);
+        assert_sorts(uniform, count, SORT_U64, false);
         assert_sorts(long_tail, count, SORT_U64, true);
     }
 }
@@ -114,19 +154,18 @@ static void every_small_size(void **state)
 static void awkward_keys(void **state)
 {
     (void)state;
-    pattern *const patterns[] = {uniform, cluster, nested, long_tail, extremes, two_runs};
+    pattern *const patterns[] = {uniform,  cluster,  nested,        long_tail,
+                                 extremes, two_runs, few_and_strays};
     for (size_t i = 0; i < sizeof patterns / sizeof *patterns; i++) {
         assert_sorts_every_type(patterns[i], 777);
-        assert_sorts_every_type(patterns[i], RADIX_INSERTION_KEYS + 1);
-        assert_sorts(patterns[i], RADIX_NETWORK_KEYS + 1, SORT_U32, false);
+        assert_sorts_every_type(patterns[i], RADIX_FINISH_KEYS + 1);
     }
 }
 
 static void a_full_workspace(void **state)
 {
     (void)state;
-    assert_sorts(uniform, RADIX_NETWORK_KEYS, SORT_U32, false);
-    assert_sorts(uniform, RADIX_INSERTION_KEYS, SORT_U64, true);
+    assert_sorts(uniform, RADIX_FINISH_KEYS, SORT_U64, true);
 }
 
 /* Each of two threads also has more than one slice. */

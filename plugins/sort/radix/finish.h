@@ -1,8 +1,8 @@
 /* Sorts a piece that fits in cache, for the `radix_key` that the including file defines.
  *
  * One counting pass into the workspace, with so many buckets that most hold a few keys, leaves the
- * piece nearly sorted. Sorting networks or insertion do the rest on the way home. A bucket too
- * crowded for them goes home unsorted, and gets the same treatment over its own narrower range.
+ * piece nearly sorted. Insertion does the rest on the way home. A bucket too crowded for that goes
+ * home unsorted, and gets the same treatment over its own narrower range.
  */
 #include "split.h"
 
@@ -54,29 +54,23 @@ SPECIALISED void insert_rows(rows from, rows to, size_t first, size_t end, bool 
         to.values[end - 1] = held_value;
 }
 
-/* Turns counts into cursors, and groups neighbouring buckets into windows of up to RADIX_WINDOW
- * keys. A crowded bucket is a window by itself. Returns the number of windows. */
-static size_t lay_out_buckets(uint32_t *cursors, size_t buckets, uint32_t *starts)
+/* Turns counts into cursors, and notes the crowded buckets. `origin` is the piece's place at home.
+ */
+static void lay_out_buckets(finisher *work, size_t buckets, uint32_t origin)
 {
-    size_t windows = 0;
-    uint32_t window_start = 0;
+    uint32_t *cursors = work->workspace->cursors;
     uint32_t start = 0;
-    starts[0] = 0;
     for (size_t bucket = 0; bucket < buckets; bucket++) {
-        const uint32_t end = start + cursors[bucket];
-        const bool overflows = end - window_start > RADIX_WINDOW;
+        const uint32_t length = cursors[bucket];
+        if (length > RADIX_WINDOW)
+            work->workspace->unsorted[work->unsorted++] = (radix_run){origin + start, length};
         cursors[bucket] = start;
-        starts[windows + 1] = start; /* kept only if it overflows: a branch would be mispredicted */
-        windows += overflows;
-        window_start = overflows ? start : window_start;
-        start = end;
+        start += length;
     }
-    starts[++windows] = start;
-    return windows;
 }
 
-SPECIALISED size_t stage(const finisher *work, rows from, size_t length, radix_digit digit,
-                         bool pairs)
+SPECIALISED void stage(finisher *work, rows from, size_t length, radix_digit digit, uint32_t origin,
+                       bool pairs)
 {
     const rows staged = work->staged;
     uint32_t *cursors = work->workspace->cursors;
@@ -84,7 +78,7 @@ SPECIALISED size_t stage(const finisher *work, rows from, size_t length, radix_d
 #pragma GCC unroll 4
     for (size_t i = 0; i < length; i++)
         cursors[bucket_of(from.keys[i], digit)]++;
-    const size_t windows = lay_out_buckets(cursors, digit.buckets, work->workspace->windows);
+    lay_out_buckets(work, digit.buckets, origin);
 #pragma GCC unroll 4
     for (size_t i = 0; i < length; i++) {
         const radix_key key = from.keys[i];
@@ -93,7 +87,6 @@ SPECIALISED size_t stage(const finisher *work, rows from, size_t length, radix_d
         if (pairs)
             staged.values[place] = from.values[i];
     }
-    return windows;
 }
 
 SPECIALISED void finish_rows(const radix_job *job, radix_piece piece, finisher *work, bool pairs)
@@ -110,28 +103,20 @@ SPECIALISED void finish_rows(const radix_job *job, radix_piece piece, finisher *
         return;
     }
 
-    radix_networks *const networks = job->networks;
-    const size_t buckets = piece.count / (networks ? RADIX_NETWORK_BUCKET_KEYS : 1) + RADIX_WINDOW;
-    const size_t windows = stage(work, from, piece.count, radix_digit_for(found, buckets), pairs);
+    const uint32_t origin = (uint32_t)(to.keys - work->home.keys);
+    const size_t older_runs = work->unsorted;
+    stage(work, from, piece.count, radix_digit_for(found, piece.count + RADIX_WINDOW), origin,
+          pairs);
 
-    uint32_t *starts = work->workspace->windows;
-    if (networks)
-        networks((uint32_t *)work->staged.keys, (uint32_t *)to.keys, starts, windows);
     size_t done = 0;
-    for (size_t window = 0; window < windows; window++) {
-        const uint32_t first = starts[window];
-        const uint32_t length = starts[window + 1] - first;
-        if (length <= RADIX_WINDOW)
-            continue;
-        if (!networks)
-            insert_rows(work->staged, to, done, first, pairs);
-        copy_rows(work->staged, to, first, length, pairs);
-        work->workspace->unsorted[work->unsorted++] =
-            (radix_run){(uint32_t)(to.keys - work->home.keys) + first, length};
-        done = first + length;
+    for (size_t run = older_runs; run < work->unsorted; run++) {
+        const radix_run crowded = work->workspace->unsorted[run];
+        const size_t first = crowded.first - origin;
+        insert_rows(work->staged, to, done, first, pairs);
+        copy_rows(work->staged, to, first, crowded.count, pairs);
+        done = first + crowded.count;
     }
-    if (!networks)
-        insert_rows(work->staged, to, done, piece.count, pairs);
+    insert_rows(work->staged, to, done, piece.count, pairs);
 }
 
 static void finish(const radix_job *job, radix_piece piece, radix_workspace *workspace)

@@ -15,18 +15,27 @@ void radix_ask_for_scratch(be_call *call, size_t threads)
     be_scratch(call, BE_HOST, threads * sizeof(radix_workspace) + keys + values);
 }
 
+static quick_sort *quick_for_this_cpu(bool wide)
+{
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx512f"))
+        return wide ? quick_avx512_64 : quick_avx512_32;
+    if (__builtin_cpu_supports("avx2"))
+        return wide ? quick_avx2_64 : quick_avx2_32;
+#endif
+    (void)wide;
+    return NULL;
+}
+
 radix_job radix_job_of(be_call *call, size_t threads)
 {
     const sort_key_type type = sort_keys(call);
     const bool pairs = sort_has_values(call);
     radix_workspace *workspaces = call->host_scratch;
-    /* Networks are not stable, and AVX2 has no 64-bit minimum. */
-    radix_networks *networks = pairs || type == SORT_U64 ? NULL : radix_networks_for_this_cpu();
     radix_job job = {
         .passes = type == SORT_U64 ? &radix_passes_64 : &radix_passes_32,
         .type = type,
-        .networks = networks,
-        .cached_keys = networks ? RADIX_NETWORK_KEYS : RADIX_INSERTION_KEYS,
+        .quick = pairs ? NULL : quick_for_this_cpu(type == SORT_U64),
         .whole = {.count = call->size, .high = type == SORT_U64 ? UINT64_MAX : UINT32_MAX},
         .keys = {call->data[SORT_KEYS], workspaces + threads},
         .workspaces = workspaces,

@@ -11,6 +11,7 @@
 #ifndef SORT_RADIX_H
 #define SORT_RADIX_H
 
+#include "../quick/quick.h"
 #include "../sort.h"
 
 enum {
@@ -28,13 +29,10 @@ enum {
     /* A team cuts a piece into at most so many slices for each thread. */
     RADIX_SLICES = 8,
 
-    /* The most keys that are finished without a split, by sorting networks or else by insertion. */
-    RADIX_NETWORK_KEYS = 160000,
-    RADIX_INSERTION_KEYS = 40000,
-    /* The most keys that either has to order among themselves. */
-    RADIX_WINDOW = 16,
-    /* What a bucket holds on average for the networks; for insertion it is one key. */
-    RADIX_NETWORK_BUCKET_KEYS = 7
+    /* The most keys that are finished without a split. */
+    RADIX_FINISH_KEYS = 40000,
+    /* The most keys that insertion has to order among themselves. */
+    RADIX_WINDOW = 16
 };
 
 typedef enum radix_side { RADIX_HOME, RADIX_AWAY } radix_side;
@@ -87,21 +85,18 @@ typedef struct radix_run {
 
 /* One thread's memory. The first three hold a piece being finished, or a split's batches. */
 typedef struct radix_workspace {
-    _Alignas(RADIX_ALIGNMENT) unsigned char keys[(RADIX_NETWORK_KEYS + RADIX_WINDOW) * 4];
+    _Alignas(
+        RADIX_ALIGNMENT) unsigned char keys[RADIX_MAX_BUCKETS * RADIX_BATCH * sizeof(uint64_t)];
     uint32_t values[RADIX_MAX_BUCKETS * RADIX_BATCH];
-    uint32_t cursors[RADIX_INSERTION_KEYS + RADIX_WINDOW];
-    /* Any two windows in a row hold more than RADIX_WINDOW keys. */
-    uint32_t windows[2 * RADIX_NETWORK_KEYS / RADIX_WINDOW + 2 * RADIX_WINDOW];
-    radix_run unsorted[RADIX_NETWORK_KEYS / RADIX_WINDOW];
+    uint32_t cursors[RADIX_FINISH_KEYS + RADIX_WINDOW];
+    radix_run unsorted[RADIX_FINISH_KEYS / RADIX_WINDOW];
     /* What was found in parts of a piece, for the whole team to read. */
     size_t counts[RADIX_SLICES][RADIX_MAX_BUCKETS];
     radix_survey survey;
 } radix_workspace;
 
-_Static_assert(RADIX_INSERTION_KEYS <= RADIX_MAX_BUCKETS * RADIX_BATCH &&
-                   RADIX_MAX_BUCKETS * RADIX_BATCH * 2 <= RADIX_NETWORK_KEYS &&
-                   RADIX_NETWORK_KEYS / RADIX_NETWORK_BUCKET_KEYS <= RADIX_INSERTION_KEYS,
-               "each array of the workspace must be sized for the largest of its uses");
+_Static_assert(RADIX_FINISH_KEYS <= RADIX_MAX_BUCKETS * RADIX_BATCH,
+               "the batches' room must also hold a piece being finished");
 
 typedef struct radix_job radix_job;
 
@@ -114,22 +109,16 @@ typedef struct radix_passes {
     /* Moves each key to its bucket's cursor on the other side, and advances that. */
     void (*scatter)(const radix_job *job, radix_piece piece, radix_digit digit, size_t *cursors,
                     radix_workspace *workspace);
-    /* Sorts at most job->cached_keys keys into their place at home. */
+    /* Sorts at most RADIX_FINISH_KEYS keys into their place at home. */
     void (*finish)(const radix_job *job, radix_piece piece, radix_workspace *workspace);
 } radix_passes;
 
 extern const radix_passes radix_passes_32, radix_passes_64;
 
-/* Sorts each window from[starts[w] .. starts[w + 1]) of up to RADIX_WINDOW keys into the same place
- * in `to`, and leaves junk in place of a longer one. No key may exceed one in a later window.
- * `from` and `starts` need room for RADIX_WINDOW more entries. */
-typedef void radix_networks(uint32_t *from, uint32_t *to, uint32_t *starts, size_t windows);
-
 struct radix_job {
     const radix_passes *passes;
     sort_key_type type;
-    radix_networks *networks; /* NULL where insertion must do */
-    size_t cached_keys;
+    quick_sort *quick; /* NULL for pairs, since it is not stable, and on a CPU that has none */
     radix_piece whole;
     void *keys[2];       /* by side */
     uint32_t *values[2]; /* NULL without pairs */
@@ -155,10 +144,5 @@ radix_piece radix_bucket(radix_piece piece, radix_digit digit, size_t bucket, si
 /* ---- serial.c ---- */
 
 void radix_sort_piece(const radix_job *job, radix_piece piece, radix_workspace *workspace);
-
-/* ---- network.c ---- */
-
-/* NULL on a CPU that lacks the instructions. */
-radix_networks *radix_networks_for_this_cpu(void);
 
 #endif

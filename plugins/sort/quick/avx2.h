@@ -1,0 +1,111 @@
+/* The quicksort's operations in AVX2, for the `quick_key` that the including file defines.
+ * network.h and partition.h say what each must do. */
+#include "parting.h"
+
+#include <immintrin.h>
+
+#define TARGET __attribute__((target("avx2,popcnt")))
+#define INLINE static inline __attribute__((always_inline)) TARGET
+
+typedef __m256i vector;
+
+enum {
+    KEY_WORDS = sizeof(quick_key) / sizeof(uint32_t),
+    LANES = sizeof(vector) / sizeof(quick_key),
+    ROW_BITS = 4
+};
+
+INLINE vector load(const quick_key *from)
+{
+    return _mm256_loadu_si256((const void *)from);
+}
+
+INLINE void store(quick_key *to, vector keys)
+{
+    _mm256_storeu_si256((void *)to, keys);
+}
+
+INLINE vector splat(quick_key key)
+{
+    return KEY_WORDS == 1 ? _mm256_set1_epi32((int32_t)key) : _mm256_set1_epi64x((int64_t)key);
+}
+
+/* AVX2 compares signed integers only. */
+INLINE vector flip_sign(vector keys)
+{
+    return keys ^ splat(~((quick_key)-1 >> 1));
+}
+
+INLINE vector comparable(vector keys)
+{
+    return KEY_WORDS == 1 ? keys : flip_sign(keys);
+}
+
+INLINE void set_both(vector *a, vector *b, vector new_a, vector new_b)
+{
+    *a = new_a;
+    *b = new_b;
+}
+
+INLINE void order(vector *a, vector *b)
+{
+    if (KEY_WORDS == 1) {
+        set_both(a, b, _mm256_min_epu32(*a, *b), _mm256_max_epu32(*a, *b));
+        return;
+    }
+    const vector change = (*a ^ *b) & _mm256_cmpgt_epi64(*a, *b);
+    set_both(a, b, *a ^ change, *b ^ change);
+}
+
+INLINE void gather_halves(vector *a, vector *b)
+{
+    set_both(a, b, _mm256_inserti128_si256(*a, _mm256_castsi256_si128(*b), 1),
+             _mm256_permute2x128_si256(*a, *b, 0x31));
+}
+
+INLINE void zip(vector *a, vector *b, unsigned group)
+{
+    if (KEY_WORDS == 2)
+        set_both(a, b, _mm256_unpacklo_epi64(*a, *b), _mm256_unpackhi_epi64(*a, *b));
+    else if (group > 2)
+        set_both(a, b, _mm256_unpacklo_epi32(*a, *b), _mm256_unpackhi_epi32(*a, *b));
+    else
+        set_both(a, b, _mm256_blend_epi32(*a, _mm256_slli_epi64(*b, 32), 0xaa),
+                 _mm256_blend_epi32(_mm256_srli_epi64(*a, 32), *b, 0xaa));
+    if (group == LANES)
+        gather_halves(a, b);
+}
+
+/* Reverses each group of keys, of at most 128 bits. */
+INLINE vector mirror(vector keys, unsigned group)
+{
+    if (KEY_WORDS == 2)
+        return _mm256_shuffle_epi32(keys, _MM_SHUFFLE(1, 0, 3, 2));
+    return group == 2 ? _mm256_shuffle_epi32(keys, _MM_SHUFFLE(2, 3, 0, 1))
+                      : _mm256_shuffle_epi32(keys, _MM_SHUFFLE(0, 1, 2, 3));
+}
+
+INLINE void fold(vector *a, vector *b, unsigned group)
+{
+    if (group == 2)
+        *b = mirror(*b, group);
+    else if (group < LANES)
+        set_both(a, b, _mm256_unpacklo_epi64(*a, *b),
+                 (vector)_mm256_shuffle_ps((__m256)*b, (__m256)*a, _MM_SHUFFLE(2, 3, 2, 3)));
+    else
+        set_both(a, b, _mm256_inserti128_si256(*a, _mm256_castsi256_si128(*b), 1),
+                 mirror(_mm256_permute2x128_si256(*b, *a, 0x31), group / 2));
+}
+
+INLINE vector parted(vector keys, unsigned count, vector pivot, size_t *highs)
+{
+    const vector above = KEY_WORDS == 1 ? _mm256_cmpgt_epi32(flip_sign(keys), flip_sign(pivot))
+                                        : _mm256_cmpgt_epi64(flip_sign(keys), flip_sign(pivot));
+    unsigned words = (unsigned)_mm256_movemask_ps((__m256)above);
+    if (count < LANES)
+        words &= (1U << count * KEY_WORDS) - 1;
+    const vector lanes = _mm256_srlv_epi32(_mm256_set1_epi32((int32_t)parting_orders[words]),
+                                           _mm256_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28));
+    *highs = (size_t)__builtin_popcountll(words) / KEY_WORDS;
+    return _mm256_permutevar8x32_epi32(keys, lanes);
+}

@@ -1,0 +1,161 @@
+/* Chooses the pivots, and takes the pieces from large to small.
+ *
+ * Each piece knows the range of its keys. Where they were found to lie evenly in it, the next pivot
+ * is worked out from the range, which costs nothing and fills the networks well. Elsewhere it is
+ * the median of a sample.
+ */
+#include <math.h>
+#include <stdbool.h>
+#include <string.h>
+
+#include "network.h"
+#include "partition.h"
+#include "tally.h"
+
+enum {
+    /* So few keys move between two buffers in L1, which is quicker to start than working in place.
+     */
+    SMALL = 2048,
+    /* What a leaf is meant to hold, so that chance seldom overfills it. */
+    LEAF_AIM = LEAF - LEAF / 16,
+    /* From this size a sample costs next to nothing, and is always taken. */
+    LARGE = 1 << 15,
+    /* From this depth on, pivots halve the range, which bounds the time on any input. */
+    MAX_GUESSES = 48
+};
+
+_Static_assert(SMALL >= 4 * BLOCK, "larger pieces are parted in place");
+
+typedef struct piece {
+    quick_key *keys;
+    size_t count;
+    quick_key *home; /* where they end */
+    quick_key low;
+    quick_key high;
+    unsigned depth;
+    bool even;
+} piece;
+
+/* Moves each value of sorted keys to the front once, and counts them up to a limit. */
+INLINE size_t keep_distinct(quick_key *keys, size_t count, size_t limit)
+{
+    size_t kinds = 1;
+    for (size_t i = 1; i < count && kinds < limit; i++) {
+        const bool differs = keys[i] != keys[kinds - 1];
+        keys[kinds] = keys[i];
+        kinds += differs;
+    }
+    return kinds;
+}
+
+TARGET static bool sample_pivot(const piece *part, quick_key *pivot)
+{
+    quick_key samples[LEAF];
+    const size_t count = part->count >= LARGE ? 16 * LANES : part->count > SMALL ? 32 : 16;
+    const size_t stride = part->count / count;
+    for (size_t i = 0; i < count; i++)
+        samples[i] = part->keys[i * stride + stride / 2];
+    sort_leaf(samples, count, samples);
+
+    /* Keys that equal the pivot go left, unless there may be nothing to their right. */
+    const quick_key median = samples[count / 2];
+    const bool on_top =
+        median == part->high || (median == samples[count - 1] && median > samples[0]);
+    *pivot = median - on_top;
+
+    if (median != samples[count / 2 - 1] && median != samples[count / 2 + 1])
+        return true;
+    const size_t most = count / 4 < TALLY_VALUES ? count / 4 : TALLY_VALUES;
+    const size_t kinds = keep_distinct(samples, count, most + 1);
+    return kinds > most || !tally(part->keys, part->count, samples, kinds, part->home);
+}
+
+/* Finds a pivot from low to high - 1, or else sorts the piece by a shortcut and returns false. */
+INLINE bool choose_pivot(const piece *part, quick_key *pivot)
+{
+    const quick_key span = part->high - part->low;
+    if (span == 0) {
+        fill(part->home, part->count, part->low);
+        return false;
+    }
+    if (part->depth >= MAX_GUESSES) {
+        *pivot = part->low + span / 2;
+        return true;
+    }
+    if (!part->even || part->count >= LARGE)
+        return sample_pivot(part, pivot);
+    const int count = (int)part->count;
+    const int lows = (count / LEAF_AIM + 1) / 2 * LEAF_AIM; /* half the leaves, all full */
+    *pivot = part->low + (quick_key)((float)span * ((float)lows / (float)(count + 1)));
+    return true;
+}
+
+/* Once a piece has been parted into `keys`: returns the low side, and leaves the high one. */
+INLINE piece take_lows(piece *part, quick_key *keys, size_t lows, quick_key pivot)
+{
+    const float span = (float)(part->high - part->low), count = (float)(int64_t)part->count;
+    const float surprise = (float)(int64_t)lows * span - (float)(pivot - part->low) * count;
+    part->even = fabsf(surprise) < 0.1F * count * span;
+    part->depth++;
+    const piece left = {keys, lows, part->home, part->low, pivot, part->depth, part->even};
+    part->keys = keys + lows;
+    part->count -= lows;
+    part->home += lows;
+    part->low = pivot + 1;
+    return left;
+}
+
+/* Room for one small piece, whose home lies from `first` to `end`. */
+typedef struct buffers {
+    _Alignas(vector) quick_key sides[2][SMALL + LEAF];
+    quick_key last_leaf[LEAF];
+    const quick_key *first;
+    const quick_key *end;
+} buffers;
+
+/* Leaves reach home from left to right, each over the last one's junk. */
+TARGET static void sort_small(piece *part, buffers *work)
+{
+    while (part->count > LEAF) {
+        quick_key pivot;
+        if (!choose_pivot(part, &pivot))
+            return;
+        quick_key *to = work->sides[part->depth % 2] + (part->home - work->first);
+        const size_t lows = partition_into(part->keys, part->count, to, pivot);
+        piece left = take_lows(part, to, lows, pivot);
+        sort_small(&left, work);
+    }
+    if (work->end - part->home >= LEAF) {
+        sort_leaf(part->keys, part->count, part->home);
+        return;
+    }
+    sort_leaf(part->keys, part->count, work->last_leaf);
+    memcpy(part->home, work->last_leaf, part->count * sizeof(quick_key));
+}
+
+TARGET static void sort_large(piece *part, buffers *work)
+{
+    while (part->count > SMALL) {
+        quick_key pivot;
+        if (!choose_pivot(part, &pivot))
+            return;
+        const size_t lows = partition_in_place(part->keys, part->count, pivot);
+        piece left = take_lows(part, part->keys, lows, pivot);
+        sort_large(&left, work);
+    }
+    if (part->count <= LEAF) /* a network would read beyond the piece */
+        part->keys = memcpy(work->sides[0], part->keys, part->count * sizeof(quick_key));
+    work->first = part->home;
+    work->end = part->home + part->count;
+    sort_small(part, work);
+}
+
+INLINE void sort_keys(void *from, void *to, size_t count, uint64_t low, uint64_t high)
+{
+    piece whole = {from, count, to, (quick_key)low, (quick_key)high, 0, false};
+    buffers work;
+    if (!ascending(from, count))
+        sort_large(&whole, &work);
+    else if (from != to)
+        memcpy(to, from, count * sizeof(quick_key));
+}
