@@ -9,3 +9,6 @@ breakeven_add_test(examples SOURCES cpu.c LIBRARIES be_test_support
   DEPENDS ${examples} sort sort-cub ${extensions})
 breakeven_add_test(examples_gpu SOURCES gpu.c LIBRARIES be_test_support
   DEPENDS ${examples} sort sort-cub LABELS gpu)
+
+breakeven_add_plugin(mistaken SOURCES mistaken.c FOLDER "${CMAKE_CURRENT_BINARY_DIR}")
+breakeven_add_test(examples_mistakes SOURCES mistakes.c LIBRARIES be_test_support DEPENDS mistaken)
