@@ -37,10 +37,15 @@ done
 holds "the race" "serial, openmp, cuda, cub, qsort, vqsort, my-sort, my-sort-cuda" \
     "$(<my-sort/my-sort.ini)"
 
+# A project may move, even to where CMake cannot go.
+mkdir 'a "quoted" folder'
+mv my-vecadd 'a "quoted" folder'/
+measures my-vecadd 'a "quoted" folder'/my-vecadd/run --set sizes=33 --set variants=my-vecadd
+
 # A change is rebuilt, and a wrong one is caught.
 sed -i 's/shift < 32/shift < 16/' my-sort/plugin.c
-holds "a sort of two bytes in four" "wrong" \
-    "$(my-sort/run --set sizes=300 --set passes=1 --set variants=my-sort 2>&1 && echo passed)"
+my-sort/run --set sizes=300 --set passes=1 --set variants=my-sort --out half &>/dev/null || true
+holds "a sort of two bytes in four" ",wrong," "$(<half/results.csv)"
 
 # A workload with no template, and one of the user's own, get a skeleton that lists the buffers.
 works "serial" "" my-ilp --extends ilp
