@@ -11,8 +11,13 @@
  *                      For groups of two it is enough to mirror b:  01 23 -> 01 32
  */
 
-/* Every loop here must vanish, or the rows could not live in registers. */
+/* Every loop here must vanish, or the rows could not live in registers. Sanitizers keep them in
+ * memory anyway, and would take minutes to compile that. */
+#ifdef __SANITIZE_ADDRESS__
+#define UNROLLED _Pragma("GCC unroll 1")
+#else
 #define UNROLLED _Pragma("GCC unroll 32")
+#endif
 
 enum { LANE_BITS = LANES == 4 ? 2 : LANES == 8 ? 3 : 4, ROWS = 1 << ROW_BITS, LEAF = ROWS * LANES };
 
@@ -36,8 +41,9 @@ INLINE void merge_halves(vector *rows, unsigned bits)
 /* Merges as soon as both halves are there, so that few rows are in use at a time. */
 INLINE void sort_columns(vector *rows, unsigned bits)
 {
+    const unsigned height = 1U << bits;
     UNROLLED
-    for (unsigned end = 2; end <= 1U << bits; end += 2) {
+    for (unsigned end = 2; end <= height; end += 2) {
         UNROLLED
         for (unsigned merged = 1; merged <= bits; merged++)
             if (end % (1U << merged) == 0)
@@ -63,11 +69,12 @@ INLINE void merge_across(vector *a, vector *b, unsigned group_bits)
  * completes a merge; zipping them transposes the table. */
 INLINE void butterflies(vector *rows, unsigned bits, bool transpose)
 {
+    const unsigned height = 1U << bits;
     UNROLLED
-    for (unsigned first = 0; first < 1U << bits; first += 2) {
+    for (unsigned first = 0; first < height; first += 2) {
         UNROLLED
         for (unsigned step = 1; step <= bits; step++) {
-            const unsigned apart = 1U << (bits - step);
+            const unsigned apart = height >> step;
             if (first % (2 * apart) != 0)
                 continue;
             UNROLLED
