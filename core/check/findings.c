@@ -7,6 +7,7 @@
 void be_findings_begin(be_findings *findings, const char *no_gpu)
 {
     const be_agenda *const agenda = &findings->agenda;
+    findings->threads = be_default_threads();
     findings->standings = BE_NEW(findings->arena, be_standing, agenda->variant_count);
     for (size_t i = 0; i < agenda->variant_count; i++) {
         const be_variant_spec *const variant = agenda->variants[i];
@@ -73,7 +74,7 @@ json_t *be_job_at(const be_findings *findings, const char *op, const be_spot *sp
     be_visit visit = {.sweep = &sweep, .size = spots->size, .pass = pilot ? BE_PILOT : 1};
     for (size_t i = 0; i < count; i++)
         BE_PUSH(&arena, visit.tasks, visit.task_count)->entrant = spots[i].entrant;
-    json_t *const job = be_job_make(op, &visit, NULL, be_default_threads());
+    json_t *const job = be_job_make(op, &visit, NULL, findings->threads);
     be_arena_free(&arena);
     return job;
 }

@@ -9,6 +9,9 @@
 
 #include <stdio.h>
 
+/* The sizes up to this one are tried however long their calls take. */
+enum { BE_NEVER_TOO_SLOW_SIZE = 33 };
+
 /* How one variant has fared. Its first failure is its last. */
 typedef struct be_standing {
     const be_variant_spec *variant;
@@ -44,6 +47,7 @@ typedef struct be_findings {
     be_agenda agenda;
     be_invocation invocation;
     const char *gpu;        /* NULL if none is in use */
+    uint32_t threads;       /* the default team */
     be_standing *standings; /* one for each of the agenda's variants */
     be_passed *passed;
     size_t passed_count;

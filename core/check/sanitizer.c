@@ -13,7 +13,7 @@
 #define PREFIX "=========" /* begins each line of the tool's log */
 
 /* The tools slow a kernel down 10 to 1,000 times. */
-enum { TIMEOUT_FACTOR = 10, NEVER_TOO_SLOW_SIZE = 1000 };
+enum { TIMEOUT_FACTOR = 10 };
 static const double SLOW_SECONDS = 0.1;
 
 static const struct tool {
@@ -34,6 +34,7 @@ typedef struct session {
     be_child child;
     const struct tool *tool;
     const char *log;
+    uint64_t *slow_at; /* for each variant, a size that was slow under this tool; or 0 */
 } session;
 
 static char **command_of(const session *self)
@@ -123,8 +124,8 @@ static void blame(session *self, be_spot spot, const char *report, be_fault *fau
     failure->command = be_format(self->findings->arena, "%s --sanitize", failure->command);
 }
 
-/* Returns the seconds that the call took. The tool has logged a kernel's faults by the time that a
- * wait for the kernel returns. */
+/* Returns the seconds that a clean call took, or 0. The tool has logged a kernel's faults by the
+ * time that a wait for the kernel returns. */
 static double expose(session *self, be_spot spot)
 {
     be_findings *const findings = self->findings;
@@ -132,11 +133,12 @@ static double expose(session *self, be_spot spot)
     const double timeout = TIMEOUT_FACTOR * be_benchmark_at(findings, spot)->timeout;
     json_t *const reply =
         be_child_ask(&self->child, be_job_at(findings, "expose", &spot, 1, 0), timeout, &fault);
-    const double seconds = be_number_in(reply, "seconds");
+    double seconds = 0;
     if ((!reply || has_spoken(self)) && !be_interrupted()) {
         blame(self, spot, close_session(self), &fault);
     } else if (json_object_get(reply, "seconds")) {
         be_standing *const standing = be_standing_at(findings, spot);
+        seconds = be_number_in(reply, "seconds");
         standing->sanitized++;
         standing->most_sanitized = BE_MAX(standing->most_sanitized, spot.size);
     }
@@ -144,33 +146,49 @@ static double expose(session *self, be_spot spot)
     return seconds;
 }
 
+static uint64_t *slow_size_of(const session *self, be_spot spot)
+{
+    return &self->slow_at[be_standing_at(self->findings, spot) - self->findings->standings];
+}
+
+/* Every setting gets its typical size, however slow. */
 static bool is_due(const session *self, const be_passed *point)
 {
     const be_findings *const findings = self->findings;
     const be_standing *const standing = be_standing_at(findings, point->spot);
-    return standing->variant->backend == BE_CUDA && !be_is_out(standing) &&
-           (self->tool->at_every_size || point->typical ||
-            findings->agenda.cases[point->spot.benchmark].kind == BE_CASE_SIZES);
+    const bool in_long_list = findings->agenda.cases[point->spot.benchmark].kind == BE_CASE_SIZES;
+    const uint64_t slow = *slow_size_of(self, point->spot);
+    if (standing->variant->backend != BE_CUDA || be_is_out(standing))
+        return false;
+    if (findings->agenda.sizes_given || (point->typical && !in_long_list))
+        return true;
+    return (self->tool->at_every_size || in_long_list) && (slow == 0 || point->spot.size <= slow);
+}
+
+/* A kernel's first launch also pays for instrumenting it, so only a second call can tell. */
+static void visit(session *self, be_spot spot)
+{
+    uint64_t *const slow = slow_size_of(self, spot);
+    if (expose(self, spot) > SLOW_SECONDS && *slow == 0 && spot.size >= BE_NEVER_TOO_SLOW_SIZE &&
+        expose(self, spot) > SLOW_SECONDS)
+        *slow = spot.size;
 }
 
 static bool run_tool(session *self, bool quiet, be_error *error)
 {
     be_findings *const findings = self->findings;
-    uint64_t *const slow_from = BE_NEW(findings->arena, uint64_t, findings->agenda.variant_count);
     bool opened = false;
+    self->slow_at = BE_NEW(findings->arena, uint64_t, findings->agenda.variant_count);
     self->child.command = command_of(self);
     for (size_t i = 0; i < findings->passed_count && !be_interrupted(); i++) {
-        const be_spot spot = findings->passed[i].spot;
-        uint64_t *const slow = &slow_from[be_standing_at(findings, spot) - findings->standings];
-        if (!is_due(self, &findings->passed[i]) || (*slow && spot.size > *slow))
+        if (!is_due(self, &findings->passed[i]))
             continue;
         if (!opened && !quiet)
             fprintf(stderr, "Running %s\n", self->tool->name);
         if (!opened && !open_session(self, error))
             return false;
         opened = true;
-        if (expose(self, spot) > SLOW_SECONDS && !findings->agenda.sizes_given)
-            *slow = BE_MAX(spot.size, (uint64_t)NEVER_TOO_SLOW_SIZE);
+        visit(self, findings->passed[i].spot);
     }
     const char *const report = close_session(self);
     return !report || be_interrupted() ||

@@ -17,7 +17,6 @@ static const double MOST_COST = 3e7;
 
 /* For work that a plugin does not declare: no larger size follows a call that took this long. */
 static const double SLOW_SECONDS = 0.05;
-enum { NEVER_TOO_SLOW_SIZE = 33 };
 
 /* One problem of one case. */
 typedef struct walk {
@@ -90,7 +89,8 @@ static json_t *try_spots(walk *self, uint64_t seed_offset)
 static void take_reply(walk *self, const json_t *reply)
 {
     be_findings *const findings = self->findings;
-    const bool may_stop = !findings->agenda.sizes_given && self->spots->size >= NEVER_TOO_SLOW_SIZE;
+    const bool may_stop =
+        !findings->agenda.sizes_given && self->spots->size >= BE_NEVER_TOO_SLOW_SIZE;
     const double budget = self->kind == BE_CASE_SIZES ? MOST_COST_OF_MANY_SIZES : MOST_COST;
     size_t kept = 0;
     for (size_t i = 0; i < self->count; i++) {

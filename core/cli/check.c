@@ -7,7 +7,7 @@
 #include "run/signals.h"
 #include "run/survey.h"
 
-#include <stdlib.h>
+#include <unistd.h>
 
 /* Returns why there is no GPU, or NULL if there is one or none is wanted. */
 static const char *find_gpu(be_findings *findings, be_child *child, bool wanted)
@@ -76,10 +76,8 @@ static be_exit give_verdict(const be_findings *findings, const char *objection)
 be_exit be_command_check(be_arena *arena, const be_options *options, be_child *child,
                          be_catalogue *catalogue, be_error *error)
 {
-    /* Nothing is timed, and threads that spin crawl when they outnumber the free cores. */
-    if (!getenv("OMP_WAIT_POLICY"))
-        child->environment =
-            be_environment_with(arena, child->environment, "OMP_WAIT_POLICY=passive");
+    /* Nothing is timed, and threads that are pinned or spin crawl on a machine with other work. */
+    child->environment = be_environment_with(arena, environ, "OMP_WAIT_POLICY=passive");
     be_findings findings = {.arena = arena, .invocation = be_invocation_of(options)};
     if (!be_agenda_make(arena, options->subject, &options->overrides, catalogue, &findings.agenda,
                         error) ||

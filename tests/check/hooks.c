@@ -23,7 +23,8 @@ static void a_lax_check_fails(void **state)
     const outcome sound = CHECK(LAX, "--set", "flaw=none");
     assert_status(&sound, 0);
     for (size_t i = 0; i < BE_COUNT(flaws); i++) {
-        const outcome run = CHECK(LAX, "--set", text_of("flaw=%s", flaws[i][0]));
+        const outcome run =
+            CHECK(LAX, "--set", "sizes=1000", "--set", text_of("flaw=%s", flaws[i][0]));
         assert_status(&run, 1);
         assert_string_not_equal(result_of(&run, "serial"), "ok");
         assert_contains(failure_of(&run, "the workload lax"), flaws[i][1]);

@@ -27,6 +27,8 @@ static void a_bad_command_line_runs_nothing(void **state)
     static const char *const cases[][4] = {
         {"name a config"},
         {"missing.ini", "missing.ini"},
+        {"unknown command \"lsit\" (did you mean \"list\"?)", "lsit"},
+        {"\"x\" is one argument too many, after \"machine\"", "machine", "x"},
         {"unknown option --frobnicate", "a.ini", "--frobnicate"},
         {"unknown option --dry", "a.ini", "--dry"},
         {"unknown option -x", "a.ini", "-x"},
@@ -50,6 +52,17 @@ static void a_bad_command_line_runs_nothing(void **state)
         assert_string_equal(run.out, "");
     }
     assert_int_not_equal(access("results", F_OK), 0);
+}
+
+static void options_may_stand_anywhere(void **state)
+{
+    (void)state;
+    write_file("-a.ini", TWO_SECTIONS);
+    const outcome last = run_program(
+        WORDS("env", "POSIXLY_CORRECT=1", BE_HARNESS, "./-a.ini", "--dry-run", "--only", "two"));
+    assert_status(&last, 0);
+    const outcome first = HARNESS("--only=two", "--dry-run", "--", "-a.ini");
+    assert_status(&first, 0);
 }
 
 static void only_and_set_change_the_plan(void **state)
@@ -146,6 +159,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(help_and_version_go_to_stdout),
         cmocka_unit_test(a_bad_command_line_runs_nothing),
+        cmocka_unit_test(options_may_stand_anywhere),
         cmocka_unit_test(only_and_set_change_the_plan),
         cmocka_unit_test(a_dry_run_prints_sizes_and_memory_and_writes_nothing),
         cmocka_unit_test(each_run_gets_a_folder_of_its_own),
