@@ -1,5 +1,7 @@
 #include "analysis/pairing.h"
 
+#include "base/numbers.h"
+
 #include <math.h>
 
 /* A time of zero, from a call too short for the clock, has no logarithm. */
@@ -82,18 +84,35 @@ static champion champion_of(const be_side *side, const be_point *point, uint32_t
     return best;
 }
 
+/* Samples of one round lie a fraction of a millisecond apart, and share most of what disturbs them.
+ * But where one side ran out of time early, pairing would waste the other's. */
+static double ratio_in(be_arena *scratch, uint32_t pass, const be_cell *ours, const be_cell *theirs)
+{
+    const be_samples our = ours->samples[pass];
+    const be_samples their = theirs->samples[pass];
+    const size_t rounds = BE_MIN(our.count, their.count);
+    if (rounds < 2 || 2 * rounds <= BE_MAX(our.count, their.count))
+        return theirs->medians[pass] / ours->medians[pass];
+    double *const ratios = BE_NEW(scratch, double, rounds);
+    for (size_t round = 0; round < rounds; round++)
+        ratios[round] = their.seconds[round] / our.seconds[round];
+    return be_estimate_from(ratios, rounds).value;
+}
+
 static size_t pair_passes(const champion *contender, const champion *rival, uint32_t last_pass,
                           double *ratios)
 {
     if (!contender->cell || !rival->cell)
         return 0;
+    be_arena scratch = {0};
     size_t count = 0;
     for (uint32_t pass = 1; pass <= last_pass; pass++) {
         const be_cell *const ours = contender->by_parity[pass % 2];
         const be_cell *const theirs = rival->by_parity[pass % 2];
         if (took_part(ours, pass) && took_part(theirs, pass))
-            ratios[count++] = theirs->medians[pass] / ours->medians[pass];
+            ratios[count++] = ratio_in(&scratch, pass, ours, theirs);
     }
+    be_arena_free(&scratch);
     return count;
 }
 

@@ -159,11 +159,14 @@ static void pour_cell(be_arena *arena, const move *how, uint32_t passes, be_cell
     } else {
         *into = *from;
         into->medians = BE_NEW(arena, double, (size_t)passes + 1);
+        into->samples = BE_NEW(arena, be_samples, (size_t)passes + 1);
         for (size_t pass = 0; pass <= passes; pass++)
             into->medians[pass] = pass == BE_PILOT ? from->medians[pass] : (double)NAN;
     }
-    for (size_t pass = 1; pass <= how->sweeps->benchmark->passes; pass++)
+    for (size_t pass = 1; pass <= how->sweeps->benchmark->passes; pass++) {
         into->medians[how->passes_before + pass] = from->medians[pass];
+        into->samples[how->passes_before + pass] = from->samples[pass];
+    }
 }
 
 static void pour(be_run *run, const move *how)

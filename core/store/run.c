@@ -68,14 +68,14 @@ static void keep_spans(be_arena *arena, be_cell *cell, const be_record *record)
     }
 }
 
-static void keep_times(be_cell *cell, const be_record *record)
+static void keep_times(be_arena *arena, be_cell *cell, const be_record *record)
 {
-    be_arena scratch = {0};
-    double *const samples = BE_NEW(&scratch, double, record->sample_count);
-    for (size_t i = 0; i < record->sample_count; i++)
-        samples[i] = record->samples[i];
-    cell->medians[record->pass] = be_median(samples, record->sample_count);
-    be_arena_free(&scratch);
+    const size_t count = record->sample_count;
+    double *const kept = BE_NEW(arena, double, count);
+    memcpy(kept, record->samples, count * sizeof *kept);
+    cell->medians[record->pass] = be_median(kept, count);
+    memcpy(kept, record->samples, count * sizeof *kept); /* the median has sorted them */
+    cell->samples[record->pass] = (be_samples){kept, count};
 
     if (record->pass == BE_PILOT) {
         cell->pilot_spent = record->spent;
@@ -99,7 +99,10 @@ void be_run_add(be_run *run, const be_record *record)
 
     if (!cell->seen) {
         const size_t passes = (size_t)sweep->benchmark->passes + 1;
-        *cell = (be_cell){.seen = true, .note = "", .medians = BE_NEW(run->arena, double, passes)};
+        *cell = (be_cell){.seen = true,
+                          .note = "",
+                          .medians = BE_NEW(run->arena, double, passes),
+                          .samples = BE_NEW(run->arena, be_samples, passes)};
         for (size_t pass = 0; pass < passes; pass++)
             cell->medians[pass] = (double)NAN;
     }
@@ -118,7 +121,7 @@ void be_run_add(be_run *run, const be_record *record)
 
     point->work = record->work;
     point->pinned_bytes = BE_MAX(point->pinned_bytes, record->pinned_bytes);
-    keep_times(cell, record);
+    keep_times(run->arena, cell, record);
     if (record->span_count)
         keep_spans(run->arena, cell, record);
 }

@@ -54,6 +54,12 @@ typedef struct be_record {
     size_t span_count;
 } be_record;
 
+/* Seconds a call, in the order taken: one from each round of a visit, while its time lasted. */
+typedef struct be_samples {
+    const double *seconds;
+    size_t count;
+} be_samples;
+
 /* All records of one entrant at one point. One that fails voids the others. */
 typedef struct be_cell {
     bool seen;
@@ -61,6 +67,7 @@ typedef struct be_cell {
     be_status status;
     const char *note;
     double *medians; /* indexed by pass, BE_PILOT to benchmark->passes; NaN where not measured */
+    be_samples *samples; /* likewise */
     size_t sample_count; /* outside the pilot */
     double spent;        /* summed over the passes outside the pilot */
     double pilot_spent, last_elapsed;

@@ -264,6 +264,34 @@ static void the_best_of_many_equals_is_no_faster_than_one(void **state)
     assert_near(mean, 1, 0.01);
 }
 
+static double speedup_of_rounds(be_run *run, double *serial, size_t serial_count, double *openmp)
+{
+    add_benchmark(run, 100, 100)->passes = 1;
+    add_entrant(run, "serial", BE_TIMING_HOST);
+    add_entrant(run, "openmp", BE_TIMING_HOST);
+    be_run_begin(run);
+    be_record taken = {.size = 100, .pass = 1, .note = "", .samples = serial};
+    taken.sample_count = serial_count;
+    be_run_add(run, &taken);
+    taken.entrant = OPENMP;
+    taken.samples = openmp;
+    taken.sample_count = 5;
+    be_run_add(run, &taken);
+    return analyse(run).headlines[0].speedups[0].ratio.value;
+}
+
+/* The machine halves its speed between the two turns of the third round. */
+static void samples_pair_by_round(void **state)
+{
+    assert_near(speedup_of_rounds(*state, (double[]){3, 3, 3, 6, 6}, 5, (double[]){1, 1, 2, 2, 2}),
+                3, 1e-9);
+}
+
+static void a_side_with_few_rounds_meets_the_median_of_the_other(void **state)
+{
+    assert_near(speedup_of_rounds(*state, (double[]){6, 6}, 2, (double[]){5, 4, 2, 2, 2}), 3, 1e-9);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -279,6 +307,8 @@ int main(void)
         run_test_of(the_pilot_counts_only_until_the_first_pass),
         run_test_of(two_groups_are_reported_only_if_they_disagree),
         run_test_of(the_best_of_many_equals_is_no_faster_than_one),
+        run_test_of(samples_pair_by_round),
+        run_test_of(a_side_with_few_rounds_meets_the_median_of_the_other),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -65,8 +65,14 @@ static be_placement place_alone(const example *given, bool cold, bool double_pre
                                .double_precision = double_precision}};
     be_run run = {.machine = {.threads = 16}};
     give_ceilings(&run);
-    return be_place(&run, &(be_sweep){.benchmark = &benchmark, .points = &point, .point_count = 1},
-                    0, 0);
+    be_arena arena = {0};
+    const be_sweep sweep = {.benchmark = &benchmark,
+                            .points = &point,
+                            .point_count = 1,
+                            .roster = be_roster_of(&arena, &benchmark)};
+    const be_placement placement = be_place(&run, &sweep, 0, 0);
+    be_arena_free(&arena);
+    return placement;
 }
 
 static void each_result_meets_its_ceiling(void **state)
