@@ -57,13 +57,22 @@ void be_set_share(void *to, uint8_t byte, size_t bytes)
     memset((uint8_t *)to + mine.offset, byte, mine.bytes);
 }
 
+static uint64_t digest_of(const uint64_t *words, share part)
+{
+    uint64_t sum = 0;
+    for (size_t i = part.offset / sizeof *words; i < (part.offset + part.bytes) / sizeof *words;
+         i++)
+        sum += be_digest_word(words[i], i);
+    return sum;
+}
+
 uint64_t be_host_digest(const void *memory, size_t bytes, bool parallel)
 {
-    const uint64_t *const words = memory;
+    if (!parallel) /* even a region of one thread costs a system call */
+        return digest_of(memory, (share){0, bytes});
     uint64_t sum = 0;
-#pragma omp parallel for reduction(+ : sum) if (parallel)
-    for (size_t i = 0; i < bytes / sizeof *words; i++)
-        sum += be_digest_word(words[i], i);
+#pragma omp parallel reduction(+ : sum)
+    sum += digest_of(memory, my_share(bytes));
     return sum;
 }
 

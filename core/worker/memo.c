@@ -4,11 +4,13 @@
 #include "worker/protocol.h"
 
 #include <search.h>
+#include <string.h>
 #include <unistd.h>
 
-/* In the file, each is followed by its value. */
+/* In the file, each is followed by its value, unless that is small. */
 typedef struct memo_entry {
     uint64_t key, offset, bytes;
+    uint8_t small[8]; /* asked for after every call, which a system call would slow down */
 } memo_entry;
 
 static be_arena arena;
@@ -22,12 +24,17 @@ static int by_key(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
+static bool is_small(const memo_entry *entry)
+{
+    return entry->bytes <= sizeof entry->small;
+}
+
 static void remember(memo_entry found)
 {
     memo_entry *const kept = BE_NEW(&arena, memo_entry, 1);
     *kept = found;
     tsearch(kept, &entries, by_key);
-    end = found.offset + found.bytes;
+    end = found.offset + (is_small(&found) ? 0 : found.bytes);
 }
 
 /* One read or write moves 2 GiB at most. */
@@ -58,13 +65,21 @@ void be_memo_open(void)
 /* The value goes first, so that an entry that is there is whole. */
 void be_memo_put(uint64_t key, const void *value, size_t bytes)
 {
-    const memo_entry fresh = {key, end + sizeof fresh, bytes};
-    if (write_at(fresh.offset, value, bytes) && write_at(end, &fresh, sizeof fresh))
+    memo_entry fresh = {.key = key, .offset = end + sizeof fresh, .bytes = bytes};
+    if (is_small(&fresh))
+        memcpy(fresh.small, value, bytes);
+    if ((is_small(&fresh) || write_at(fresh.offset, value, bytes)) &&
+        write_at(end, &fresh, sizeof fresh))
         remember(fresh);
 }
 
 bool be_memo_get(uint64_t key, void *value, size_t bytes)
 {
     memo_entry *const *const found = tfind(&(memo_entry){.key = key}, &entries, by_key);
-    return found && (*found)->bytes == bytes && read_at((*found)->offset, value, bytes);
+    if (!found || (*found)->bytes != bytes)
+        return false;
+    if (!is_small(*found))
+        return read_at((*found)->offset, value, bytes);
+    memcpy(value, (*found)->small, bytes);
+    return true;
 }
