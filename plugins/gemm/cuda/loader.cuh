@@ -13,7 +13,9 @@ __device__ __forceinline__ uint32_t kept_address(const float *shared)
 }
 
 /* One thread's share in filling the stages. B moves B_FLOATS at a time: 4 if its rows are aligned.
- * Past the edges of C it repeats the last row or column, which reaches only sums not stored. */
+ * Past the edges of C it wraps round to the first rows or columns, which reach only sums not
+ * stored. Repeating the last would be far slower: a warp's copies from one address wait for one
+ * another. */
 template <class T, int B_FLOATS>
 struct Loader {
     static constexpr int A_LANES = 8; /* threads side by side along a row of A: one sector */
@@ -41,8 +43,8 @@ struct Loader {
         b_skip = k_begin - k - b_step;
 #pragma unroll
         for (int i = 0; i < T::ROWS / A_ROWS; i++)
-            a[i] = p.a + ptrdiff_t(min(corner.y + a_row + i * A_ROWS, p.m - 1)) * p.k + k + a_step;
-        b = p.b + ptrdiff_t(k + b_step) * p.n + min(corner.x + b_col, p.n - B_FLOATS);
+            a[i] = p.a + ptrdiff_t((corner.y + a_row + i * A_ROWS) % p.m) * p.k + k + a_step;
+        b = p.b + ptrdiff_t(k + b_step) * p.n + (corner.x + b_col) % p.n;
         a_to = kept_address(&stages->a[a_step][a_row]);
         b_to = kept_address(&stages->b[b_step][b_col]);
     }
