@@ -103,7 +103,8 @@ static be_symptom low_occupancy(const patient *p)
         [BE_BY_WARPS] = "Choose a block size that divides the SM's threads.",
         [BE_BY_BLOCKS] = "Use larger blocks.",
         [BE_BY_REGISTERS] = "Use fewer registers: see __launch_bounds__.",
-        [BE_BY_SHARED] = "Use less shared memory in a block."};
+        [BE_BY_SHARED] = "Use less shared memory in a block.",
+        [BE_BY_REGISTERS_AND_SHARED] = "Use fewer registers and less shared memory."};
     const bool counted = be_has_counters(p->launch);
     if (!(p->fit.theoretical <= 0.5 && p->fit.blocks > p->fit.resident * p->of[BE_M_SMS]) ||
         (counted && !waits_in_vain(p)))

@@ -28,6 +28,7 @@ const be_metric_info be_metrics[BE_METRIC_COUNT] = {
     [BE_M_SM_BLOCKS] = {"sm_blocks", DEVICE("max_blocks_per_multiprocessor")},
     [BE_M_SM_REGISTERS] = {"sm_registers", DEVICE("max_registers_per_multiprocessor")},
     [BE_M_SM_SHARED] = {"sm_shared", "launch__shared_mem_config_size"},
+    [BE_M_SM_MOST_SHARED] = {"sm_most_shared", DEVICE("max_shared_memory_per_multiprocessor")},
 
     [BE_M_OCCUPANCY] = {"occupancy", OF_ACTIVE("sm__warps_active")},
     [BE_M_COMPUTE] = {"compute", OF_ELAPSED("sm__throughput")},
@@ -49,6 +50,7 @@ const be_metric_info be_metrics[BE_METRIC_COUNT] = {
     [BE_M_L1_HITS] = {"l1_hits", "l1tex__t_sector_hit_rate.pct"},
     [BE_M_L2_HITS] = {"l2_hits", "lts__t_sector_hit_rate.pct"},
 
+    [BE_M_CLOCK] = {"clock", "gpc__cycles_elapsed.avg.per_second"},
     [BE_M_DRAM_RATE] = {"dram_rate", "dram__bytes.sum.per_second"},
     [BE_M_ELIGIBLE] = {"eligible", "smsp__warps_eligible.avg.per_cycle_active"},
     [BE_M_LANES] = {"lanes", "smsp__thread_inst_executed_per_inst_executed.ratio"},
@@ -67,8 +69,8 @@ const be_metric_info be_metrics[BE_METRIC_COUNT] = {
                           "Make fewer and wider accesses."},
     [BE_M_SHORT_SCOREBOARD] = {STALL("short_scoreboard"), "shared memory or special functions",
                                "Keep values in registers, and read shared memory a step ahead."},
-    [BE_M_MIO_THROTTLE] = {STALL("mio_throttle"), "the shared memory queue",
-                           "Make fewer and wider accesses to shared memory."},
+    [BE_M_MIO_THROTTLE] = {STALL("mio_throttle"), "the queue of memory and special instructions",
+                           "Make fewer and wider accesses, above all to shared memory."},
     [BE_M_WAIT] = {STALL("wait"), "the previous result",
                    "Give each thread several independent chains of arithmetic, or run more warps."},
     [BE_M_MATH_THROTTLE] = {STALL("math_pipe_throttle"), "a busy arithmetic unit",

@@ -26,7 +26,8 @@ typedef enum be_metric {
     BE_M_SM_WARPS,
     BE_M_SM_BLOCKS,
     BE_M_SM_REGISTERS,
-    BE_M_SM_SHARED,
+    BE_M_SM_SHARED, /* what the driver set aside for this launch */
+    BE_M_SM_MOST_SHARED,
 
     /* Shares of a peak, from 0 to 1. */
     BE_M_OCCUPANCY,
@@ -44,6 +45,7 @@ typedef enum be_metric {
     BE_M_L1_HITS,
     BE_M_L2_HITS,
 
+    BE_M_CLOCK,
     BE_M_DRAM_RATE,
     BE_M_ELIGIBLE,
     BE_M_LANES,

@@ -9,7 +9,8 @@ const char *const be_limiter_names[BE_LIMITER_COUNT] = {
     [BE_BY_WARPS] = "the warps that an SM holds",
     [BE_BY_BLOCKS] = "the blocks that an SM holds",
     [BE_BY_REGISTERS] = "registers",
-    [BE_BY_SHARED] = "shared memory"};
+    [BE_BY_SHARED] = "shared memory",
+    [BE_BY_REGISTERS_AND_SHARED] = "registers and shared memory alike"};
 
 static double rounded_up(double amount, double unit)
 {
@@ -27,7 +28,7 @@ be_occupancy be_occupancy_of(const be_launch *launch)
     const double warp_registers = rounded_up(of[BE_M_REGISTERS] * BE_WARP, REGISTER_UNIT);
     const double block_shared =
         rounded_up(o.shared_bytes + of[BE_M_RESERVED_SHARED], of[BE_M_MAJOR] < AMPERE ? 256 : 128);
-    const double allowed[BE_LIMITER_COUNT] = {
+    const double allowed[] = {
         [BE_BY_WARPS] = floor(of[BE_M_SM_WARPS] / o.warps),
         [BE_BY_BLOCKS] = of[BE_M_SM_BLOCKS],
         [BE_BY_REGISTERS] = floor(
@@ -35,11 +36,13 @@ be_occupancy be_occupancy_of(const be_launch *launch)
         [BE_BY_SHARED] =
             o.shared_bytes == 0 ? (double)INFINITY : floor(of[BE_M_SM_SHARED] / block_shared)};
     bool known = true;
-    for (be_limiter limiter = 0; limiter < BE_LIMITER_COUNT; limiter++) {
+    for (be_limiter limiter = 0; limiter < BE_COUNT(allowed); limiter++) {
         known &= allowed[limiter] >= 1;
         o.limiter = allowed[limiter] < allowed[o.limiter] ? limiter : o.limiter;
     }
     o.resident = known ? allowed[o.limiter] : (double)NAN;
+    if (o.limiter == BE_BY_REGISTERS && floor(of[BE_M_SM_MOST_SHARED] / block_shared) <= o.resident)
+        o.limiter = BE_BY_REGISTERS_AND_SHARED;
     o.theoretical = o.resident * o.warps / of[BE_M_SM_WARPS];
     o.full_waves = floor(o.blocks / (o.resident * of[BE_M_SMS]));
     o.tail = o.blocks - o.full_waves * o.resident * of[BE_M_SMS];

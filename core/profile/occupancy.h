@@ -4,12 +4,13 @@
 
 #include "profile/launch.h"
 
-/* Where several allow as many blocks, the first is named. */
+/* Of the first four, where several allow as many blocks, the first is named. */
 typedef enum be_limiter {
     BE_BY_WARPS,
     BE_BY_BLOCKS,
     BE_BY_REGISTERS,
     BE_BY_SHARED,
+    BE_BY_REGISTERS_AND_SHARED, /* so that easing one alone would gain nothing */
     BE_LIMITER_COUNT
 } be_limiter;
 

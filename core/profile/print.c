@@ -118,6 +118,9 @@ static void print_kernel(page *on, const be_kernel *kernel, double call_seconds)
                        be_percent_figure(of[BE_M_INTEGER]).text,
                        be_percent_figure(of[BE_M_SPECIAL]).text,
                        be_percent_figure(of[BE_M_TENSOR]).text);
+        if (of[BE_M_CLOCK] > 0)
+            print_part(on, "", "peaks are for the SM clock of this launch, %s MHz",
+                       be_count_figure(of[BE_M_CLOCK] / 1e6).text);
         print_warps(on, launch);
         print_memory(on, of);
     }

@@ -86,6 +86,7 @@ static void every_metric_is_read_in_its_unit(void **state)
     assert_true(launch.of[BE_M_SECTORS] - launch.of[BE_M_IDEAL_SECTORS] == 940441600);
     assert_near(launch.of[BE_M_SECONDS], 4.44e-3);
     assert_near(launch.of[BE_M_MEMORY], 0.955);
+    assert_near(units.launches[1].of[BE_M_CLOCK], 1.828e9);
     assert_int_equal(be_stall_ranked(&launch, 0), BE_M_LG_THROTTLE);
     assert_int_equal(be_stall_ranked(&launch, 1), BE_M_LONG_SCOREBOARD);
     assert_true(launch_of(COALESCED).of[BE_M_L2_HITS] == 1); /* ncu says 110% */
@@ -169,6 +170,14 @@ static void occupancy_agrees_with_ncu(void **state)
                     0.005);
         assert_int_equal(fit.limiter, cases[i].limiter);
     }
+}
+
+static void a_tie_with_shared_memory_is_named(void **state)
+{
+    (void)state;
+    assert_int_equal(be_occupancy_of(&units.launches[0]).limiter, BE_BY_REGISTERS);
+    assert_int_equal(be_occupancy_of(&units.launches[1]).limiter, BE_BY_REGISTERS_AND_SHARED);
+    assert_near(be_occupancy_of(&units.launches[1]).theoretical, 0.1875);
 }
 
 static void each_planted_fault_is_found_and_no_cure_is_accused(void **state)
@@ -272,6 +281,7 @@ int main(void)
         cmocka_unit_test(odd_cells_and_cut_rows_are_survived),
         cmocka_unit_test(the_published_ampere_case_holds),
         cmocka_unit_test(occupancy_agrees_with_ncu),
+        cmocka_unit_test(a_tie_with_shared_memory_is_named),
         cmocka_unit_test(each_planted_fault_is_found_and_no_cure_is_accused),
         cmocka_unit_test(the_unit_that_sets_the_pace_is_named),
         cmocka_unit_test(a_few_stray_accesses_beside_bulk_copies_are_no_fault),

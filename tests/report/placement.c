@@ -202,6 +202,25 @@ static void the_impossible_gets_a_warning(void **state)
     assert_contains(f->printed, "sort: idle (host) at 100,000,000 keys is beyond the hardware");
 }
 
+static double on_tensor_cores(const situation *at, be_record *record)
+{
+    record->work.flops = 1e6 * at->size;
+    return record->work.flops / (2 * round_figures.gpu.fp32_flops);
+}
+
+static void arithmetic_past_the_gpus_ceiling_points_to_tensor_cores(void **state)
+{
+    fixture *const f = *state;
+    give_ceilings(&f->run);
+    add_sizes(f, 100000, 100000, 2);
+    add_entrant(f, "cuda", BE_TIMING_KERNEL, "");
+    measure(f, on_tensor_cores);
+    report(f);
+    assert_contains(f->printed,
+                    "200% of peak compute (10 TFLOP/s), which only tensor cores can pass");
+    assert_lacks(f->printed, "beyond the hardware");
+}
+
 static void without_ceilings_nothing_is_placed(void **state)
 {
     fixture *const f = *state;
@@ -221,6 +240,7 @@ int main(void)
         FIXTURE_TEST(a_call_is_broken_down_by_its_other_timings),
         FIXTURE_TEST(the_report_says_why),
         FIXTURE_TEST(the_impossible_gets_a_warning),
+        FIXTURE_TEST(arithmetic_past_the_gpus_ceiling_points_to_tensor_cores),
         FIXTURE_TEST(without_ceilings_nothing_is_placed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

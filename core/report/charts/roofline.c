@@ -89,12 +89,12 @@ void be_draw_roofline(const be_figure *figure, const be_findings *findings)
         .panels = &panel,
         .panel_count = 1};
     const char *const subject = double_precision ? "FP64 roofline" : "FP32 roofline";
-    const be_caption caption =
-        be_caption_of(figure, "roofline",
-                      sweep->point_count == 1
-                          ? be_at_size(figure, subject, sweep->points->size)
-                          : be_format(arena, "%s, with each variant at its largest size", subject),
-                      "Medians, under the measured bandwidth of memory and rate of multiply-adds. "
-                      "Data in a cache can lift a result above the slope.");
+    const be_caption caption = be_caption_of(
+        figure, "roofline",
+        sweep->point_count == 1
+            ? be_at_size(figure, subject, sweep->points->size)
+            : be_format(arena, "%s, with each variant at its largest size", subject),
+        "Medians, under the measured bandwidth of memory and rate of multiply-adds. "
+        "Data in a cache can lift a result above the slope, and tensor cores above the flat.");
     be_add_line_chart(figure->gallery, &caption, &chart);
 }

@@ -35,6 +35,12 @@ static const char *placement_words(be_arena *arena, const be_entrant *entrant, b
                      ceiling_words(arena, entrant, placed));
 }
 
+static bool needs_tensor_cores(const be_entrant *entrant, be_placement placed)
+{
+    return placed.reach == BE_BEYOND && placed.bound == BE_BOUND_COMPUTE &&
+           entrant->backend == BE_CUDA;
+}
+
 /* The stretches of smaller sizes that lie near some ceiling, but for one that runs on to `last`. */
 static const char *earlier_bounds(be_arena *arena, const be_run *run, const be_sweep *sweep,
                                   size_t last, size_t entrant)
@@ -77,9 +83,10 @@ static const char *placement_line(be_arena *arena, const be_run *run, const be_r
             : "";
     return be_format(arena, "%s%s: %s%s.%s", be_timed_name(arena, entrant), where,
                      placement_words(arena, entrant, placed),
-                     placed.reach == BE_FAR      ? ", far from every ceiling"
-                     : placed.reach == BE_BEYOND ? ", beyond the hardware"
-                                                 : "",
+                     needs_tensor_cores(entrant, placed) ? ", which only tensor cores can pass"
+                     : placed.reach == BE_FAR            ? ", far from every ceiling"
+                     : placed.reach == BE_BEYOND         ? ", beyond the hardware"
+                                                         : "",
                      earlier_bounds(arena, run, sweep, reading->point, reading->entrant));
 }
 
@@ -114,6 +121,20 @@ be_names be_placement_lines(be_arena *arena, const be_run *run, const be_finding
     return lines;
 }
 
+static const char *impossibility(be_arena *arena, const char *who, const be_entrant *entrant,
+                                 be_placement placed)
+{
+    const char *const share = placement_words(arena, entrant, placed);
+    if (needs_tensor_cores(entrant, placed))
+        return be_format(arena,
+                         "%s runs at %s, a ceiling that leaves out the tensor cores. Unless it "
+                         "uses them, it does less work than the plugin declares",
+                         who, share);
+    return be_format(
+        arena, "%s is beyond the hardware, at %s. It does less work than the plugin declares%s",
+        who, share, entrant->backend == BE_CUDA ? "" : ", or uses more threads than it was given");
+}
+
 void be_warn_of_impossible(be_arena *arena, const be_run *run, const be_sweep *sweep,
                            be_names *warnings)
 {
@@ -124,16 +145,10 @@ void be_warn_of_impossible(be_arena *arena, const be_run *run, const be_sweep *s
             if (placed.reach != BE_BEYOND)
                 continue;
             const be_entrant *const entrant = &benchmark->entrants[e];
-            be_names_add(
-                arena, warnings,
-                be_format(arena,
-                          "%s: %s at %s is beyond the hardware, at %s. Either it does less work "
-                          "than the plugin declares, or it uses %s",
-                          be_sweep_name(arena, sweep), be_timed_name(arena, entrant),
-                          be_size_words(arena, benchmark, sweep->points[p].size),
-                          placement_words(arena, entrant, placed),
-                          entrant->backend == BE_CUDA ? "tensor cores"
-                                                      : "more threads than it was given"));
+            const char *const who = be_format(
+                arena, "%s: %s at %s", be_sweep_name(arena, sweep), be_timed_name(arena, entrant),
+                be_size_words(arena, benchmark, sweep->points[p].size));
+            be_names_add(arena, warnings, impossibility(arena, who, entrant, placed));
             break;
         }
 }
