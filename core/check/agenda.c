@@ -1,11 +1,9 @@
 #include "check/agenda.h"
 
-#include "base/numbers.h"
+#include "check/values.h"
 #include "plan/benchmark.h"
-#include "plan/param.h"
 
 #include <inttypes.h>
-#include <math.h>
 
 /* Just off the usual widths of vectors, warps, blocks and tiles; and some round ones, for workloads
  * that take no others. */
@@ -19,9 +17,6 @@
 
 /* Alone, uneven, and more than the elements of the smallest sizes. */
 #define THREADS "1, 3, 8"
-
-/* Beyond this, a number of the problem may be a count of steps that takes all day. */
-enum { LARGEST_EDGE = 4096 };
 
 /* Those of a config's own keys that bear on a check. */
 static const char *const KEYS[] = {"sizes",     "variants", "threads", "seed",
@@ -117,43 +112,6 @@ static bool has_value(const drafter *self, const be_param_spec *param, be_error 
                         param->kind == BE_PATH ? "FILE" : "NUMBER");
 }
 
-static int64_t last_value_of(const be_range *range, const be_param_spec *param)
-{
-    int64_t last = range->last;
-    if (range->stride == BE_STRIDE_ADD)
-        last -= (int64_t)(((uint64_t)last - (uint64_t)range->first) % (uint64_t)range->step);
-    if (range->stride == BE_STRIDE_MULTIPLY)
-        for (last = range->first; last > 0 && last <= range->last / range->step;)
-            last *= range->step;
-    return be_ranges_hold(param->integers, last) ? last : range->first;
-}
-
-/* The default, then every other choice or the ends of each allowed range. */
-static be_words values_of(be_arena *arena, const be_param_spec *param)
-{
-    be_words values = {0};
-    be_axis axis;
-    be_error unused; /* the default was tried when the plugin was loaded */
-    const be_setting fallback = be_param_default(arena, param, ".");
-    if (param->fallback && be_param_values(arena, param, &fallback, &axis, &unused))
-        be_words_add(arena, &values, axis.values[0].text);
-    for (size_t i = 0; i < param->choices.count; i++)
-        be_words_add_new(arena, &values, param->choices.items[i]);
-    const int64_t largest = param->per_variant ? INT64_MAX : LARGEST_EDGE;
-    for (size_t i = 0; *param->allowed && i < param->integers.count; i++) {
-        const be_range *const range = &param->integers.items[i];
-        const int64_t ends[] = {range->first, last_value_of(range, param)};
-        for (size_t e = 0; e < BE_COUNT(ends); e++)
-            if (ends[e] >= -largest && ends[e] <= largest)
-                be_words_add_new(arena, &values, be_format(arena, "%" PRId64, ends[e]));
-    }
-    const double ends[] = {param->least, param->most};
-    for (size_t e = 0; param->kind == BE_REAL && e < BE_COUNT(ends); e++)
-        if (fabs(ends[e]) <= (double)largest)
-            be_words_add_new(arena, &values, be_real_text(arena, ends[e]));
-    return values;
-}
-
 /* A workload may take none of our sizes, but it takes its own. */
 static const char *sizes_for(const drafter *self, be_case_kind kind)
 {
@@ -186,7 +144,7 @@ static bool list_choices(drafter *self, const be_param_spec *param, be_error *er
 {
     if (param->kind != BE_CHOICE || !is_open(self, param))
         return has_value(self, param, error);
-    const be_words values = values_of(self->arena, param);
+    const be_words values = be_values_to_try(self->arena, param);
     if (!param->per_variant)
         put(self, &self->document.global, param->name, be_words_join(self->arena, values));
     else if (!param->fallback)
@@ -200,7 +158,7 @@ static bool add_edges(drafter *self, const be_param_spec *param, be_error *error
         (param->kind == BE_CHOICE && !param->per_variant))
         return true;
     const be_case edge = {BE_CASE_EDGE, param->per_variant ? param->name : NULL};
-    const be_words values = values_of(self->arena, param);
+    const be_words values = be_values_to_try(self->arena, param);
     for (size_t i = 1; i < values.count; i++)
         if (!add_case(self, edge, param->name, values.items[i], error))
             return false;

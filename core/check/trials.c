@@ -152,9 +152,12 @@ static void audit(const walk *self, be_spot spot)
     for (size_t i = 0; i < json_array_size(doubts); i++)
         warn(findings, json_string_value(json_array_get(doubts, i)));
     findings->rejected += be_count_in(reply, "rejected");
-    findings->hooks_failed = !reply && !be_interrupted();
+    const bool failed = !reply && !be_interrupted();
+    findings->hooks_failed = failed && fault.task == BE_ALL_TASKS;
     if (findings->hooks_failed)
         be_blame_workload(findings, spot, &fault);
+    else if (failed)
+        be_blame_variant(findings, spot, &fault);
     json_decref(reply);
 }
 

@@ -126,8 +126,11 @@ static bool spoil_outputs(audit *self, size_t input)
     be_scene *const scene = self->scene;
     const be_stage *const stage = &scene->stage;
     const size_t bytes = scene->layout.image_bytes;
-    if (!be_call_on(scene->runners, input))
+    be_actor *const actor = scene->runners->actor;
+    scene->beacon->task = 0;
+    if (!be_actor_set_up(actor) || actor->declined || !be_call_on(scene->runners, input))
         return false;
+    scene->beacon->task = BE_ALL_TASKS;
     if (scene->runners->timing == BE_TIMING_RESIDENT) {
         scene->device->gpu->copy(stage->slots[0].image, stage->device.image, bytes, BE_DOWNLOAD);
         scene->device->gpu->wait_stream();
@@ -180,8 +183,7 @@ json_t *be_serve_audit(const json_t *job, be_beacon *beacon)
 {
     be_scene scene;
     json_t *const reply = json_object();
-    if (be_scene_open(&scene, job, beacon) && be_visit_begin(&scene, 0) &&
-        be_actor_set_up(scene.runners->actor) && !scene.runners->actor->declined)
+    if (be_scene_open(&scene, job, beacon) && be_visit_begin(&scene, 0))
         audit_hooks(&scene, reply);
     return be_visit_end(&scene, reply);
 }

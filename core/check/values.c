@@ -1,0 +1,45 @@
+#include "check/values.h"
+
+#include "plan/param.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+/* Beyond this, a number of the problem may be a count of steps that takes all day. */
+enum { LARGEST_EDGE = 4096 };
+
+static int64_t last_value_of(const be_range *range, const be_param_spec *param)
+{
+    int64_t last = range->last;
+    if (range->stride == BE_STRIDE_ADD)
+        last -= (int64_t)(((uint64_t)last - (uint64_t)range->first) % (uint64_t)range->step);
+    if (range->stride == BE_STRIDE_MULTIPLY)
+        for (last = range->first; last > 0 && last <= range->last / range->step;)
+            last *= range->step;
+    return be_ranges_hold(param->integers, last) ? last : range->first;
+}
+
+be_words be_values_to_try(be_arena *arena, const be_param_spec *param)
+{
+    be_words values = {0};
+    be_axis axis;
+    be_error unused; /* the default was tried when the plugin was loaded */
+    const be_setting fallback = be_param_default(arena, param, ".");
+    if (param->fallback && be_param_values(arena, param, &fallback, &axis, &unused))
+        be_words_add(arena, &values, axis.values[0].text);
+    for (size_t i = 0; i < param->choices.count; i++)
+        be_words_add_new(arena, &values, param->choices.items[i]);
+    const int64_t largest = param->per_variant ? INT64_MAX : LARGEST_EDGE;
+    for (size_t i = 0; *param->allowed && i < param->integers.count; i++) {
+        const be_range *const range = &param->integers.items[i];
+        const int64_t ends[] = {range->first, last_value_of(range, param)};
+        for (size_t e = 0; e < BE_COUNT(ends); e++)
+            if (ends[e] >= -largest && ends[e] <= largest)
+                be_words_add_new(arena, &values, be_format(arena, "%" PRId64, ends[e]));
+    }
+    const double ends[] = {param->least, param->most};
+    for (size_t e = 0; param->kind == BE_REAL && e < BE_COUNT(ends); e++)
+        if (fabs(ends[e]) <= (double)largest)
+            be_words_add_new(arena, &values, be_real_text(arena, ends[e]));
+    return values;
+}
