@@ -1,0 +1,20 @@
+#include "same.h"
+
+static void cuda_variants_of_the_release_run(void **state)
+{
+    (void)state;
+    const outcome run =
+        run_config(ONE_QUICK_PASS "[frozen]\nsizes = 1, 200k\nvariants = cuda, mover\n",
+                   WORDS("--plugin-path", BUILT_THEN, "--require", "cuda"));
+    assert_all_ok(&run, 2 * (4 + 2));
+    assert_contains(read_file(text_of("%s/results.jsonl", run.folder)),
+                    "[\"there and back\",\"stream 1\",");
+}
+
+int main(void)
+{
+    if (!have_gpu())
+        return SKIPPED;
+    const struct CMUnitTest tests[] = {cmocka_unit_test(cuda_variants_of_the_release_run)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
