@@ -15,16 +15,18 @@ list(FILTER binaries INCLUDE REGEX "${optional}")
 set(folder "${CPACK_TOPLEVEL_DIRECTORY}/shlibdeps")
 file(WRITE "${folder}/debian/control" "")
 execute_process(
-  COMMAND dpkg-shlibdeps -O --ignore-missing-info --warnings=0 ${needed} -dRecommends ${binaries}
-  WORKING_DIRECTORY "${folder}" OUTPUT_VARIABLE fields RESULT_VARIABLE failed)
+  COMMAND dpkg-shlibdeps -O --ignore-missing-info ${needed} -dRecommends ${binaries}
+  WORKING_DIRECTORY "${folder}" OUTPUT_VARIABLE fields ERROR_VARIABLE log RESULT_VARIABLE failed)
 if(failed)
-  message(FATAL_ERROR "dpkg-shlibdeps (of dpkg-dev) failed: ${failed}. "
+  message(FATAL_ERROR "dpkg-shlibdeps (of dpkg-dev) failed: ${failed}\n${log}"
     "`cpack -G TGZ` makes the tarball alone.")
 endif()
 
 string(REGEX MATCH "Depends=([^\n]+)" _ "${fields}")
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "${CMAKE_MATCH_1}")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gnuplot-nox | gnuplot")
+# The openblas variants decline every other flavour.
+string(REGEX REPLACE "libopenblas0([ ,\n])" "libopenblas0-openmp\\1" fields "${fields}")
 if(fields MATCHES "Recommends=([^\n]+)")
   string(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS ", ${CMAKE_MATCH_1}")
 endif()

@@ -5,8 +5,9 @@
 set(_unpacked "${PROJECT_SOURCE_DIR}/.deps/root/usr")
 if(EXISTS "${_unpacked}")
   list(APPEND CMAKE_PREFIX_PATH "${_unpacked}")
-  list(APPEND CMAKE_BUILD_RPATH "${_unpacked}/lib/${CMAKE_LIBRARY_ARCHITECTURE}")
-  list(APPEND CMAKE_INSTALL_RPATH "${_unpacked}/lib/${CMAKE_LIBRARY_ARCHITECTURE}")
+  set(_libraries "${_unpacked}/lib/${CMAKE_LIBRARY_ARCHITECTURE}")
+  list(APPEND CMAKE_BUILD_RPATH "${_libraries}")
+  list(APPEND CMAKE_INSTALL_RPATH "${_libraries}/openblas-openmp" "${_libraries}")
   add_link_options(LINKER:--disable-new-dtags)
 endif()
 

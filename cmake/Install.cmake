@@ -15,8 +15,16 @@ foreach(module be_cuda be_tracer)
     list(APPEND modules ${module})
   endif()
 endforeach()
+
+# Peers and the tracer look for their libraries where they were linked. They do so in the build tree
+# too, or CMake would pad the path with an empty entry, which stands for the current folder.
 set_target_properties(harness ${modules} ${bundled_plugins} PROPERTIES
-  INSTALL_RPATH_USE_LINK_PATH ON)
+  INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
+# CMake takes the toolkit's folder for one that the loader knows. The second is for a package.
+if(BREAKEVEN_HAVE_CUDA)
+  set_property(TARGET ${modules} ${bundled_plugins} APPEND PROPERTY INSTALL_RPATH
+    "${CUDAToolkit_LIBRARY_DIR}" /usr/local/cuda/lib64)
+endif()
 
 install(TARGETS harness be_headers EXPORT Breakeven)
 install(TARGETS ${modules} DESTINATION "${private}")

@@ -44,8 +44,8 @@ same "what the .deb depends on" "libc6, libgomp1" \
     "$(dpkg-deb --field packages/*.deb Depends | sed 's/ ([^)]*)//g')"
 recommends=$(dpkg-deb --field packages/*.deb Recommends)
 holds "what it recommends" gnuplot "$recommends"
-for library in hwy openblas; do
-    if [[ $(ldd deb/usr/lib/breakeven/plugins/*.so) == *"lib$library"* ]]; then
-        holds "what it recommends" "lib$library" "$recommends"
+for package in libhwy libopenblas0-openmp; do
+    if [[ $(ldd deb/usr/lib/breakeven/plugins/*.so) =~ \ (/usr)?/lib/[^\ ]*${package%0-*} ]]; then
+        holds "what it recommends" "$package" "$recommends"
     fi
 done

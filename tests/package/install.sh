@@ -12,6 +12,8 @@ prefix="$scratch/moved here"
 ln -s "$prefix/bin/harness" tools/harness
 same "files that name where they came from" "" \
     "$(grep -rlIF -e "$build" -e "$checkout/" -e "$scratch" "$prefix" || true)"
+same "binaries that look for libraries in the current folder" "" \
+    "$(readelf -d "$build"/lib/breakeven/{worker,plugins/*.so} | grep -E 'path: .*(\[:|::|:])' || true)"
 same "the bundled plugins" "$(sort "$build/plugins.txt")" \
     "$(basename -s .so "$prefix"/lib/breakeven/plugins/* | sort)"
 same "plugins that are not of plugins/" "" \
