@@ -3,6 +3,7 @@
 
 #include "base/json.h"
 #include "base/numbers.h"
+#include "report/ceilings.h"
 #include "run/ceilings.h"
 #include "run/machine.h"
 

@@ -5,8 +5,6 @@
 #include "run/child.h"
 #include "store/run.h"
 
-#include <stdio.h>
-
 /* Puts those of the header's machine and its first GPU into the header and the run. What cannot be
  * measured is left out, with a line on stderr. */
 void be_add_ceilings(be_run *run, json_t *header, be_child *child, bool quiet);
@@ -16,7 +14,5 @@ json_t *be_ceilings_measure(be_child *child, const json_t *machine, bool quiet);
 
 /* The host memory that measuring takes. */
 double be_ceilings_bytes(void);
-
-void be_ceilings_print(const be_ceilings *ceilings, uint32_t threads, FILE *out);
 
 #endif

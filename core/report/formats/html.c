@@ -3,10 +3,10 @@
 #include "base/json.h"
 #include "base/numbers.h"
 #include "profile/print.h"
+#include "report/ceilings.h"
 #include "report/formats/markup.h"
 #include "report/prose/passages.h"
 #include "report/prose/tables.h"
-#include "run/ceilings.h"
 
 #include <stdlib.h>
 

@@ -43,11 +43,12 @@ const char *be_method_words(be_arena *arena, const be_run *run)
         "pass ran in a new process, with new buffers and the sizes shuffled, and at each size the "
         "variants took short turns in random order on the same seeded inputs. Allocation and the "
         "restoring of inputs were not timed, and every result shown was verified.%s A time is the "
-        "median of the passes' medians, and a speedup the median of the ratios within passes. "
-        "Intervals are 95%% confidence intervals for those medians, from order statistics, and "
-        "need "
-        "%d passes. A winner is named where the interval clears a tie band of %.0f%%. A crossover "
-        "is where the median speedup crosses 1, interpolated on logarithmic axes.",
+        "median of the passes' medians. A speedup is the median of the passes' ratios, each the "
+        "median ratio of samples from the same round of turns, where both sides had most rounds in "
+        "common, and otherwise the ratio of their medians. Intervals are 95%% confidence "
+        "intervals for those medians, from order statistics, and need %d passes. A winner is named "
+        "where the interval clears a tie band of %.0f%%. A crossover is where the median speedup "
+        "crosses 1, interpolated on logarithmic axes.",
         be_machine_words(arena, &run->machine), be_names_list(arena, &caches),
         be_names_list(arena, &passes), passes.count > 1 ? ", as each section asked" : "",
         timings_used(arena, run), BE_PASSES_FOR_INTERVAL, 100 * (BE_TIE_BAND - 1));

@@ -1,4 +1,4 @@
-#include "run/ceilings.h"
+#include "report/ceilings.h"
 
 #include "base/numbers.h"
 
