@@ -19,13 +19,14 @@ static void a_microkernel_is_right_at_odd_shapes(void **state)
         text_of(GEMM "variants = serial, openmp\nbias = yes\nactivation = gelu\nmicrokernel = %s\n"
                      "[square]\nsizes = 1, 2, 31, 33, 96, 261\n"
                      "[every-last-row]\nn = 35\nk = 70\nsizes = 13..24 +1\n"
+                     "[half-a-tile-wide]\nm = 14\nk = 47\nsizes = 40, 41, 48, 49\n"
                      "[blocks-of-rows]\nn = 17\nk = 259\nsizes = 4301\n"
                      "[blocks-of-columns]\nm = 29\nk = 500\nsizes = 2311\n"
                      "[blocks-of-k]\nm = 7\nn = 9\nsizes = 4097\n",
                 (const char *)*state),
         NULL);
     skip_if_declined(&run, "this processor lacks");
-    assert_all_ok(&run, 2 * (6 + 12 + 3));
+    assert_all_ok(&run, 2 * (6 + 12 + 4 + 3));
 }
 
 static void every_epilogue_is_right(void **state)

@@ -10,8 +10,7 @@
 enum {
     MAX_BLOCK_ROWS = 4200, /* bounds the scratch; B is packed again for each block of rows */
     MIN_B_BYTES = 128 << 10,
-    MAX_B_BYTES = 1 << 20,
-    LINE_FLOATS = 16
+    MAX_B_BYTES = 1 << 20
 };
 
 typedef struct span {
@@ -81,7 +80,8 @@ gemm_blocking gemm_plan_blocks(const gemm_microkernel *kernel, gemm_shape shape,
                                MAX_BLOCK_ROWS, kernel->rows);
     blocking.cols = even_block(longest_share(shape.n, kernel->cols, blocking.col_parts),
                                b_block_bytes() / (int)sizeof(float) / blocking.depth, kernel->cols);
-    const int b_floats = gemm_pieces(blocking.depth * blocking.cols, LINE_FLOATS) * LINE_FLOATS;
+    const int b_floats =
+        gemm_pieces(blocking.depth * blocking.cols, GEMM_LINE_FLOATS) * GEMM_LINE_FLOATS;
     blocking.part_floats = (size_t)blocking.rows * GEMM_A_STRIDE + (size_t)b_floats;
     return blocking;
 }
@@ -103,6 +103,7 @@ static void multiply_narrow(const gemm_microkernel *kernel, const gemm_tile *til
     gemm_tile aside = *tile;
     aside.c = sums;
     aside.c_stride = kernel->cols;
+    aside.cols = cols;
     aside.accumulate = false;
     kernel->multiply(&aside);
     for (ptrdiff_t i = 0; i < tile->rows; i++) {
@@ -118,8 +119,7 @@ static void multiply_strip(const gemm_microkernel *kernel, gemm_tile tile, int c
 {
     for (; cols >= kernel->cols; cols -= kernel->cols) {
         if (next.rows-- > 0) {
-            for (int k = 0; k < tile.depth; k += LINE_FLOATS)
-                __builtin_prefetch(next.a + k, 0, 2);
+            tile.upcoming = next.a;
             next.a += next.stride;
         }
         kernel->multiply(&tile);
@@ -155,9 +155,11 @@ static void multiply_slab(const gemm_problem *p, const gemm_blocking *blocking, 
                 pack_a(packed_a, p, strip, depth, kernel->rows);
             const gemm_tile tile = {.a = packed_a,
                                     .b = packed_b,
+                                    .upcoming = packed_a,
                                     .c = p->c + (ptrdiff_t)strip.first * p->n + block.first,
                                     .c_stride = p->n,
                                     .rows = strip.count,
+                                    .cols = kernel->cols,
                                     .depth = depth.count,
                                     .accumulate = depth.first > 0};
             const span next = block_at(rows, i + strip.count, kernel->rows);

@@ -5,19 +5,22 @@
 #include "../gemm.h"
 
 enum {
-    GEMM_MAX_DEPTH = 256, /* the K steps of one packed block */
+    GEMM_LINE_FLOATS = 16, /* in a cache line */
+    GEMM_MAX_DEPTH = 256,  /* the K steps of one packed block */
     /* Rows of packed A lie a fixed distance apart, so one register addresses them all. The extra
      * cache line spreads them over the sets of L1. */
-    GEMM_A_STRIDE = GEMM_MAX_DEPTH + 16,
+    GEMM_A_STRIDE = GEMM_MAX_DEPTH + GEMM_LINE_FLOATS,
     GEMM_MAX_TILE = 12 * 32 /* elements */
 };
 
 typedef struct gemm_tile {
-    const float *a; /* a full tile's rows, GEMM_A_STRIDE apart */
-    const float *b; /* `depth` rows of a full tile's width, one after another, aligned */
+    const float *a;        /* a full tile's rows, GEMM_A_STRIDE apart */
+    const float *b;        /* `depth` rows of a full tile's width, one after another, aligned */
+    const float *upcoming; /* `depth` floats of A to bring into the cache meanwhile */
     float *c;
     ptrdiff_t c_stride;
-    int rows; /* how many to store; every column is stored */
+    int rows; /* how many to store */
+    int cols; /* how many are wanted; more may be stored, up to a full tile's */
     int depth;
     bool accumulate; /* add to C, rather than overwrite it */
 } gemm_tile;

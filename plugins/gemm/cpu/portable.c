@@ -7,6 +7,8 @@ static void multiply(const gemm_tile *tile)
 {
     const gemm_tile t = *tile;
     float sums[ROWS][COLS] = {0};
+    for (int k = 0; k < t.depth; k += GEMM_LINE_FLOATS)
+        __builtin_prefetch(t.upcoming + k, 0, 2);
     for (ptrdiff_t k = 0; k < t.depth; k++)
 #pragma GCC unroll 4
         for (ptrdiff_t i = 0; i < ROWS; i++)
