@@ -1,8 +1,8 @@
-/* The radix sort on a team of threads, in one parallel region.
+/* The sort on a team of threads, in one parallel region. The team cuts the keys into buckets, and
+ * threads then take those one at a time and sort them alone.
  *
- * The team splits a piece together, counting and scattering it slice by slice. Threads then
- * take buckets one at a time and sort them alone. A bucket so large that the others would wait for
- * it, as skewed keys make, is split by the whole team again.
+ * Where there is a quicksort, the buckets come from a sample. Otherwise the team counts and
+ * scatters by a digit, and does so again for a bucket so large that the others would wait for it.
  *
  * Even a few keys get the team: where threads begin to pay is for the harness to find.
  */
@@ -17,6 +17,9 @@ enum { BUCKET_SHARE = 4, TEAM_MIN_KEYS = 1 << 15 };
 
 /* A slice repays its own counts and partial batches from about this size. */
 enum { SLICE_KEYS = 1 << 20 };
+
+/* The sample sort wants slices that fit in L2, and so many buckets that their sizes even out. */
+enum { CACHED_KEYS = 1 << 16, BUCKETS_EACH = 16 };
 
 typedef struct member {
     const radix_job *job;
@@ -36,6 +39,13 @@ static radix_piece slice_of(radix_piece piece, size_t slice, size_t slices)
 static radix_piece share_of(const member *me, radix_piece piece)
 {
     return slice_of(piece, me->index, me->threads);
+}
+
+/* How many parts to cut keys into: as many for each thread, and no more than bring them to size. */
+static size_t parts_for(const member *me, size_t count, size_t part_keys, size_t most_each)
+{
+    const size_t each = count / (me->threads * part_keys) + 1;
+    return me->threads * (each < most_each ? each : most_each);
 }
 
 static bool needs_team(const member *me, size_t count)
@@ -82,8 +92,7 @@ static void add_counts(const member *me, size_t first_slice, size_t end_slice, s
 static void split_together(const member *me, radix_piece piece, radix_digit digit, size_t *bounds)
 {
     const radix_job *job = me->job;
-    const size_t each = piece.count / (me->threads * SLICE_KEYS) + 1;
-    const size_t slices = me->threads * (each < RADIX_SLICES ? each : RADIX_SLICES);
+    const size_t slices = parts_for(me, piece.count, SLICE_KEYS, RADIX_SLICES);
 #pragma omp for schedule(dynamic)
     for (size_t slice = 0; slice < slices; slice++)
         job->passes->count(job, slice_of(piece, slice, slices), digit, counts_of(me, slice));
@@ -132,6 +141,54 @@ static void sort_together(const member *me, radix_piece piece)
                              me->workspace);
 }
 
+/* Where a bucket's keys lie in a slice that has been split. */
+static radix_piece fragment_of(const member *me, size_t bucket, size_t slice)
+{
+    const size_t *ends = counts_of(me, slice);
+    const size_t first = bucket ? ends[bucket - 1] : 0;
+    return (radix_piece){.first = first, .count = ends[bucket] - first};
+}
+
+/* Slices are copied away and split there; buckets are gathered home and sorted there. So each is
+ * worked on just after it has been brought into the cache. */
+static void sample_sort_together(const member *me)
+{
+    const radix_job *job = me->job;
+    const size_t width = job->passes->key_bytes;
+    const size_t slices = parts_for(me, job->whole.count, CACHED_KEYS, RADIX_SLICES);
+    const size_t wanted = parts_for(me, job->whole.count, RADIX_BUCKET_KEYS, BUCKETS_EACH);
+    const size_t buckets = wanted < RADIX_MAX_BUCKETS ? wanted : RADIX_MAX_BUCKETS;
+    uint64_t *tops = job->workspaces[0].tops;
+    if (me->index == 0) /* the survey's barrier passes these on */
+        job->quick->choose_tops(job->keys[RADIX_HOME], job->whole.count, buckets, tops,
+                                me->workspace->keys);
+    if (survey_together(me, job->whole).ascending)
+        return;
+
+#pragma omp for schedule(dynamic)
+    for (size_t slice = 0; slice < slices; slice++) {
+        const radix_piece piece = slice_of(job->whole, slice, slices);
+        void *away = radix_keys_at(job, RADIX_AWAY, piece.first);
+        memcpy(away, radix_keys_at(job, RADIX_HOME, piece.first), piece.count * width);
+        job->quick->split(away, piece.count, buckets, tops, counts_of(me, slice));
+    }
+#pragma omp for schedule(dynamic) nowait
+    for (size_t bucket = 0; bucket < buckets; bucket++) {
+        size_t first = 0, count = 0;
+        for (size_t slice = 0; slice < slices; slice++)
+            first += fragment_of(me, bucket, slice).first;
+        for (size_t slice = 0; slice < slices; slice++) {
+            const radix_piece fragment = fragment_of(me, bucket, slice);
+            const size_t away = slice_of(job->whole, slice, slices).first + fragment.first;
+            memcpy(radix_keys_at(job, RADIX_HOME, first + count),
+                   radix_keys_at(job, RADIX_AWAY, away), fragment.count * width);
+            count += fragment.count;
+        }
+        job->quick->sort(radix_keys_at(job, RADIX_HOME, first), count,
+                         bucket ? tops[bucket - 1] + 1 : 0, tops[bucket]);
+    }
+}
+
 void sort_openmp_describe(be_call *call)
 {
     radix_ask_for_scratch(call, call->threads);
@@ -152,7 +209,10 @@ void sort_openmp(be_call *call)
             radix_encode(&job, share_of(&me, job.whole));
 #pragma omp barrier
         }
-        sort_together(&me, job.whole);
+        if (job.quick)
+            sample_sort_together(&me);
+        else
+            sort_together(&me, job.whole);
         if (radix_recodes(&job)) {
 #pragma omp barrier
             radix_decode(&job, share_of(&me, job.whole));

@@ -6,12 +6,6 @@
 /* Every split narrows the range of the keys, so their width bounds the recursion. */
 void radix_sort_piece(const radix_job *job, radix_piece piece, radix_workspace *workspace)
 {
-    if (job->quick) {
-        const size_t offset = piece.first * job->passes->key_bytes;
-        job->quick((char *)job->keys[piece.side] + offset, (char *)job->keys[RADIX_HOME] + offset,
-                   piece.count, piece.low, piece.high);
-        return;
-    }
     if (piece.count <= RADIX_FINISH_KEYS) {
         job->passes->finish(job, piece, workspace);
         return;
@@ -43,6 +37,16 @@ void radix_sort_piece(const radix_job *job, radix_piece piece, radix_workspace *
     }
 }
 
+void radix_sort_alone(const radix_job *job)
+{
+    radix_encode(job, job->whole);
+    if (job->quick)
+        job->quick->sort(job->keys[RADIX_HOME], job->whole.count, job->whole.low, job->whole.high);
+    else
+        radix_sort_piece(job, job->whole, job->workspaces);
+    radix_decode(job, job->whole);
+}
+
 void sort_serial_describe(be_call *call)
 {
     radix_ask_for_scratch(call, 1);
@@ -51,7 +55,5 @@ void sort_serial_describe(be_call *call)
 void sort_serial(be_call *call)
 {
     const radix_job job = radix_job_of(call, 1);
-    radix_encode(&job, job.whole);
-    radix_sort_piece(&job, job.whole, job.workspaces);
-    radix_decode(&job, job.whole);
+    radix_sort_alone(&job);
 }

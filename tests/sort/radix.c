@@ -79,7 +79,7 @@ typedef struct way {
     const char *name;
     int threads;
     bool forced;
-    quick_sort *narrow, *wide;
+    const quicksort *narrow, *wide;
 } way;
 
 static void sort_by(way how, point *input)
@@ -93,9 +93,7 @@ static void sort_by(way how, point *input)
     }
     radix_job job = radix_job_of(&input->call, 1);
     job.quick = input->keys == SORT_U64 ? how.wide : how.narrow;
-    radix_encode(&job, job.whole);
-    radix_sort_piece(&job, job.whole, job.workspaces);
-    radix_decode(&job, job.whole);
+    radix_sort_alone(&job);
 }
 
 static void assert_agrees(way how, pattern *key_at, const point *expected)
@@ -127,7 +125,7 @@ static void assert_sorts(pattern *key_at, size_t count, sort_key_type keys, bool
         assert_agrees((way){"no vectors", 1, true, NULL, NULL}, key_at, &expected);
 #ifdef __x86_64__
     if (!pairs && __builtin_cpu_supports("avx512f")) /* which the others have used */
-        assert_agrees((way){"AVX2", 1, true, quick_avx2_32, quick_avx2_64}, key_at, &expected);
+        assert_agrees((way){"AVX2", 1, true, &quick_avx2_32, &quick_avx2_64}, key_at, &expected);
 #endif
     point_close(&expected);
 }
@@ -168,11 +166,13 @@ static void a_full_workspace(void **state)
     assert_sorts(uniform, RADIX_FINISH_KEYS, SORT_U64, true);
 }
 
-/* Each of two threads also has more than one slice. */
-static void batches(void **state)
+/* The quicksort parts these in four, and the radix sort scatters them in batches. Each of two
+ * threads also has more than one slice. */
+static void beyond_the_caches(void **state)
 {
     (void)state;
     assert_sorts(cluster, RADIX_STREAM_KEYS + 77, SORT_U32, false);
+    assert_sorts(long_tail, RADIX_STREAM_KEYS / 2 + 77, SORT_U64, false);
     assert_sorts(long_tail, RADIX_STREAM_KEYS + 77, SORT_U64, true);
 }
 
@@ -182,7 +182,7 @@ int main(void)
         cmocka_unit_test(every_small_size),
         cmocka_unit_test(awkward_keys),
         cmocka_unit_test(a_full_workspace),
-        cmocka_unit_test(batches),
+        cmocka_unit_test(beyond_the_caches),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

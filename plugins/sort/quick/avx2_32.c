@@ -4,10 +4,8 @@
 typedef uint32_t quick_key;
 
 #include "avx2.h"
-#include "recursion.h"
 
-TARGET void quick_avx2_32(void *from, void *to, size_t count, uint64_t low, uint64_t high)
-{
-    sort_keys(from, to, count, low, high);
-}
+#include "buckets.h"
+
+const quicksort quick_avx2_32 = {sort_keys, choose_tops, split_keys};
 #endif

@@ -60,6 +60,23 @@ INLINE void copy_rows(const quick_key *from, unsigned height, quick_key *to)
         store(to + row * LANES, load(from + row * LANES));
 }
 
+INLINE void swap_mirrored(quick_key *restrict front, quick_key *restrict back, size_t pairs)
+{
+    for (size_t i = 0; i < pairs; i++) {
+        const quick_key key = front[i];
+        front[i] = back[pairs - 1 - i];
+        back[pairs - 1 - i] = key;
+    }
+}
+
+/* The address may lie beyond the keys, where no pointer may be formed. */
+INLINE void prefetch_block(const quick_key *block, ptrdiff_t bytes_ahead)
+{
+    UNROLLED
+    for (size_t byte = 0; byte < BLOCK * sizeof *block; byte += LINE_BYTES)
+        __builtin_prefetch((const void *)((uintptr_t)block + (uintptr_t)bytes_ahead + byte));
+}
+
 INLINE size_t misalignment(const quick_key *keys)
 {
     return (uintptr_t)keys / sizeof *keys % LANES;
@@ -83,16 +100,28 @@ TARGET static size_t partition_in_place(quick_key *keys, size_t count, quick_key
     while (end - first >= BLOCK) {
         const bool from_left = first - room.left < BLOCK;
         const quick_key *block = from_left ? first : end - BLOCK;
-        const uintptr_t ahead =
-            from_left ? (uintptr_t)block + PREFETCH_BYTES : (uintptr_t)block - PREFETCH_BYTES;
         first += from_left ? BLOCK : 0;
         end -= from_left ? 0 : BLOCK;
-        UNROLLED
-        for (size_t byte = 0; byte < BLOCK * sizeof *keys; byte += LINE_BYTES)
-            __builtin_prefetch((const void *)(ahead + byte));
+        prefetch_block(block, from_left ? PREFETCH_BYTES : -PREFETCH_BYTES);
         part_rows(&room, block, BLOCK_ROWS, pivot);
     }
     copy_rows(first, BLOCK_ROWS, aside + ends);
     const size_t rest = (size_t)(room.right - room.left);
     return (size_t)(room.left - keys) + partition_into(aside, rest, room.left, pivot_key);
+}
+
+/* Takes any number of keys, and returns where the high ones begin. */
+TARGET static quick_key *partition(quick_key *first, const quick_key *end, quick_key pivot)
+{
+    const size_t count = (size_t)(end - first);
+    if (count >= 4 * BLOCK)
+        return first + partition_in_place(first, count, pivot);
+    quick_key copy[4 * BLOCK];
+    memcpy(copy, first, count * sizeof *first);
+    if (count >= 2 * LANES)
+        return first + partition_into(copy, count, first, pivot);
+    gap room = {first, first + count};
+    for (size_t i = 0; i < count; i++)
+        *(copy[i] > pivot ? --room.right : room.left++) = copy[i];
+    return room.left;
 }

@@ -1,6 +1,6 @@
 /* A quicksort in vector registers, for unsigned keys without values.
  *
- * It is written once, in recursion.h, partition.h and network.h, over the few operations that
+ * It is written once, in buckets.h and what that includes, over the few operations that
  * avx2.h and avx512.h define. Each .c file here compiles it for one of those and one key width.
  */
 #ifndef SORT_QUICK_H
@@ -9,12 +9,19 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Sorts keys that lie within low..high into `to`, which is `from` or does not overlap it. `from` is
- * used as working room. */
-typedef void quick_sort(void *from, void *to, size_t count, uint64_t low, uint64_t high);
+enum { QUICK_SAMPLES = 16 }; /* for each bucket */
+
+typedef struct quicksort {
+    /* No key may lie outside low..high. */
+    void (*sort)(void *keys, size_t count, uint64_t low, uint64_t high);
+    /* Gives the highest key that each bucket is to take. `room` holds the samples. */
+    void (*choose_tops)(const void *keys, size_t count, size_t buckets, uint64_t *tops, void *room);
+    /* Rearranges keys into those buckets, and gives the place where each ends. */
+    void (*split)(void *keys, size_t count, size_t buckets, const uint64_t *tops, size_t *ends);
+} quicksort;
 
 #ifdef __x86_64__
-quick_sort quick_avx2_32, quick_avx2_64, quick_avx512_32, quick_avx512_64;
+extern const quicksort quick_avx2_32, quick_avx2_64, quick_avx512_32, quick_avx512_64;
 #endif
 
 #endif

@@ -10,7 +10,8 @@
 
 #include "network.h"
 #include "partition.h"
-#include "tally.h"
+#include "quarters.h"
+#include "shortcuts.h"
 
 enum {
     /* So few keys move between two buffers in L1, which is quicker to start than working in place.
@@ -20,11 +21,11 @@ enum {
     LEAF_AIM = LEAF - LEAF / 16,
     /* From this size a sample costs next to nothing, and is always taken. */
     LARGE = 1 << 15,
+    /* So many keys are taken to be beyond the caches. */
+    UNCACHED = (8 << 20) / sizeof(quick_key),
     /* From this depth on, pivots halve the range, which bounds the time on any input. */
     MAX_GUESSES = 48
 };
-
-_Static_assert(SMALL >= 4 * BLOCK, "larger pieces are parted in place");
 
 typedef struct piece {
     quick_key *keys;
@@ -48,7 +49,7 @@ INLINE size_t keep_distinct(quick_key *keys, size_t count, size_t limit)
     return kinds;
 }
 
-TARGET static bool sample_pivot(const piece *part, quick_key *pivot)
+TARGET static bool sample_pivot(const piece *part, pivots *at)
 {
     quick_key samples[LEAF];
     const size_t count = part->count >= LARGE ? 16 * LANES : part->count > SMALL ? 32 : 16;
@@ -61,7 +62,7 @@ TARGET static bool sample_pivot(const piece *part, quick_key *pivot)
     const quick_key median = samples[count / 2];
     const bool on_top =
         median == part->high || (median == samples[count - 1] && median > samples[0]);
-    *pivot = median - on_top;
+    *at = (pivots){samples[count / 4], median - on_top, samples[count - count / 4]};
 
     if (median != samples[count / 2 - 1] && median != samples[count / 2 + 1])
         return true;
@@ -70,8 +71,14 @@ TARGET static bool sample_pivot(const piece *part, quick_key *pivot)
     return kinds > most || !tally(part->keys, part->count, samples, kinds, part->home);
 }
 
-/* Finds a pivot from low to high - 1, or else sorts the piece by a shortcut and returns false. */
-INLINE bool choose_pivot(const piece *part, quick_key *pivot)
+INLINE pivots only(quick_key middle)
+{
+    return (pivots){middle, middle, middle};
+}
+
+/* Finds a middle pivot from low to high - 1, or else sorts the piece by a shortcut and returns
+ * false. */
+INLINE bool choose_pivot(const piece *part, pivots *at)
 {
     const quick_key span = part->high - part->low;
     if (span == 0) {
@@ -79,14 +86,14 @@ INLINE bool choose_pivot(const piece *part, quick_key *pivot)
         return false;
     }
     if (part->depth >= MAX_GUESSES) {
-        *pivot = part->low + span / 2;
+        *at = only(part->low + span / 2);
         return true;
     }
     if (!part->even || part->count >= LARGE)
-        return sample_pivot(part, pivot);
+        return sample_pivot(part, at);
     const int count = (int)part->count;
     const int lows = (count / LEAF_AIM + 1) / 2 * LEAF_AIM; /* half the leaves, all full */
-    *pivot = part->low + (quick_key)((float)span * ((float)lows / (float)(count + 1)));
+    *at = only(part->low + (quick_key)((float)span * ((float)lows / (float)count)));
     return true;
 }
 
@@ -117,12 +124,12 @@ typedef struct buffers {
 TARGET static void sort_small(piece *part, buffers *work)
 {
     while (part->count > LEAF) {
-        quick_key pivot;
-        if (!choose_pivot(part, &pivot))
+        pivots at;
+        if (!choose_pivot(part, &at))
             return;
         quick_key *to = work->sides[part->depth % 2] + (part->home - work->first);
-        const size_t lows = partition_into(part->keys, part->count, to, pivot);
-        piece left = take_lows(part, to, lows, pivot);
+        const size_t lows = partition_into(part->keys, part->count, to, at.middle);
+        piece left = take_lows(part, to, lows, at.middle);
         sort_small(&left, work);
     }
     if (work->end - part->home >= LEAF) {
@@ -133,15 +140,31 @@ TARGET static void sort_small(piece *part, buffers *work)
     memcpy(part->home, work->last_leaf, part->count * sizeof(quick_key));
 }
 
+TARGET static void sort_large(piece *part, buffers *work);
+
+TARGET static void sort_lows(piece *part, const quick_key *highs, quick_key pivot, buffers *work)
+{
+    piece left = take_lows(part, part->keys, (size_t)(highs - part->keys), pivot);
+    sort_large(&left, work);
+}
+
 TARGET static void sort_large(piece *part, buffers *work)
 {
     while (part->count > SMALL) {
-        quick_key pivot;
-        if (!choose_pivot(part, &pivot))
+        pivots at;
+        if (!choose_pivot(part, &at))
             return;
-        const size_t lows = partition_in_place(part->keys, part->count, pivot);
-        piece left = take_lows(part, part->keys, lows, pivot);
-        sort_large(&left, work);
+        if (part->count >= UNCACHED && at.lower < at.middle && at.middle < at.upper &&
+            at.upper < part->high) {
+            quick_key *starts[3];
+            partition_in_four(part->keys, part->count, at, starts);
+            sort_lows(part, starts[0], at.lower, work);
+            sort_lows(part, starts[1], at.middle, work);
+            sort_lows(part, starts[2], at.upper, work);
+        } else {
+            sort_lows(part, partition(part->keys, part->keys + part->count, at.middle), at.middle,
+                      work);
+        }
     }
     if (part->count <= LEAF) /* a network would read beyond the piece */
         part->keys = memcpy(work->sides[0], part->keys, part->count * sizeof(quick_key));
@@ -150,12 +173,10 @@ TARGET static void sort_large(piece *part, buffers *work)
     sort_small(part, work);
 }
 
-INLINE void sort_keys(void *from, void *to, size_t count, uint64_t low, uint64_t high)
+TARGET static void sort_keys(void *keys, size_t count, uint64_t low, uint64_t high)
 {
-    piece whole = {from, count, to, (quick_key)low, (quick_key)high, 0, false};
+    piece whole = {keys, count, keys, (quick_key)low, (quick_key)high, 0, false};
     buffers work;
-    if (!ascending(from, count))
+    if (!straighten(keys, count))
         sort_large(&whole, &work);
-    else if (from != to)
-        memcpy(to, from, count * sizeof(quick_key));
 }

@@ -15,13 +15,13 @@ void radix_ask_for_scratch(be_call *call, size_t threads)
     be_scratch(call, BE_HOST, threads * sizeof(radix_workspace) + keys + values);
 }
 
-static quick_sort *quick_for_this_cpu(bool wide)
+static const quicksort *quick_for_this_cpu(bool wide)
 {
 #ifdef __x86_64__
     if (__builtin_cpu_supports("avx512f"))
-        return wide ? quick_avx512_64 : quick_avx512_32;
+        return wide ? &quick_avx512_64 : &quick_avx512_32;
     if (__builtin_cpu_supports("avx2"))
-        return wide ? quick_avx2_64 : quick_avx2_32;
+        return wide ? &quick_avx2_64 : &quick_avx2_32;
 #endif
     (void)wide;
     return NULL;
@@ -80,9 +80,8 @@ void radix_bring_home(const radix_job *job, radix_piece piece)
 {
     if (piece.side == RADIX_HOME)
         return;
-    const size_t width = job->passes->key_bytes;
-    memcpy((char *)job->keys[RADIX_HOME] + piece.first * width,
-           (const char *)job->keys[RADIX_AWAY] + piece.first * width, piece.count * width);
+    memcpy(radix_keys_at(job, RADIX_HOME, piece.first), radix_keys_at(job, RADIX_AWAY, piece.first),
+           piece.count * job->passes->key_bytes);
     if (job->values[RADIX_HOME])
         memcpy(job->values[RADIX_HOME] + piece.first, job->values[RADIX_AWAY] + piece.first,
                piece.count * sizeof(uint32_t));

@@ -1,7 +1,8 @@
-/* The parts that the serial and the OpenMP radix sort share.
+/* The parts that the serial and the OpenMP sort share, and the radix sort that takes what the
+ * quicksort does not.
  *
- * Both sort from the most significant end. A piece too large for the cache is split into buckets by
- * one counting pass, which moves it to the other side: from the caller's buffers to scratch, or
+ * That sorts from the most significant end. A piece too large for the cache is split into buckets
+ * by one counting pass, which moves it to the other side: from the caller's buffers to scratch, or
  * back. A piece that fits is finished in cache and lands in the caller's buffers. Every step is
  * stable, and every digit is cut from the range that the piece's keys really span, so keys that
  * share their top bits cost no pass.
@@ -93,6 +94,7 @@ typedef struct radix_workspace {
     /* What was found in parts of a piece, for the whole team to read. */
     size_t counts[RADIX_SLICES][RADIX_MAX_BUCKETS];
     radix_survey survey;
+    uint64_t tops[RADIX_MAX_BUCKETS];
 } radix_workspace;
 
 _Static_assert(RADIX_FINISH_KEYS <= RADIX_MAX_BUCKETS * RADIX_BATCH,
@@ -118,12 +120,17 @@ extern const radix_passes radix_passes_32, radix_passes_64;
 struct radix_job {
     const radix_passes *passes;
     sort_key_type type;
-    quick_sort *quick; /* NULL for pairs, since it is not stable, and on a CPU that has none */
+    const quicksort *quick; /* NULL for pairs, as it is not stable, and on a CPU that has none */
     radix_piece whole;
     void *keys[2];       /* by side */
     uint32_t *values[2]; /* NULL without pairs */
     radix_workspace *workspaces;
 };
+
+static inline void *radix_keys_at(const radix_job *job, radix_side side, size_t first)
+{
+    return (char *)job->keys[side] + first * job->passes->key_bytes;
+}
 
 /* ---- job.c ---- */
 
@@ -144,5 +151,6 @@ radix_piece radix_bucket(radix_piece piece, radix_digit digit, size_t bucket, si
 /* ---- serial.c ---- */
 
 void radix_sort_piece(const radix_job *job, radix_piece piece, radix_workspace *workspace);
+void radix_sort_alone(const radix_job *job);
 
 #endif

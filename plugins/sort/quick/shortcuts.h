@@ -8,13 +8,25 @@ INLINE size_t stretch_end(size_t first, size_t count)
     return count - first < STRETCH ? count : first + STRETCH;
 }
 
-TARGET static bool ascending(const quick_key *keys, size_t count)
+/* Whether no key of `lower` exceeds its fellow in `upper`. */
+TARGET static bool none_above(const quick_key *lower, const quick_key *upper, size_t count)
 {
-    quick_key descents = 0;
-    for (size_t first = 1; first < count && !descents; first += STRETCH)
+    quick_key above = 0;
+    for (size_t first = 0; first < count && !above; first += STRETCH)
         for (size_t i = first; i < stretch_end(first, count); i++)
-            descents |= -(quick_key)(keys[i] < keys[i - 1]);
-    return !descents;
+            above |= -(quick_key)(lower[i] > upper[i]);
+    return !above;
+}
+
+/* If the keys only rise or only fall, leaves them rising. */
+INLINE bool straighten(quick_key *keys, size_t count)
+{
+    if (count < 2 || none_above(keys, keys + 1, count - 1))
+        return true;
+    if (!none_above(keys + 1, keys, count - 1))
+        return false;
+    swap_mirrored(keys, keys + count - count / 2, count / 2);
+    return true;
 }
 
 INLINE void fill(quick_key *to, size_t count, quick_key key)
