@@ -56,7 +56,7 @@ add_custom_target(man_page ALL DEPENDS harness.1)
 install(FILES "${PROJECT_BINARY_DIR}/harness.1" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
 install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC
-  PATTERN *.in EXCLUDE PATTERN build EXCLUDE PATTERN results EXCLUDE
+  PATTERN *.in EXCLUDE PATTERN .gitignore EXCLUDE PATTERN build EXCLUDE PATTERN results EXCLUDE
   REGEX /examples/CMakeLists.txt$ EXCLUDE)
 
 # The program holds these libraries' code, so their notices go with it.
