@@ -3,7 +3,7 @@
 
 #include "support/harness.h"
 
-#define BUILT(path) BE_BINARY_DIR "/" path ".so"
+#define BUILT(path) (BE_BINARY_DIR "/" path ".so")
 #define CHECK(...) HARNESS("check", __VA_ARGS__)
 
 /* The variant's result in the table: "ok", "wrong", "not checked"... */

@@ -5,7 +5,7 @@
 
 #define WORK BUILT("tests/faults/good/pretend_work")
 #define WITH_TOOL(setting, ...)                                                                    \
-    run_program(WORDS("env", "PATH=" BE_SOURCE_DIR "/tests/check/fake", "FAKE_STARTS=starts",      \
+    run_program(WORDS("env", ("PATH=" BE_SOURCE_DIR "/tests/check/fake"), "FAKE_STARTS=starts",    \
                       setting, BE_HARNESS, "check", WORK, "--sanitize", __VA_ARGS__))
 
 static void gpu_variants_are_checked(void **state)

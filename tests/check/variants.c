@@ -34,9 +34,11 @@ static void awkward_faults_are_found_and_repeated(void **state)
 static void a_run_at_round_sizes_misses_a_tile(void **state)
 {
     (void)state;
-    const outcome run = run_config(ONE_QUICK_PASS "[a]\nplugin = " AWKWARD "\nsizes = 64, 1024\n"
-                                                  "variants = whole_tiles, rounds_up",
-                                   NULL);
+    const outcome run =
+        run_config(text_of(ONE_QUICK_PASS
+                           "[a]\nplugin = %s\nsizes = 64, 1024\nvariants = whole_tiles, rounds_up",
+                           AWKWARD),
+                   NULL);
     assert_all_ok(&run, 4);
 }
 
@@ -100,7 +102,7 @@ static void a_bad_request_checks_nothing(void **state)
 static void a_name_is_looked_up_on_the_path(void **state)
 {
     (void)state;
-    const outcome run = CHECK("awkward", "--plugin-path", BE_BINARY_DIR "/tests/check/plugins",
+    const outcome run = CHECK("awkward", "--plugin-path", (BE_BINARY_DIR "/tests/check/plugins"),
                               "--set", "variants=whole_tiles");
     const outcome again = repeat(failure_of(&run, "whole_tiles"));
     assert_string_equal(result_of(&again, "whole_tiles"), "wrong");
