@@ -8,13 +8,12 @@ harness=$1 mode=$2
 if [[ $mode == gpu ]]; then
     ! "$harness" list vecadd | grep 'CUDA variants cannot run' || skip "there is no GPU"
 else
-    export CUDACXX=$scratch/no-nvcc
+    export CUDACXX=$scratch/no-nvcc CUDA_VISIBLE_DEVICES=
 fi
 mkdir "it's, (here)"
 cd "it's, (here)"
 
-# works CPU-VARIANTS GPU-VARIANTS NAME [OPTION...]: writes a project, and runs those variants and
-# any that its config names but that must be skipped.
+# works CPU-VARIANTS GPU-VARIANTS NAME [OPTION...]: writes a project, and runs those variants.
 works() {
     local name=$3 expected=$1 variants="$1 $2"
     [[ $mode == cpu ]] || expected=$variants

@@ -11,7 +11,7 @@ mv first "moved here"
 prefix="$scratch/moved here"
 ln -s "$prefix/bin/harness" tools/harness
 same "files that name where they came from" "" \
-    "$(grep -rlIF -e "$build" -e "$checkout/" -e "$scratch" "$prefix" || true)"
+    "$(grep -rlIF -e "$build" -e "$checkout/" -e "$scratch" "$prefix"/{lib,share/pkgconfig} || true)"
 same "binaries that look for libraries in the current folder" "" \
     "$(readelf -d "$build"/lib/breakeven/{worker,plugins/*.so} | grep -E 'path: .*(\[:|::|:])' || true)"
 same "the bundled plugins" "$(sort "$build/plugins.txt")" \

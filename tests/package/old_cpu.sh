@@ -1,14 +1,14 @@
 #!/usr/bin/env bash
 # usage: old_cpu.sh BUILD
-# The installed program runs every bundled CPU variant on emulated processors that lack AVX-512, and
-# all since SSSE3.
+# The installed program runs every bundled CPU variant on two emulated processors: one with no SSE4
+# or AVX, and one with AVX2 but no AVX-512.
 # shellcheck source=tests/setup/check.sh
 source "$(dirname "$0")/../setup/check.sh"
 
 [[ $(uname -m) == x86_64 ]] || skip "this is not an x86-64 machine"
 command -v qemu-x86_64 >/dev/null || skip "qemu is missing: run scripts/install qemu"
 passes cmake --install "$1" --prefix "$scratch/prefix" --strip
-export XDG_CACHE_HOME=$scratch/cache
+export XDG_CACHE_HOME=$scratch/cache CUDA_VISIBLE_DEVICES=
 
 # A program that an emulated one starts would run on the real processor.
 for program in prefix/bin/harness prefix/lib/breakeven/worker; do
