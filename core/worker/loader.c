@@ -103,9 +103,9 @@ static bool check_plugin(const be_plugin *plugin, be_error *error)
 
 static bool widen_arrays(be_arena *arena, be_plugin *plugin, be_error *error)
 {
-    if (plugin->params && (plugin->param_count == 0 || plugin->param_size == 0))
+    if (plugin->params ? plugin->param_size == 0 : plugin->param_count > 0)
         return be_error_set(error, "its parameters must be given as BE_PARAMS(array)");
-    if (plugin->variants && (plugin->variant_count == 0 || plugin->variant_size == 0))
+    if (plugin->variants ? plugin->variant_size == 0 : plugin->variant_count > 0)
         return be_error_set(error, "its variants must be given as BE_VARIANTS(array)");
     if (plugin->param_count > MOST_ENTRIES || plugin->variant_count > MOST_ENTRIES)
         return be_error_set(error, "it has more than %d parameters or variants", MOST_ENTRIES);

@@ -47,6 +47,15 @@ __attribute__((format(printf, 3, 0))) static void report(be_call *call, be_repor
     be_arena_free(&arena);
 }
 
+/* be_words_find would take another case, as a config may and a plugin may not. */
+static bool lists(be_words words, const char *word)
+{
+    for (size_t i = 0; i < words.count; i++)
+        if (strcmp(words.items[i], word) == 0)
+            return true;
+    return false;
+}
+
 /* The likeliest reason why an actor has no argument of this name. */
 static void refuse_parameter(const be_actor *actor, const char *name)
 {
@@ -57,8 +66,7 @@ static void refuse_parameter(const be_actor *actor, const char *name)
     for (size_t i = 0; i < BE_COUNT(owners); i++)
         for (size_t p = 0; p < owners[i]->param_count; p++)
             be_words_add(&arena, &known, owners[i]->params[p].name);
-    const int at = be_words_find(known, name);
-    if (at >= 0 && strcmp(known.items[at], name) == 0)
+    if (lists(known, name))
         be_scene_fail(actor->scene, BE_STATUS_ERROR,
                       "the parameter \"%s\" is BE_PER_VARIANT, so only a variant that lists it in "
                       "`params` can read it",
@@ -111,9 +119,7 @@ static bool is(be_call *call, const char *name, const char *choice)
         phase_of(call) == BE_PHASE_RUN) /* the search below must not be timed */
         return chosen;
     be_arena arena = {0};
-    const be_words choices = be_words_split(&arena, argument->param->allowed);
-    const int at = be_words_find(choices, choice);
-    if (at < 0 || strcmp(choices.items[at], choice) != 0)
+    if (!lists(be_words_split(&arena, argument->param->allowed), choice))
         be_scene_fail(actor_of(call)->scene, BE_STATUS_ERROR,
                       "asked whether \"%s\" is \"%s\", but its choices are: %s", name, choice,
                       argument->param->allowed);

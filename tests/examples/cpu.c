@@ -125,7 +125,8 @@ static void a_malformed_image_gets_a_message(void **state)
 static void lsd_sorts_with_any_team(void **state)
 {
     (void)state;
-    const outcome run = run_config(LSD "variants = lsd-serial, lsd-openmp\nthreads = 1, 3\n", NULL);
+    const outcome run = run_config(LSD "variants = lsd-serial, lsd-openmp\nthreads = 1, 3\n",
+                                   WORDS("--set", "sizes=1, 2, 257, 5001"));
     assert_all_ok(&run, 3 * LSD_POINTS);
 }
 

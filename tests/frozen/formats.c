@@ -65,9 +65,9 @@ static void a_new_run_stores_the_same_fields(void **state)
 
 static outcome report_of_stored_run(void)
 {
-    const char *const folder = new_path("");
+    const char *const stored = STORED, *const folder = new_path("");
     outcome report =
-        run_program(WORDS("env", "PATH=", BE_HARNESS, "report", STORED, "--out", folder));
+        run_program(WORDS("env", "PATH=", BE_HARNESS, "report", stored, "--out", folder));
     assert_status(&report, 1); /* it holds failures */
     report.folder = folder;
     return report;

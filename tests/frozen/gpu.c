@@ -3,9 +3,10 @@
 static void cuda_variants_of_the_release_run(void **state)
 {
     (void)state;
+    const char *const plugins = BUILT_THEN;
     const outcome run =
         run_config(ONE_QUICK_PASS "[frozen]\nsizes = 1, 200k\nvariants = cuda, mover\n",
-                   WORDS("--plugin-path", BUILT_THEN, "--require", "cuda"));
+                   WORDS("--plugin-path", plugins, "--require", "cuda"));
     assert_all_ok(&run, 2 * (4 + 2));
     assert_contains(read_file(text_of("%s/results.jsonl", run.folder)),
                     "[\"there and back\",\"stream 1\",");
