@@ -6,6 +6,7 @@
 #include "report/layout.h"
 #include "report/prose/sentences.h"
 #include "report/words.h"
+#include "store/join.h"
 
 #include <math.h>
 
@@ -106,6 +107,18 @@ static void warn_of_settings(be_arena *arena, FILE *out, const be_changes *chang
                        be_names_list(arena, &sections)));
 }
 
+static void warn_of_inputs(be_arena *arena, FILE *out, const be_plan *then, const be_plan *now)
+{
+    for (const be_benchmark *a = then->benchmarks; a < then->benchmarks + then->benchmark_count;
+         a++)
+        for (const be_benchmark *b = now->benchmarks; b < now->benchmarks + now->benchmark_count;
+             b++)
+            if (strcmp(a->name, b->name) == 0 &&
+                (a->seed != b->seed || be_input_files_differ(a, b)))
+                warn(arena, out,
+                     be_format(arena, "`seed` or an input file differs in %s", a->name));
+}
+
 static void print_warnings(be_arena *arena, FILE *out, const be_changes *changes)
 {
     const char *const then = be_machine_words(arena, &changes->before->machine);
@@ -113,6 +126,7 @@ static void print_warnings(be_arena *arena, FILE *out, const be_changes *changes
     if (strcmp(then, now) != 0)
         warn(arena, out, be_format(arena, "the machines differ. Old: %s. New: %s", then, now));
     warn_of_settings(arena, out, changes);
+    warn_of_inputs(arena, out, &changes->before->plan, &changes->after->plan);
     const be_run *const runs[] = {[OLD] = changes->before, [NEW] = changes->after};
     for (size_t r = 0; r < BE_COUNT(runs); r++) {
         const char *const name = r == OLD ? "the old run" : "the new run";

@@ -62,6 +62,19 @@ static bool same_files(const be_values *a, const be_values *b)
     return true;
 }
 
+bool be_input_files_differ(const be_benchmark *a, const be_benchmark *b)
+{
+    for (size_t s = 0, at = 0; s < b->size_count; s++)
+        if ((at = find_size(a, &b->sizes[s])) < a->size_count &&
+            !same_text(a->sizes[at].file.hash, b->sizes[s].file.hash))
+            return true;
+    for (size_t p = 0, at = 0; p < b->problem_count; p++)
+        if ((at = find_problem(a, &b->problems[p])) < a->problem_count &&
+            !same_files(&a->problems[at].values, &b->problems[p].values))
+            return true;
+    return false;
+}
+
 /* What keeps two sections from being one experiment, or NULL. */
 static const char *difference(const be_benchmark *a, const be_benchmark *b)
 {
@@ -71,14 +84,8 @@ static const char *difference(const be_benchmark *a, const be_benchmark *b)
         if ((at = find_plugin(a, &b->plugins[p])) < a->plugin_count &&
             !same_text(a->plugins[at].hash, b->plugins[p].hash))
             return "builds of a plugin";
-    for (size_t s = 0, at = 0; s < b->size_count; s++)
-        if ((at = find_size(a, &b->sizes[s])) < a->size_count &&
-            !same_text(a->sizes[at].file.hash, b->sizes[s].file.hash))
-            return "input files";
-    for (size_t p = 0, at = 0; p < b->problem_count; p++)
-        if ((at = find_problem(a, &b->problems[p])) < a->problem_count &&
-            !same_files(&a->problems[at].values, &b->problems[p].values))
-            return "input files";
+    if (be_input_files_differ(a, b))
+        return "input files";
     for (size_t e = 0, at = 0; e < b->entrant_count; e++)
         if ((at = find_entrant(a, &b->entrants[e])) < a->entrant_count &&
             a->entrants[at].threads != b->entrants[e].threads)

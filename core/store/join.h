@@ -12,6 +12,9 @@
  * Sections that were not measured alike stay apart, with a warning. */
 be_run *be_join_runs(const be_run *runs, size_t count, size_t *machines, size_t *machine_count);
 
+/* In their contents, for a size or a problem that both sections have. */
+bool be_input_files_differ(const be_benchmark *a, const be_benchmark *b);
+
 /* With only the variants in plan.shown, and the sections that have any of them. */
 be_run be_run_narrow(const be_run *run);
 

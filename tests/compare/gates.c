@@ -97,6 +97,19 @@ static void points_that_come_go_or_break_are_named(void **state)
     assert_says(COMPARE(old, stored(STEADY "sizes = 5", same)), 2, WORDS("no measurement"));
 }
 
+static void other_inputs_get_a_warning(void **state)
+{
+    (void)state;
+    const model same = {.slope = 2};
+    const char *const config = STEADY "sizes = 1000\nfile = input.txt\n";
+    write_file("input.txt", "one");
+    const char *const old = stored(config, same);
+    assert_null(strstr(COMPARE(old, stored(config, same)).out, "`seed`"));
+    assert_says(COMPARE(old, stored(text_of("%sseed = 2", config), same)), 0, WORDS("`seed`"));
+    write_file("input.txt", "another");
+    assert_says(COMPARE(old, stored(config, same)), 0, WORDS("an input file differs"));
+}
+
 static void too_little_evidence_is_no_pass(void **state)
 {
     (void)state;
@@ -173,6 +186,7 @@ int main(void)
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_slowdown_past_the_threshold_fails),
                                        cmocka_unit_test(a_control_cancels_the_machine),
                                        cmocka_unit_test(points_that_come_go_or_break_are_named),
+                                       cmocka_unit_test(other_inputs_get_a_warning),
                                        cmocka_unit_test(too_little_evidence_is_no_pass),
                                        cmocka_unit_test(a_crossover_that_moved_is_shown),
                                        cmocka_unit_test(another_machine_gets_a_warning),

@@ -7,6 +7,7 @@
 
 static const be_param params[] = {
     {"tight", BE_INTEGER, 0, "0", "0..1", "take short steps, whose cost swings on a shared core"},
+    {"file", BE_PATH, 0, "", NULL, "stands for an input, and is never read"},
 };
 
 static uint64_t our_steps;
