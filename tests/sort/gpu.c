@@ -26,29 +26,34 @@ static void edges_of_warps_and_blocks(void **state)
     assert_all_ok(&run, 4 * 12);
 }
 
-/* Past what the cooperative kernel holds on an H100: about 16 MiB of keys and values. */
-static void onesweep(void **state)
+/* Just past what the cooperative kernel holds on an H100, and then past what its cache holds. */
+static void both_routes(void **state)
 {
     (void)state;
     const outcome run =
         run_config(ONE_QUICK_PASS
-                   "plugin = sort\n" CUDA "[narrow]\nsizes = 4300003\n" EVERY_ORDER
-                   "[signed]\nsizes = 4300003\nkeys = i32, f32\n"
-                   "[bounded]\nsizes = 4300003\nmax_key = 200, 999999\n"
+                   "plugin = sort\n" CUDA "sizes = 10000003\n"
+                   "[cached]\nsizes = 4400003\norder = uniform, few\n"
+                   "[narrow]\n" EVERY_ORDER "[signed]\nkeys = i32, f32\n"
+                   "[bounded]\nmax_key = 200, 999999\n"
                    "[wide]\nsizes = 2200003\nkeys = u64\n" EVERY_ORDER
-                   "[pairs]\nsizes = 2200003\nkeys = f32, u64\npairs = yes\norder = uniform, few\n",
+                   "[pairs]\nsizes = 3300003\nkeys = f32, u64\npairs = yes\norder = uniform, few\n",
                    NULL);
-    assert_all_ok(&run, ORDERS + 2 + 2 + ORDERS + 4);
+    assert_all_ok(&run, 2 + ORDERS + 2 + 2 + ORDERS + 4);
 }
 
-static void atomics_out_of_order_and_long_ties(void **state)
+/* See rare_paths.cu and rare_inputs.c. There the sizes are for a block, the grid, and the routes.
+ */
+static void twisted_inputs_on_an_old_gpu(void **state)
 {
     (void)state;
     const outcome run =
-        run_config(SORT CUDA "plugin = " BE_BINARY_DIR "/tests/sort/sort-rare.so\n"
-                             "keys = u32, u64\npairs = no, yes\nsizes = 3001, 1000003, 4300003\n",
+        run_config(ONE_QUICK_PASS
+                   "plugin = " BE_BINARY_DIR "/tests/sort/sort-rare.so\n" CUDA "pairs = no, yes\n"
+                   "[small]\nkeys = u32, u64, f32\nsizes = 3001, 7001, 70001\n" EVERY_ORDER
+                   "[lumps]\nkeys = u32, u64\nsizes = 3000017\n",
                    NULL);
-    assert_all_ok(&run, 4 * 3);
+    assert_all_ok(&run, 3 * 2 * 3 * ORDERS + 2 * 2);
 }
 
 static void cub(void **state)
@@ -74,8 +79,8 @@ int main(void)
         return SKIPPED;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_input), cmocka_unit_test(edges_of_warps_and_blocks),
-        cmocka_unit_test(onesweep),    cmocka_unit_test(cub),
-        cmocka_unit_test(textbook),    cmocka_unit_test(atomics_out_of_order_and_long_ties),
+        cmocka_unit_test(both_routes), cmocka_unit_test(cub),
+        cmocka_unit_test(textbook),    cmocka_unit_test(twisted_inputs_on_an_old_gpu),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,20 +1,65 @@
-/* The usual inputs, but for forty 64-bit keys that share an upper half: too many to order in place.
+/* The usual inputs, each order with a twist that sends the GPU sort down a path that it seldom
+ * takes.
  */
 #include "cpu.h"
 
-enum { TIED_KEYS = 40 };
+enum { LUMPS = 4, LUMP_KEYS = 2500, TIED_KEYS = 40, WIDE_KEY_PERIOD = 100 };
 
-be_hook sort_fill_with_ties;
+typedef struct key_array {
+    void *data;
+    uint64_t count;
+    bool wide;
+} key_array;
 
-void sort_fill_with_ties(be_call *call)
+static uint64_t key_at(key_array all, uint64_t i)
+{
+    return all.wide ? ((uint64_t *)all.data)[i] : ((uint32_t *)all.data)[i];
+}
+
+static void set_key(key_array all, uint64_t i, uint64_t key)
+{
+    if (all.wide)
+        ((uint64_t *)all.data)[i] = key;
+    else
+        ((uint32_t *)all.data)[i] = (uint32_t)key;
+}
+
+/* Gives `count` keys, spread over the input, all but the lowest `own_bits` of the key at `model`.
+ */
+static void make_alike(key_array all, uint64_t model, uint64_t count, uint32_t own_bits)
+{
+    const uint64_t own = (UINT64_C(1) << own_bits) - 1, step = all.count / count;
+    for (uint64_t i = model; step > 0 && i < all.count; i += step)
+        set_key(all, i, (key_at(all, model) & ~own) | (key_at(all, i) & own));
+}
+
+be_hook sort_fill_with_twists;
+
+void sort_fill_with_twists(be_call *call)
 {
     sort_fill(call);
-    uint64_t *const keys = call->data[SORT_KEYS];
-    for (uint64_t i = 1; sort_keys(call) == SORT_U64 && i < TIED_KEYS; i++) {
-        uint64_t *const key = &keys[call->size / TIED_KEYS * i];
-        *key = (keys[0] & ~(uint64_t)UINT32_MAX) | (*key & UINT32_MAX);
+    const key_array all = {call->data[SORT_KEYS], call->size, sort_keys(call) == SORT_U64};
+    switch ((sort_order)be_int(call, "order")) {
+    case SORT_UNIFORM: /* buckets that overflow a small tile, but that a sample misses */
+        for (uint64_t lump = 0; lump < LUMPS; lump++)
+            make_alike(all, lump, LUMP_KEYS, all.wide ? 24 : 10);
+        break;
+    case SORT_SORTED: /* a crowded bin */
+        make_alike(all, 0, TIED_KEYS, all.wide ? 32 : 2);
+        break;
+    case SORT_REVERSED: /* 64-bit keys that need four splits */
+        for (uint64_t i = 0; all.wide && i < all.count; i++)
+            if (i % WIDE_KEY_PERIOD)
+                set_key(all, i, key_at(all, i) >> 12);
+        break;
+    case SORT_FEW: /* a giant bucket with one stray key, for which the shortcut fails */
+    case SORT_EQUAL:
+        set_key(all, all.count / 2, key_at(all, all.count / 2) ^ 1);
+        break;
+    case SORT_SKEWED:
+        break;
     }
 }
 
-#define sort_fill sort_fill_with_ties
+#define sort_fill sort_fill_with_twists
 #include "plugin.c" /* NOLINT(bugprone-suspicious-include) */

@@ -1,5 +1,7 @@
-/* The GPU sort, on a GPU that serves a warp's atomics from the last lane to the first. CUDA allows
- * that, and no GPU at hand does it. */
+/* The GPU sort on a small, old and contrary GPU: it has four SMs, little shared memory and cache,
+ * and no overlapping launches, and serves a warp's atomics from the last lane to the first. CUDA
+ * allows that, and no GPU at hand does it. */
+#include <algorithm>
 #include <cstdint>
 #include <cuda_runtime.h>
 
@@ -24,5 +26,31 @@ __device__ inline uint32_t add_in_reverse(uint32_t *to, int amount)
     return atomicAdd(to, amount);
 }
 
+static cudaError_t get_small_attribute(int *value, cudaDeviceAttr attribute, int device)
+{
+    const cudaError_t error = cudaDeviceGetAttribute(value, attribute, device);
+    if (attribute == cudaDevAttrMultiProcessorCount)
+        *value = std::min(*value, 4);
+    else if (attribute == cudaDevAttrMaxSharedMemoryPerMultiprocessor ||
+             attribute == cudaDevAttrMaxSharedMemoryPerBlockOptin ||
+             attribute == cudaDevAttrL2CacheSize)
+        *value = std::min(*value, 64 << 10);
+    return error;
+}
+
+template <typename Kernel>
+cudaError_t get_old_attributes(cudaFuncAttributes *attributes, Kernel kernel)
+{
+    const cudaError_t error = cudaFuncGetAttributes(attributes, kernel);
+    attributes->ptxVersion = std::min(attributes->ptxVersion, 75);
+    return error;
+}
+
+#define cudaDeviceGetAttribute get_small_attribute
+#define cudaFuncGetAttributes get_old_attributes
 #define atomicAdd add_in_reverse
-#include "cuda/sort.cu" /* NOLINT(bugprone-suspicious-include) */
+/* NOLINTBEGIN(bugprone-suspicious-include) */
+#include "cuda/narrow.cu"
+#include "cuda/sort.cu"
+#include "cuda/wide.cu"
+/* NOLINTEND(bugprone-suspicious-include) */

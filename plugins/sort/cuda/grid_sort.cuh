@@ -1,13 +1,14 @@
 /* Keys that fit in the registers of one grid are sorted in place by one cooperative kernel.
  *
- * It splits them by their highest digit that varies, and one block then finishes each of the 256
- * buckets. If a bucket would be too big for that, the whole grid sorts from the lowest digit up
+ * It splits them by their highest digit that varies, and single blocks then finish the 256
+ * buckets. If a bucket would take one block too long, the whole grid sorts from the lowest digit up
  * instead, at two grid barriers a digit. */
 #ifndef SORT_CUDA_GRID_SORT_CUH
 #define SORT_CUDA_GRID_SORT_CUH
 
 #include <cooperative_groups.h>
 
+#include "bin_sort.cuh"
 #include "block_sort.cuh"
 
 constexpr uint32_t DIGITS_PER_LANE = RADIX / LANES;
@@ -71,7 +72,7 @@ __device__ uint32_t post_counts(const Tile<S> &tile, Stage<S> &stage, Census &ce
 {
     static_assert(S::MOST_KEYS <= UINT16_MAX, "a count must fit in TileCounts");
     const uint32_t digit = threadIdx.x;
-    const uint32_t in_tile = count_digits(tile, stage, place);
+    const uint32_t in_tile = count_digits(tile, stage, key_digit<typename S::Key>(place));
     if (owns_digit()) {
         if (tile.count > 0)
             counts[blockIdx.x].of(digit) = uint16_t(in_tile);
@@ -99,12 +100,33 @@ __device__ uint32_t take_census(Stage<S> &stage, Census &census, const TileCount
     return total;
 }
 
+/* A block has some neighbouring buckets, and sorts them in one go if it can. */
+template <typename S>
+__device__ void finish_own_buckets(Items<typename S::Key> items, const Census &census, uint32_t top,
+                                   uint32_t most_binned_keys, Encoding encoding)
+{
+    const uint32_t share = (RADIX - 1) / gridDim.x + 1, first = blockIdx.x * share;
+    if (first >= RADIX)
+        return;
+    const uint32_t last = min(first + share, RADIX) - 1, start = census.first_index[first];
+    const uint32_t count = census.first_index[last] + census.in_all_tiles[last] - start;
+    if (count == 0 ||
+        (count <= most_binned_keys && sort_by_bins<S>(items.from(start), count, encoding)))
+        return;
+    for (uint32_t bucket = first; bucket <= last; bucket++) {
+        __syncthreads();
+        sort_in_block<S>(items.from(census.first_index[bucket]), census.in_all_tiles[bucket],
+                         places_below(top), encoding);
+    }
+}
+
 /* The first `tiles` blocks take `tile_keys` keys each; the others only finish buckets. `counts`
  * has room for every place of every tile. */
 template <typename S>
 __global__ void __launch_bounds__(S::THREADS, S::BLOCKS_PER_SM)
     grid_sort(Items<typename S::Key> items, uint32_t count, Encoding encoding, TileCounts *counts,
-              uint32_t tiles, uint32_t tile_keys, uint32_t most_bucket_keys)
+              uint32_t tiles, uint32_t tile_keys, uint32_t most_bucket_keys,
+              uint32_t most_binned_keys)
 {
     __shared__ Census census;
     Stage<S> &stage = Stage<S>::of_block();
@@ -130,13 +152,14 @@ __global__ void __launch_bounds__(S::THREADS, S::BLOCKS_PER_SM)
     const bool split = top == 0 || !__syncthreads_or(total > most_bucket_keys);
 
     for (uint32_t place = split ? top : 0; place <= top; place++) {
+        const auto digit = key_digit<typename S::Key>(place);
         if (!split)
             count_place(place, tile.count > 0);
-        move_to_ranks(tile, stage, place);
+        move_to_ranks(tile, stage, digit);
         __syncthreads();
         if (!split)
-            mend_order(tile, stage, 0, place);
-        scatter(tile, stage, place, items, encoding);
+            mend_order(tile, stage, 0, digit);
+        scatter(tile, stage, digit, items, encoding);
         if (place < top) {
             cooperative_groups::this_grid().sync();
             load_tile();
@@ -146,9 +169,7 @@ __global__ void __launch_bounds__(S::THREADS, S::BLOCKS_PER_SM)
         return;
 
     cooperative_groups::this_grid().sync();
-    for (uint32_t bucket = blockIdx.x; bucket < RADIX; bucket += gridDim.x)
-        sort_in_block<S>(items.from(census.first_index[bucket]), census.in_all_tiles[bucket], top,
-                         encoding);
+    finish_own_buckets<S>(items, census, top, most_binned_keys, encoding);
 }
 
 #endif

@@ -1,36 +1,24 @@
-/* One read of the keys counts the digits at every place, for all the passes of onesweep.cuh. */
+/* One read of the keys counts the digits for all the passes of one route. */
 #ifndef SORT_CUDA_HISTOGRAM_CUH
 #define SORT_CUDA_HISTOGRAM_CUH
 
-#include "keys.cuh"
 #include "overlap.cuh"
+#include "route.cuh"
 
 constexpr uint32_t HISTOGRAM_THREADS = 1024;
-constexpr uint32_t MOST_PASSES = 2 * PLACES<uint64_t>;
 
-/* What the kernels of one sort count together, in device memory. */
-struct Tallies {
-    uint32_t digits[PLACES<uint64_t>][RADIX];
-    uint32_t tiles_claimed[MOST_PASSES];
-    uint32_t shortcut_failed;
-};
-
-/* For one block. A kernel, since a memset could not overlap the histogram. */
-static __global__ void clear_tallies(Tallies *tallies)
-{
-    let_next_kernel_start();
-    for (uint32_t i = threadIdx.x; i < sizeof *tallies / sizeof(uint32_t); i += blockDim.x)
-        reinterpret_cast<uint32_t *>(tallies)[i] = 0;
-}
+template <typename Scale>
+constexpr uint32_t
+    HISTOGRAM_COUNTERS = (PLACES<typename Scale::Grade> - Scale::FIRST_PLACE) * RADIX;
 
 /* Each counter has `copies` copies side by side in shared memory, a power of two, so that the lanes
  * of a warp seldom meet in a bank. It also zeroes the first pass's board. */
-template <typename Key>
+template <typename Key, typename Scale>
 __global__ void __launch_bounds__(HISTOGRAM_THREADS)
-    histogram(const Key *keys, uint32_t count, Encoding encoding, uint32_t copies, Tallies *tallies,
-              uint32_t *board, uint32_t board_words)
+    histogram(const Sweep<Key> sweep, const Scale *chosen, uint32_t copies)
 {
-    constexpr uint32_t COUNTERS = PLACES<Key> * RADIX, WIDTH = 16 / sizeof(Key), IN_FLIGHT = 4;
+    constexpr uint32_t COUNTERS = HISTOGRAM_COUNTERS<Scale>, WIDTH = 16 / sizeof(Key),
+                       IN_FLIGHT = 4;
     struct alignas(16) Vector {
         Key keys[WIDTH];
     };
@@ -38,13 +26,19 @@ __global__ void __launch_bounds__(HISTOGRAM_THREADS)
     for (uint32_t i = threadIdx.x; i < COUNTERS * copies; i += HISTOGRAM_THREADS)
         counters[i] = 0;
     __syncthreads();
+    await_previous_kernel();
+    if (!sweep.progress->template takes_route_of<Scale>())
+        return;
 
+    const Scale scale = *chosen;
+    const Key *keys = sweep.items[0].keys;
+    const uint32_t count = sweep.count;
     uint32_t *mine = counters + (threadIdx.x & (copies - 1));
     const auto count_key = [&](Key key) {
-        const Key code = encoding.encode(key);
+        const auto grade = scale(sweep.encoding.encode(key));
 #pragma unroll
-        for (uint32_t place = 0; place < PLACES<Key>; place++)
-            atomicAdd(&mine[(place * RADIX + digit_of(code, place)) * copies], 1);
+        for (uint32_t row = 0; row < COUNTERS / RADIX; row++)
+            atomicAdd(&mine[(row * RADIX + digit_of(grade, Scale::FIRST_PLACE + row)) * copies], 1);
     };
     const uint32_t thread = blockIdx.x * HISTOGRAM_THREADS + threadIdx.x;
     const uint32_t threads = gridDim.x * HISTOGRAM_THREADS, vectors = count / WIDTH;
@@ -63,17 +57,17 @@ __global__ void __launch_bounds__(HISTOGRAM_THREADS)
     }
     if (thread < count % WIDTH)
         count_key(keys[vectors * WIDTH + thread]);
-    for (uint32_t i = thread; i < board_words; i += threads)
-        board[i] = 0;
+    for (uint32_t i = thread; i < sweep.tiles() * RADIX; i += threads)
+        sweep.boards[0][i] = 0;
     __syncthreads();
 
-    await_previous_kernel();
     let_next_kernel_start();
+    Tallies &tallies = sweep.progress->template tallies_of<Scale>();
     for (uint32_t counter = threadIdx.x; counter < COUNTERS; counter += HISTOGRAM_THREADS) {
         uint32_t sum = 0;
         for (uint32_t copy = 0; copy < copies; copy++)
             sum += counters[counter * copies + ((counter + copy) & (copies - 1))];
-        atomicAdd(&tallies->digits[counter / RADIX][counter % RADIX], sum);
+        atomicAdd(&tallies.digits[Scale::FIRST_PLACE + counter / RADIX][counter % RADIX], sum);
     }
 }
 

@@ -21,6 +21,29 @@ __device__ inline uint32_t digit_of(uint64_t key, uint32_t place)
     return __byte_perm(uint32_t(key), uint32_t(key >> 32), place) & (RADIX - 1);
 }
 
+/* Sets of places are masks. */
+__device__ inline uint32_t places_below(uint32_t place)
+{
+    return (1u << place) - 1;
+}
+
+__device__ inline uint32_t lowest_of(uint32_t places)
+{
+    return __ffs(places) - 1;
+}
+
+template <typename Key>
+__device__ uint32_t leading_zeros(Key key)
+{
+    return sizeof key == sizeof(uint64_t) ? __clzll(key) : __clz(uint32_t(key));
+}
+
+template <typename Key>
+__device__ uint32_t top_word(Key key)
+{
+    return uint32_t(key >> (8 * sizeof key - 32));
+}
+
 /* Maps signed and real keys to unsigned ones of the same order, and back. It is data rather than a
  * template argument, so that u32, i32 and f32 share their kernels. */
 struct Encoding {

@@ -36,7 +36,7 @@ struct Fit {
 };
 
 template <typename S, typename Kernel>
-Fit fit_to_device(Kernel kernel)
+Fit fit_to_device(Kernel kernel, size_t (*bytes_for)(uint32_t tile_keys) = Stage<S>::bytes)
 {
     const size_t share =
         device_attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor) / S::BLOCKS_PER_SM -
@@ -45,10 +45,10 @@ Fit fit_to_device(Kernel kernel)
         std::min<size_t>(share, device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin)) -
         attributes_of(kernel).sharedSizeBytes;
     uint32_t tile_keys = S::MOST_KEYS;
-    while (tile_keys > S::GRAIN && Stage<S>::bytes(tile_keys) > room)
+    while (tile_keys > S::GRAIN && bytes_for(tile_keys) > room)
         tile_keys -= S::GRAIN;
 
-    const size_t bytes = Stage<S>::bytes(tile_keys);
+    const size_t bytes = bytes_for(tile_keys);
     grant_shared_memory(kernel, bytes);
     int per_sm = 0;
     cudaOccupancyMaxActiveBlocksPerMultiprocessor(&per_sm, kernel, S::THREADS, bytes);

@@ -3,6 +3,7 @@
 #ifndef SORT_CUDA_RANK_CUH
 #define SORT_CUDA_RANK_CUH
 
+#include "scale.cuh"
 #include "tile.cuh"
 
 /* Atomics on one address take turns, so beyond this many equal digits in a row ballots win. */
@@ -13,6 +14,17 @@ __device__ inline bool owns_digit()
     return threadIdx.x < RADIX;
 }
 
+/* The sum of `amount` over this lane and the lower ones. */
+__device__ inline uint32_t sum_up_to_lane(uint32_t amount)
+{
+#pragma unroll
+    for (uint32_t step = 1; step < LANES; step *= 2) {
+        const uint32_t below = __shfl_up_sync(ALL_LANES, amount, step);
+        amount += threadIdx.x % LANES >= step ? below : 0;
+    }
+    return amount;
+}
+
 /* The sum of `amount` over the lower digits. A barrier must come between two calls. */
 template <typename S>
 __device__ uint32_t sum_below_digit(Stage<S> &stage, uint32_t amount)
@@ -20,11 +32,7 @@ __device__ uint32_t sum_below_digit(Stage<S> &stage, uint32_t amount)
     const uint32_t lane = threadIdx.x % LANES, warp = threadIdx.x / LANES;
     uint32_t sum = amount;
     if (owns_digit()) {
-#pragma unroll
-        for (uint32_t step = 1; step < LANES; step *= 2) {
-            const uint32_t below = __shfl_up_sync(ALL_LANES, sum, step);
-            sum += lane >= step ? below : 0;
-        }
+        sum = sum_up_to_lane(amount);
         if (lane == LANES - 1)
             stage.warp_sums[warp] = sum;
     }
@@ -38,16 +46,15 @@ __device__ uint32_t sum_below_digit(Stage<S> &stage, uint32_t amount)
 }
 
 /* Returns how many of the tile's keys have this thread's digit. */
-template <typename S>
-__device__ uint32_t count_digits(const Tile<S> &tile, Stage<S> &stage, uint32_t place)
+template <typename S, typename Scale>
+__device__ uint32_t count_digits(const Tile<S> &tile, Stage<S> &stage, Digit<Scale> digit)
 {
     uint32_t *counts = stage.cursors[threadIdx.x / LANES];
 #pragma unroll
     for (uint32_t quad = 0; quad < RADIX / 4; quad += LANES)
         reinterpret_cast<uint4 *>(counts)[quad + threadIdx.x % LANES] = {};
     __syncwarp();
-    tile.for_each_row(
-        [&](uint32_t row) { atomicAdd(&counts[digit_of(tile.keys[row], place)], 1); });
+    tile.for_each_row([&](uint32_t row) { atomicAdd(&counts[digit(tile.keys[row])], 1); });
     __syncthreads();
 
     uint32_t total = 0;
@@ -110,13 +117,13 @@ __device__ inline uint32_t rank_by_ballots(uint32_t *cursors, uint32_t digit)
 }
 
 template <typename S, typename Rank>
-__device__ void move_by(const Tile<S> &tile, Stage<S> &stage, uint32_t place, Rank rank_of)
+__device__ void move_by(const Tile<S> &tile, Stage<S> &stage, Rank rank_of)
 {
     tile.for_each_batch([&](uint32_t batch) {
         uint32_t ranks[BATCH];
 #pragma unroll
         for (uint32_t i = 0; i < BATCH; i++)
-            ranks[i] = rank_of(digit_of(tile.keys[batch + i], place));
+            ranks[i] = rank_of(tile.keys[batch + i]);
 #pragma unroll
         for (uint32_t i = 0; i < BATCH; i++) {
             stage.keys()[ranks[i]] = tile.keys[batch + i];
@@ -135,23 +142,23 @@ __device__ bool may_rank_by_atomics(const Tile<S> &tile)
 
 /* Without values, one atomic a key does the work of eight ballots. CUDA does not promise that
  * lanes with the same digit are served in order, so mend_order() must follow where that matters. */
-template <typename S>
-__device__ void move_to_ranks(const Tile<S> &tile, Stage<S> &stage, uint32_t place)
+template <typename S, typename Scale>
+__device__ void move_to_ranks(const Tile<S> &tile, Stage<S> &stage, Digit<Scale> digit)
 {
+    using Key = typename S::Key;
     if (tile.rows == 0)
         return;
     uint32_t *cursors = stage.cursors[threadIdx.x / LANES];
     if (!may_rank_by_atomics(tile) || tile.warp_has_padding() ||
-        __any_sync(ALL_LANES, __popc(lanes_with(digit_of(tile.keys[0], place))) > CROWD))
-        move_by(tile, stage, place,
-                [&](uint32_t digit) { return rank_by_ballots(cursors, digit); });
+        __any_sync(ALL_LANES, __popc(lanes_with(digit(tile.keys[0]))) > CROWD))
+        move_by(tile, stage, [&](Key key) { return rank_by_ballots(cursors, digit(key)); });
     else
-        move_by(tile, stage, place, [&](uint32_t digit) { return atomicAdd(&cursors[digit], 1); });
+        move_by(tile, stage, [&](Key key) { return atomicAdd(&cursors[digit(key)], 1); });
 }
 
-/* Whether this thread finds a ranked key out of order by the bits in `mask`. */
-template <typename S>
-__device__ bool finds_disorder(Stage<S> &stage, uint32_t padded_count, typename S::Key mask)
+/* Whether this thread finds a ranked key out of order by `digits_of` it. */
+template <typename S, typename Digits>
+__device__ bool finds_disorder(Stage<S> &stage, uint32_t padded_count, Digits digits_of)
 {
     using Key = typename S::Key;
     constexpr uint32_t WIDTH = 16 / sizeof(Key);
@@ -162,34 +169,36 @@ __device__ bool finds_disorder(Stage<S> &stage, uint32_t padded_count, typename 
 #pragma unroll 2
     for (uint32_t rank = threadIdx.x * WIDTH; rank < padded_count; rank += S::THREADS * WIDTH) {
         const Vector vector = *reinterpret_cast<const Vector *>(stage.keys() + rank);
-        Key previous = stage.keys()[max(rank, 1u) - 1] & mask;
+        auto previous = digits_of(stage.keys()[max(rank, 1u) - 1]);
 #pragma unroll
         for (const Key key : vector.keys) {
-            found |= (key & mask) < previous;
-            previous = key & mask;
+            found |= digits_of(key) < previous;
+            previous = digits_of(key);
         }
     }
     return found;
 }
 
-/* A tile that was sorted by the places from `lowest` to below `place` must now be sorted by that
+/* A tile that was sorted by the places from `lowest` to below this digit must now be sorted by that
  * one too, which is cheap to check. Keys that atomics served out of turn lie within a row's length
  * of their ranks, so a few rounds of swapping neighbours put them right. Call it after a barrier.
  */
-template <typename S>
-__device__ void mend_order(const Tile<S> &tile, Stage<S> &stage, uint32_t lowest, uint32_t place)
+template <typename S, typename Scale>
+__device__ void mend_order(const Tile<S> &tile, Stage<S> &stage, uint32_t lowest,
+                           Digit<Scale> digit)
 {
     using Key = typename S::Key;
-    if (!may_rank_by_atomics(tile) || place == lowest)
+    if (!may_rank_by_atomics(tile) || digit.place == lowest)
         return;
     const uint32_t padded_count = tile.padded_count();
-    const Key mask = (Key(RADIX) << place * DIGIT_BITS) - (Key(1) << lowest * DIGIT_BITS);
+    const auto digits_of = [&](Key key) { return digit.from(lowest, key); };
     Key *keys = stage.keys();
-    for (uint32_t round = 0; __syncthreads_or(finds_disorder(stage, padded_count, mask)); round++) {
+    for (uint32_t round = 0; __syncthreads_or(finds_disorder(stage, padded_count, digits_of));
+         round++) {
 #pragma unroll 1
         for (uint32_t i = 2 * threadIdx.x + round % 2; i + 1 < padded_count; i += 2 * S::THREADS) {
             const Key left = keys[i], right = keys[i + 1];
-            if ((right & mask) < (left & mask)) {
+            if (digits_of(right) < digits_of(left)) {
                 keys[i] = right;
                 keys[i + 1] = left;
             }

@@ -1,76 +1,68 @@
-/* Which passes a sort needs. The host cannot know without waiting for the histogram, so it queues
- * them all, and each pass works out from the histogram whether to run. */
+/* Many keys take one of two routes.
+ *
+ *   The shortcut    Onesweep passes split the keys into buckets by the top digits of a scale, and
+ *                   single blocks finish the buckets.
+ *   The full route  Onesweep passes sort by every digit of the keys.
+ *
+ * The host cannot choose without waiting for the GPU, so it queues both, and each kernel looks here
+ * to see whether it is needed. A route's histogram waits for the choice, so the kernels after it
+ * may look at once. */
 #ifndef SORT_CUDA_ROUTE_CUH
 #define SORT_CUDA_ROUTE_CUH
 
-#include "histogram.cuh"
+#include "scale.cuh"
+
+template <typename Scale>
+constexpr bool ON_FULL_ROUTE = false;
+template <typename Key>
+constexpr bool ON_FULL_ROUTE<WholeKey<Key>> = true;
+
+/* What the passes of one route count together. */
+struct Tallies {
+    uint32_t digits[PLACES<uint64_t>][RADIX];
+    uint32_t tiles_claimed[PLACES<uint64_t>];
+};
+
+/* What the kernels of one sort tell each other, in device memory. */
+struct Progress {
+    Tallies shortcut, full_route;
+    uint32_t split_places; /* a mask; none if the shortcut is not taken */
+    uint32_t shortcut_failed;
+    uint32_t stretches_claimed;
+
+    template <typename Scale>
+    __device__ bool takes_route_of() const
+    {
+        return ON_FULL_ROUTE<Scale> ? !split_places || shortcut_failed : split_places != 0;
+    }
+
+    template <typename Scale>
+    __device__ Tallies &tallies_of()
+    {
+        return ON_FULL_ROUTE<Scale> ? full_route : shortcut;
+    }
+};
 
 /* Passes alternate between two buffers, and between two boards: each erases the next one's. */
 template <typename Key>
 struct Sweep {
     Items<Key> items[2];
     uint32_t *boards[2];
-    Tallies *tallies;
+    Progress *progress;
     uint32_t count;
     uint32_t tile_keys;
     Encoding encoding;
-};
 
-/* If the upper halves of 64-bit keys are well spread, sorting by them leaves only a few short runs
- * of ties, which ties.cuh puts in order. If it cannot, the full route follows after all. */
-enum class Route : uint32_t { SHORTCUT, FULL };
-
-template <typename Key>
-constexpr bool HAS_SHORTCUT = sizeof(Key) == sizeof(uint64_t);
-constexpr uint32_t LOWEST_SHORTCUT_PLACE = 4;
-constexpr uint32_t SHORTCUT_PLACES = 0xf0;
-
-struct Pass {
-    Route route;
-    uint32_t place;
-    uint32_t step; /* how many passes were queued before it */
-};
-
-/* Masks of places. */
-struct Spread {
-    uint32_t varied; /* the keys do not all agree */
-    uint32_t even;   /* no digit has over twice its share */
-
-    __device__ bool invites_shortcut() const
+    __host__ __device__ uint32_t tiles() const
     {
-        return (even & SHORTCUT_PLACES) == SHORTCUT_PLACES;
+        return (count - 1) / tile_keys + 1;
     }
 };
 
-/* For a whole block of at least RADIX threads. */
-template <typename Key>
-__device__ Spread find_spread(const Sweep<Key> &sweep)
+/* So that the keys end where they began, one place where all agree may have to serve as a copy. */
+__device__ inline uint32_t evenly_many(uint32_t places)
 {
-    uint32_t counts[PLACES<Key>];
-#pragma unroll
-    for (uint32_t place = 0; place < PLACES<Key>; place++)
-        counts[place] = sweep.tallies->digits[place][threadIdx.x % RADIX];
-    Spread spread = {};
-#pragma unroll
-    for (uint32_t place = 0; place < PLACES<Key>; place++) {
-        if (!__syncthreads_or(counts[place] == sweep.count))
-            spread.varied |= 1u << place;
-        if (place >= LOWEST_SHORTCUT_PLACE &&
-            !__syncthreads_or(counts[place] > sweep.count / (RADIX / 2)))
-            spread.even |= 1u << place;
-    }
-    return spread;
-}
-
-/* The places that get a pass on a route. Their number is even, so that the keys end where they
- * began: if need be, one place where all keys agree serves as a copy. */
-__device__ inline uint32_t places_on(Route route, Spread spread, const Tallies *tallies)
-{
-    if (route == Route::SHORTCUT)
-        return spread.invites_shortcut() ? SHORTCUT_PLACES : 0;
-    if (spread.invites_shortcut() && !tallies->shortcut_failed)
-        return 0;
-    return __popc(spread.varied) % 2 ? spread.varied | (spread.varied + 1) : spread.varied;
+    return __popc(places) % 2 ? places | (places + 1) : places;
 }
 
 #endif

@@ -182,13 +182,12 @@ __device__ void store(const Tile<S> &tile, Stage<S> &stage, Items<typename S::Ke
 }
 
 /* Writes the run of each digit where stage.offsets says. */
-template <typename S>
-__device__ void scatter(const Tile<S> &tile, Stage<S> &stage, uint32_t place,
+template <typename S, typename Digit>
+__device__ void scatter(const Tile<S> &tile, Stage<S> &stage, Digit digit,
                         Items<typename S::Key> target, Encoding encoding)
 {
-    store(tile, stage, target, encoding, [&](typename S::Key key, uint32_t rank) {
-        return stage.offsets[digit_of(key, place)] + rank;
-    });
+    store(tile, stage, target, encoding,
+          [&](typename S::Key key, uint32_t rank) { return stage.offsets[digit(key)] + rank; });
 }
 
 #endif

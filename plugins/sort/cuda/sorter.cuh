@@ -1,0 +1,243 @@
+/* Picks one block, one grid or the routes of route.cuh by the number of keys, and queues the
+ * kernels. */
+#ifndef SORT_CUDA_SORTER_CUH
+#define SORT_CUDA_SORTER_CUH
+
+#include "entries.cuh"
+#include "finish.cuh"
+#include "grid_sort.cuh"
+#include "histogram.cuh"
+#include "onesweep.cuh"
+#include "sample.cuh"
+#include "scratch.cuh"
+
+/* One block beats the grid's barriers up to about here. */
+constexpr uint32_t MOST_KEYS_FOR_ONE_BLOCK = 3072;
+/* A bucket of the grid's must fit in a tile, though their sizes vary. */
+constexpr uint32_t MOST_FULL_TILES = RADIX / 16 * 15;
+/* One block ranks about so many keys in the time of a grid pass's barriers and census. */
+constexpr uint32_t KEYS_WORTH_A_GRID_PASS = 6144;
+constexpr uint32_t MOST_HISTOGRAM_BYTES = 64 << 10;
+
+inline uint32_t parts_of(uint32_t whole, uint32_t part)
+{
+    return (whole - 1) / part + 1;
+}
+
+/* The smallest tiles that cut the keys into at most `tiles`. */
+template <typename S>
+uint32_t tile_keys_for(uint32_t count, uint32_t tiles)
+{
+    return parts_of(parts_of(count, tiles), S::GRAIN) * S::GRAIN;
+}
+
+template <typename Key, bool PAIRS, typename Scale>
+class Sorter
+{
+    static constexpr uint32_t ITEM_BYTES = sizeof(Key) + (PAIRS ? sizeof(uint32_t) : 0);
+    using BlockShape = Shape<Key, PAIRS, 256, MOST_KEYS_FOR_ONE_BLOCK / 256 * ITEM_BYTES, 1>;
+    using GridShape = Shape<Key, PAIRS, 512, 256, 1>;
+    /* Few threads with many registers: the larger a tile, the longer the runs that it writes. */
+    using SweepShape = std::conditional_t<ITEM_BYTES == 4, Shape<Key, PAIRS, 256, 336, 2>,
+                                          Shape<Key, PAIRS, 512, 352, 1>>;
+    /* Any larger, and two blocks would leave too little L1 cache for the loads in flight. */
+    static constexpr uint32_t FINISH_ROWS = PAIRS ? 12 : ITEM_BYTES == 4 ? 28 : 16;
+    using FinishShape = Shape<Key, PAIRS, 512, FINISH_ROWS * ITEM_BYTES, 2>;
+
+  public:
+    static size_t scratch_bytes(uint32_t count)
+    {
+        Scratch for_routes;
+        lay_out(for_routes, count);
+        return std::max(for_routes.used, PLACES<Key> * RADIX * sizeof(TileCounts));
+    }
+
+    static Limits find_limits()
+    {
+        Limits limits = {};
+        limits.block_sort = fit_to_device<BlockShape>(block_sort<BlockShape>);
+        limits.onesweep = fit_to_device<SweepShape>(onesweep<SweepShape, Scale>);
+        fit_to_device<SweepShape>(onesweep<SweepShape, WholeKey<Key>>);
+        limits.finish = fit_to_device<FinishShape>(finish_buckets<FinishShape>, finish_bytes);
+        if (device_attribute(cudaDevAttrCooperativeLaunch))
+            limits.grid_sort = fit_to_device<GridShape>(grid_sort<GridShape>);
+        limits.grid_sort.blocks = std::min(limits.grid_sort.blocks, RADIX);
+        limits.grid_binned_keys = limits.grid_sort.tile_keys;
+        while (Bins<GridShape>::bytes(limits.grid_binned_keys) >
+               Stage<GridShape>::bytes(limits.grid_sort.tile_keys))
+            limits.grid_binned_keys -= GridShape::THREADS;
+        limits.processors = device_attribute(cudaDevAttrMultiProcessorCount);
+        limits.cache_bytes = device_attribute(cudaDevAttrL2CacheSize);
+
+        limits.histogram_bytes = MOST_HISTOGRAM_BYTES;
+        if (device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin) < MOST_HISTOGRAM_BYTES)
+            limits.histogram_bytes /= 2;
+        grant_shared_memory(histogram<Key, Scale>, limits.histogram_bytes);
+        grant_shared_memory(histogram<Key, WholeKey<Key>>, limits.histogram_bytes);
+
+        /* The code counts, not the GPU, which may be running what was built for an older one. */
+        const bool overlaps =
+            attributes_of(histogram<Key, Scale>).ptxVersion >= FIRST_ARCH_TO_OVERLAP;
+        limits.chained = overlaps ? Start::EARLY : Start::IN_TURN;
+        return limits;
+    }
+
+    static void sort(be_call *call, Encoding encoding)
+    {
+        const Sorter sorter(call, encoding);
+        const Fit &grid = sorter.limits.grid_sort;
+        if (sorter.count <= sorter.limits.block_sort.tile_keys)
+            sorter.queue_block_sort();
+        else if (sorter.count <= std::min(grid.blocks, MOST_FULL_TILES) * grid.tile_keys)
+            sorter.queue_grid_sort();
+        else
+            sorter.queue_routes();
+    }
+
+  private:
+    const Limits &limits;
+    cudaStream_t stream;
+    void *device_scratch;
+    Items<Key> items;
+    uint32_t count;
+    Encoding encoding;
+
+    Sorter(be_call *call, Encoding key_encoding)
+        : limits(*static_cast<const Limits *>(call->state)),
+          stream(static_cast<cudaStream_t>(call->stream)),
+          device_scratch(call->device_scratch), items{static_cast<Key *>(call->data[SORT_KEYS]),
+                                                      PAIRS ? static_cast<uint32_t *>(
+                                                                  call->data[SORT_VALUES])
+                                                            : nullptr},
+          count(static_cast<uint32_t>(call->size)), encoding(key_encoding)
+    {
+    }
+
+    template <typename S>
+    Launch on_tiles(Start start, uint32_t blocks, uint32_t tile_keys) const
+    {
+        return {stream, start, blocks, S::THREADS, Stage<S>::bytes(tile_keys)};
+    }
+
+    void queue_block_sort() const
+    {
+        on_tiles<BlockShape>(Start::IN_TURN, 1, limits.block_sort.tile_keys)(
+            block_sort<BlockShape>, items, count, encoding);
+    }
+
+    void queue_grid_sort() const
+    {
+        const Fit &fit = limits.grid_sort;
+        const uint32_t tile_keys = tile_keys_for<GridShape>(count, fit.blocks);
+        const uint32_t most_bucket_keys =
+            std::min(tile_keys + KEYS_WORTH_A_GRID_PASS, fit.tile_keys);
+        on_tiles<GridShape>(Start::TOGETHER, fit.blocks, fit.tile_keys)(
+            grid_sort<GridShape>, items, count, encoding, static_cast<TileCounts *>(device_scratch),
+            parts_of(count, tile_keys), tile_keys, most_bucket_keys, limits.grid_binned_keys);
+    }
+
+    static size_t finish_bytes(uint32_t tile_keys)
+    {
+        return std::max(Stage<FinishShape>::bytes(tile_keys), Bins<FinishShape>::bytes(tile_keys));
+    }
+
+    /* Short enough that a stretch and the bucket at its mark often fit in one tile. */
+    static uint32_t stretch_keys_for(uint32_t tile_keys)
+    {
+        return tile_keys - tile_keys / 8;
+    }
+
+    struct Layout {
+        Sweep<Key> sweep;
+        Stretches stretches;
+        Scale *scale;
+        WholeKey<Key> *whole_key;
+    };
+
+    /* It allows for the smallest tiles, since a dry run may have no GPU to ask. */
+    static Layout lay_out(Scratch &scratch, uint32_t count)
+    {
+        Layout layout = {};
+        layout.sweep.items[1].keys = scratch.take<Key>(count);
+        layout.sweep.items[1].values = scratch.take<uint32_t>(PAIRS ? count : 0);
+        for (uint32_t *&board : layout.sweep.boards)
+            board = scratch.take<uint32_t>(parts_of(count, SweepShape::GRAIN) * RADIX);
+        layout.sweep.progress = scratch.take<Progress>(1);
+        layout.stretches.marked =
+            scratch.take<Bounds>(parts_of(count, stretch_keys_for(FinishShape::GRAIN)) + 1);
+        layout.scale = scratch.take<Scale>(1);
+        layout.whole_key = scratch.take<WholeKey<Key>>(1);
+        return layout;
+    }
+
+    template <typename AnyScale>
+    void queue_passes(const Sweep<Key> &sweep, const AnyScale *scale) const
+    {
+        constexpr uint32_t COPY_BYTES = HISTOGRAM_COUNTERS<AnyScale> * sizeof(uint32_t);
+        Launch{stream, limits.chained, limits.processors, HISTOGRAM_THREADS,
+               limits.histogram_bytes}(histogram<Key, AnyScale>, sweep, scale,
+                                       limits.histogram_bytes / COPY_BYTES);
+        const Launch pass = on_tiles<SweepShape>(
+            limits.chained, std::min(sweep.tiles(), limits.onesweep.blocks), sweep.tile_keys);
+        for (uint32_t place = AnyScale::FIRST_PLACE; place < PLACES<typename AnyScale::Grade>;
+             place++)
+            pass(onesweep<SweepShape, AnyScale>, sweep, scale, place);
+    }
+
+    void queue_finish(const Sweep<Key> &sweep, const Scale *scale, Stretches stretches) const
+    {
+        const Fit &fit = limits.finish;
+        /* Evenly many stretches for each block. */
+        const uint32_t rounds = parts_of(count, fit.blocks * stretch_keys_for(fit.tile_keys));
+        stretches.keys =
+            std::max(parts_of(count, rounds * fit.blocks), stretch_keys_for(FinishShape::GRAIN));
+        stretches.count = parts_of(count, stretches.keys);
+        Launch{stream, limits.chained, parts_of(2 * (stretches.count + 1), SEARCH_THREADS),
+               SEARCH_THREADS, 0}(find_marked_buckets<Key, Scale>, sweep, scale, stretches);
+        Launch{stream, limits.chained, fit.blocks, FinishShape::THREADS,
+               finish_bytes(fit.tile_keys)}(finish_buckets<FinishShape>, sweep, stretches,
+                                            fit.tile_keys);
+    }
+
+    /* While 32-bit keys stay mostly in the cache, two more passes cost less than the shortcut's
+     * sample and finish. Passes over pairs are the dearer, so for them that ends sooner. */
+    bool full_route_is_cheap() const
+    {
+        const size_t room = limits.cache_bytes / 4 * (PAIRS ? 2 : 3);
+        return sizeof(Key) == sizeof(uint32_t) && size_t(count) * ITEM_BYTES <= room;
+    }
+
+    void queue_routes() const
+    {
+        const Fit &fit = limits.onesweep;
+        Scratch scratch = {device_scratch};
+        auto [sweep, stretches, scale, whole_key] = lay_out(scratch, count);
+        sweep.items[0] = items;
+        sweep.count = count;
+        sweep.encoding = encoding;
+        /* Evenly many tiles for each block, so that no SM idles through the last round. */
+        const uint32_t rounds = parts_of(count, fit.blocks * fit.tile_keys);
+        sweep.tile_keys = tile_keys_for<SweepShape>(count, rounds * fit.blocks);
+
+        if (full_route_is_cheap()) {
+            Launch{stream, Start::IN_TURN, 1, RADIX, 0}(choose_full_route, sweep.progress);
+        } else {
+            Launch{stream, Start::IN_TURN, 1, SAMPLE_THREADS, 0}(choose_route<Key, Scale>, sweep,
+                                                                 scale, limits.finish.tile_keys);
+            queue_passes(sweep, scale);
+            queue_finish(sweep, scale, stretches);
+        }
+        queue_passes(sweep, whole_key);
+    }
+};
+
+template <typename Sorter>
+constexpr Entries ENTRIES = {Sorter::scratch_bytes, Sorter::find_limits, Sorter::sort};
+
+template <typename Key, typename Scale>
+Entries entries_for(bool pairs)
+{
+    return pairs ? ENTRIES<Sorter<Key, true, Scale>> : ENTRIES<Sorter<Key, false, Scale>>;
+}
+
+#endif
