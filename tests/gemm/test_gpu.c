@@ -61,12 +61,13 @@ static void tf32x3_is_right_at_odd_shapes(void **state)
 {
     const outcome run = run_tf32x3(*state, "bias = yes\nactivation = gelu\n"
                                            "[square]\nsizes = 1, 2, 31, 33, 132, 257\n"
-                                           "[ring]\nm = 1500\nn = 1301\nsizes = 20..300 +35\n"
+                                           "[tiles-in-turn]\nm = 1500\nn = 3001, 3004\n"
+                                           "sizes = 20, 55, 160\n"
                                            "[all-split]\nm = 130\nn = 131\nsizes = 4097, 4100\n"
                                            "[last-split]\nm = 1410\nn = 1501\nsizes = 1001\n"
                                            "[tall]\nn = 3\nk = 5\nsizes = 70001\n"
                                            "[wide]\nm = 3\nk = 5\nsizes = 70001\n");
-    assert_all_ok(&run, 6 + 9 + 2 + 3);
+    assert_all_ok(&run, 6 + 6 + 2 + 3);
 }
 
 static void tf32x3_is_right_with_every_epilogue(void **state)
@@ -76,7 +77,7 @@ static void tf32x3_is_right_with_every_epilogue(void **state)
     assert_all_ok(&run, 6 * 2);
 }
 
-/* Sums left in the tensor cores would be off by about 1e-4 here, even with K split 16 ways. */
+/* The usual tolerance, 1.3e-4 at this K, could pass sums that were left in the tensor cores. */
 static void tf32x3_keeps_its_accuracy_over_a_long_k(void **state)
 {
     const outcome run =

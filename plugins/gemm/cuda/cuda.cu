@@ -19,7 +19,8 @@ struct Choice {
 template <class T>
 constexpr Choice choice_of(double speed)
 {
-    return {gemm_tiles<T, 4>, gemm_tiles<T, 1>, T::ROWS, T::COLS, T::DEPTH, T::THREADS, speed};
+    return {
+        gemm_tiles<T, float4>, gemm_tiles<T, float>, T::ROWS, T::COLS, T::DEPTH, T::THREADS, speed};
 }
 
 /* In the order of the `tile` parameter's choices, after `auto`. The speeds, and the two costs of a
@@ -106,6 +107,6 @@ void gemm_cuda(be_call *call)
     Schedule schedule = plan.schedule;
     schedule.partial_sums = static_cast<float *>(call->device_scratch);
 
-    plan.kernel<<<schedule.blocks(), plan.threads, 0, stream>>>(problem, schedule);
-    join_splits(problem, schedule, stream);
+    plan.kernel<<<schedule.shares(), plan.threads, 0, stream>>>(problem, schedule);
+    join_splits(problem, schedule, stream, false);
 }

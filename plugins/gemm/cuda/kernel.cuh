@@ -5,7 +5,7 @@
 #ifndef GEMM_KERNEL_CUH
 #define GEMM_KERNEL_CUH
 
-#include "deliver.cuh"
+#include "join.cuh"
 #include "loader.cuh"
 #include "tile.cuh"
 
@@ -81,12 +81,12 @@ __device__ __forceinline__ void accumulate(float (&sums)[T::THREAD_ROWS][T::THRE
 
 /* Sums leave through shared memory, a band of rows at a time. That adds up the teams, makes whole
  * rows of the stores, and keeps the activation out of unrolled code. */
-template <class T, class Store>
+template <class Run, class T, class Store>
 __device__ __forceinline__ void drain(const float (&sums)[T::THREAD_ROWS][T::THREAD_COLS],
                                       typename T::Shared &shared, Seat<T> seat, Store store)
 {
-    constexpr int LANES = T::COLS / 4;
-    const int col = threadIdx.x % LANES * 4;
+    constexpr int LANES = T::COLS / FLOATS_IN<Run>;
+    const int col = threadIdx.x % LANES * FLOATS_IN<Run>;
 #pragma unroll
     for (int band = 0; band < T::THREAD_ROWS; band += 4) {
         __syncthreads();
@@ -103,16 +103,16 @@ __device__ __forceinline__ void drain(const float (&sums)[T::THREAD_ROWS][T::THR
         __syncthreads();
 #pragma unroll 2
         for (int row = threadIdx.x / LANES; row < 4 * T::DOWN; row += T::THREADS / LANES) {
-            float4 total = four_at(&shared.sums[0][row][col]);
+            Run total = run_at<Run>(&shared.sums[0][row][col]);
 #pragma unroll
             for (int team = 1; team < T::TEAMS; team++)
-                total += four_at(&shared.sums[team][row][col]);
+                total += run_at<Run>(&shared.sums[team][row][col]);
             store(band * T::DOWN + row, col, total);
         }
     }
 }
 
-template <class T, int B_FLOATS>
+template <class T, class Run>
 __global__ void __launch_bounds__(T::THREADS, T::BLOCKS_PER_SM)
     gemm_tiles(const gemm_problem p, const Schedule schedule)
 {
@@ -122,11 +122,15 @@ __global__ void __launch_bounds__(T::THREADS, T::BLOCKS_PER_SM)
     const Seat<T> seat;
 
     float sums[T::THREAD_ROWS][T::THREAD_COLS] = {};
-    accumulate(sums,
-               Loader<T, B_FLOATS>(p, shared.stages, share.corner, share.k_begin, share.k_end),
-               shared.stages, seat);
-    drain(sums, shared, seat, [&](int row, int col, float4 total) {
-        deliver<T::ROWS, T::COLS>(p, schedule, share, row, col, total);
+    accumulate(
+        sums, Loader<T, FLOATS_IN<Run>>(p, shared.stages, share.corner, share.k_begin, share.k_end),
+        shared.stages, seat);
+    drain<Run>(sums, shared, seat, [&](int row, int col, Run total) {
+        if (share.piece < 0)
+            finish(p, share.corner.y + row, share.corner.x + col, total);
+        else
+            run_at<Run>(schedule.partial_sums + (share.piece * T::ROWS + row) * T::COLS + col) =
+                total;
     });
 }
 

@@ -6,28 +6,28 @@
 
 #include <algorithm>
 
-/* One block's work. */
+/* A tile of C, over all of K or a part of it. */
 struct Share {
     int2 corner; /* of its tile of C */
     int k_begin, k_end;
     int piece; /* which tile of partial sums it writes; negative if it has all of K */
 };
 
-/* The first blocks take a whole tile of C each. The tiles that remain would leave some SMs idle, so
- * each is split along K among several blocks, whose sums a second kernel adds in a fixed order. */
+/* The first shares are a whole tile of C each. The tiles that remain would leave some SMs idle, so
+ * each is split along K into several shares, whose sums a second kernel adds in a fixed order. */
 struct Schedule {
     int tile_rows, tile_cols; /* the elements in a tile */
     int down, across;         /* the tiles in C */
     int whole_tiles;
     int splits;
-    float *partial_sums; /* one tile for each block past the whole tiles */
+    float *partial_sums; /* one tile for each share past the whole tiles */
 
     __host__ __device__ int split_tiles() const
     {
         return down * across - whole_tiles;
     }
 
-    int blocks() const
+    __host__ __device__ int shares() const
     {
         return whole_tiles + split_tiles() * splits;
     }
@@ -43,10 +43,10 @@ struct Schedule {
     }
 
     /* K is cut at multiples of `depth`. */
-    __device__ Share share(int block, int k, int depth) const
+    __device__ Share share(int index, int k, int depth) const
     {
-        int tile = block, k_begin = 0, k_end = k;
-        const int piece = block - whole_tiles;
+        int tile = index, k_begin = 0, k_end = k;
+        const int piece = index - whole_tiles;
         if (piece >= 0) {
             const int stages = gemm_pieces(k, depth), split = piece % splits;
             tile = whole_tiles + piece / splits;
@@ -65,15 +65,6 @@ inline int partial_sum_room(gemm_shape shape)
     constexpr int SIDE = 128, MOST = 512; /* the largest tile, and a few for each SM */
     const int64_t tiles = int64_t(gemm_pieces(shape.m, SIDE)) * gemm_pieces(shape.n, SIDE);
     return int(std::min<int64_t>(tiles * MAX_SPLITS, MOST)) * SIDE * SIDE;
-}
-
-/* Of the GPU in use. */
-inline int gpu_attribute(cudaDeviceAttr attribute)
-{
-    int device = 0, value = 0;
-    cudaGetDevice(&device);
-    cudaDeviceGetAttribute(&value, attribute, device);
-    return value;
 }
 
 #endif

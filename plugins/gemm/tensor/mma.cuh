@@ -1,5 +1,4 @@
-/* The engine for every GPU from Ampere on: each warp reads B into registers and multiplies alone.
- */
+/* The engine for every GPU from Ampere on: each warp reads B into its own registers. */
 #ifndef GEMM_MMA_CUH
 #define GEMM_MMA_CUH
 
@@ -8,8 +7,7 @@
 
 class Mma
 {
-    static constexpr int RING =
-        3; /* fits the 99 KiB that the smallest of these GPUs gives a block */
+    static constexpr int RING = 2;    /* some of these GPUs give a block only 99 KiB */
     static constexpr int ABREAST = 4; /* chains of sums that hide one another's latency */
 
   public:
@@ -19,21 +17,22 @@ class Mma
         Stage ring[RING];
     };
 
-    __device__ Mma(Shared &memory, Panel own) : shared(memory), panel(own)
+    __device__ Mma(Shared &memory, const Feed &own) : shared(memory), feed(own)
     {
-        for (int stage = 0; stage < RING - 1; stage++)
-            fill(stage);
+        for (int i = 0; i < RING - 1; i++)
+            fill(i);
     }
 
-    __device__ __forceinline__ void multiply(Sums &sums, const Fragments &a, int stage) const
+    __device__ __forceinline__ void multiply(Sums &sums, const Fragments &a, int cols)
     {
         await_copies<RING - 2>();
-        fill(stage + RING - 1);
-        const Stage &b = shared.ring[stage % RING];
+        fill((slot + RING - 1) % RING);
+        const Stage &b = shared.ring[slot];
+        slot = (slot + 1) % RING;
 #pragma unroll
         for (int j = 0; j < TILE / 8; j += ABREAST) {
             /* The branch also keeps the compiler from reading so far ahead that it spills. */
-            if (8 * j >= panel.cols)
+            if (8 * j >= cols)
                 break;
             uint32_t columns[ABREAST][2][CHUNKS];
 #pragma unroll
@@ -56,24 +55,24 @@ class Mma
 
   private:
     Shared &shared;
-    Panel panel;
+    Feed feed;
+    int slot = 0; /* of the next stage to multiply by */
 
-    __device__ __forceinline__ void fill(int stage) const
+    __device__ __forceinline__ void fill(int free_slot)
     {
-        const uint32_t to = __cvta_generic_to_shared(&shared.ring[stage % RING]);
-        if (stage < panel.stages) {
+        const uint32_t to = __cvta_generic_to_shared(&shared.ring[free_slot]);
+        if (const Stage *const from = feed.take()) {
 #pragma unroll
             for (int turn = 0; turn < int(sizeof(Stage) / sizeof(float4)); turn += THREADS) {
                 const int first = 4 * (turn + threadIdx.x);
                 start_copy<4>(to + first * sizeof(float),
-                              reinterpret_cast<const float *>(panel.first + stage) + first);
+                              reinterpret_cast<const float *>(from) + first);
             }
         }
         end_copy_group();
     }
 
-    /* Eight columns. Each lane names a column of one of four chunks, and gets its slot of all four.
-     */
+    /* Eight columns. A lane names a column in one of four chunks, and gets its slot of each. */
     __device__ static void read_columns(uint32_t (&to)[2][CHUNKS], const Stage &b, int first)
     {
         const int lane = threadIdx.x % 32;

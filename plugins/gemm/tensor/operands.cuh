@@ -6,7 +6,7 @@
 #ifndef GEMM_OPERANDS_CUH
 #define GEMM_OPERANDS_CUH
 
-#include "../cuda/deliver.cuh"
+#include "../cuda/join.cuh"
 
 /* A block computes a square tile of C, each warp a strip of its rows, DEPTH of K at a time. */
 constexpr int TILE = 128, WARP_ROWS = 16, THREADS = TILE / WARP_ROWS * 32, DEPTH = 32;
@@ -22,36 +22,17 @@ struct Stage {
     float4 halves[2][CHUNKS][TILE];
 };
 
+/* Of each 16 columns in a stage, the tensor cores give thread t of a quad 2t, 2t + 1, 2t + 8 and
+ * 2t + 9. This says which column of B is put in each place, so that those four are neighbours. */
+__device__ __forceinline__ int column_in_place(int place)
+{
+    return place / 16 * 16 + place % 8 / 2 * 4 + place % 16 / 8 * 2 + place % 2;
+}
+
 /* To nearest, keeping 10 bits of the fraction. */
 __device__ __forceinline__ float to_tf32(float x)
 {
     return __uint_as_float((__float_as_uint(x) + 0x1000U) & ~0x1fffU);
-}
-
-/* A block writes one stage, with zeros past the edges of B. The stages of each TILE columns follow
- * one another. */
-static __global__ void __launch_bounds__(THREADS) tf32x3_split_b(const gemm_problem p, Stage *split)
-{
-#if __CUDA_ARCH__ >= 900
-    cudaTriggerProgrammaticLaunchCompletion();
-#endif
-    const int across = gemm_pieces(p.n, TILE), panel = blockIdx.x % across;
-    const int stage = blockIdx.x / across, own_col = threadIdx.x % TILE, run = threadIdx.x / TILE;
-    const int col = panel * TILE + own_col, k = stage * DEPTH + 16 * run;
-    float b[16];
-#pragma unroll
-    for (int i = 0; i < 16; i++)
-        b[i] = col < p.n && k + i < p.k ? __ldcs(p.b + ptrdiff_t(k + i) * p.n + col) : 0;
-
-    Stage &to = split[ptrdiff_t(panel) * gemm_pieces(p.k, DEPTH) + stage];
-#pragma unroll
-    for (int i = 0; i < 4; i++) {
-        const float4 x = {b[i], b[i + 4], b[i + 8], b[i + 12]};
-        const float4 high = {to_tf32(x.x), to_tf32(x.y), to_tf32(x.z), to_tf32(x.w)};
-        to.halves[HIGH][4 * run + i][own_col] = high;
-        to.halves[LOW][4 * run + i][own_col] = {to_tf32(x.x - high.x), to_tf32(x.y - high.y),
-                                                to_tf32(x.z - high.z), to_tf32(x.w - high.w)};
-    }
 }
 
 /* A thread's share of A for one stage: for each step, its slot of two chunks in two rows. */
@@ -61,9 +42,8 @@ struct Fragments {
 
 /* No two warps need the same rows of A, so it goes straight from global memory to registers.
  * Past the last row it repeats that row, which reaches only sums not stored. */
-template <bool ALIGNED>
 struct Reader {
-    const float *rows[2];
+    const float4 *rows[2];
     int left; /* of K, from this thread's next element on */
     alignas(16) float fetched[2][CHUNKS];
 
@@ -73,25 +53,21 @@ struct Reader {
         const int row = share.corner.y + threadIdx.x / 32 * WARP_ROWS + lane / 4;
 #pragma unroll
         for (int i = 0; i < 2; i++)
-            rows[i] = p.a + ptrdiff_t(min(row + 8 * i, p.m - 1)) * p.k + k;
+            rows[i] = reinterpret_cast<const float4 *>(
+                p.a + ptrdiff_t(min(row + 8 * i, p.m - 1)) * gemm_pieces(p.k, 4) * 4 + k);
         left = share.k_end - k;
     }
 
-    /* Starts reading the next stage, with zeros past the end of K. */
+    /* Starts reading the next stage, with zeros past the end of K. The compiler would put off a
+     * load through the read-only path until just before its use. */
     __device__ __forceinline__ void fetch()
     {
 #pragma unroll
         for (int i = 0; i < 2; i++) {
 #pragma unroll
-            for (int chunk = 0; chunk < CHUNKS; chunk += ALIGNED ? 4 : 1) {
-                const int k = chunk / 4 * 16 + chunk % 4;
-                if constexpr (ALIGNED)
-                    four_at(&fetched[i][chunk]) =
-                        k < left ? __ldca(reinterpret_cast<const float4 *>(rows[i] + k)) : float4{};
-                else
-                    fetched[i][chunk] = k < left ? __ldca(rows[i] + k) : 0;
-            }
-            rows[i] += DEPTH;
+            for (int chunk = 0; chunk < CHUNKS; chunk += 4)
+                four_at(&fetched[i][chunk]) = 4 * chunk < left ? __ldca(rows[i] + chunk) : float4{};
+            rows[i] += CHUNKS;
         }
         left -= DEPTH;
     }

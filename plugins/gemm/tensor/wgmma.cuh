@@ -22,26 +22,33 @@ class Wgmma
         uint64_t filled[RING]; /* barriers, which count bytes */
     };
 
-    __device__ Wgmma(Shared &memory, Panel own)
-        : shared(memory), panel(own), group(threadIdx.x / GROUP_THREADS)
+    __device__ Wgmma(Shared &memory, const Feed &own)
+        : shared(memory), feed(own), group(threadIdx.x / GROUP_THREADS)
     {
         if (is_filler()) {
             for (uint64_t &barrier : shared.filled)
                 asm volatile("mbarrier.init.shared::cta.b64 [%0], 1;" ::"r"(address_of(barrier))
                              : "memory");
             asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
-            for (int stage = 0; stage < RING; stage++)
-                fill(stage);
+            for (int slot = 0; slot < RING - 1; slot++)
+                fill(slot);
         }
         __syncthreads();
         if (group == 1)
             end_turn();
     }
 
-    __device__ __forceinline__ void multiply(Sums &sums, const Fragments &a, int stage)
+    /* Takes the turn that the second group offered last. */
+    __device__ ~Wgmma()
+    {
+        if (group == 0)
+            await_turn();
+    }
+
+    __device__ __forceinline__ void multiply(Sums &sums, const Fragments &a, int /* cols */)
     {
         const Stage &b = shared.ring[stage % RING];
-        await_fill(stage);
+        await_fill();
         await_turn();
         asm volatile("wgmma.fence.sync.aligned;" ::: "memory");
 #pragma unroll
@@ -52,11 +59,11 @@ class Wgmma
                             descriptor_of(b) + offset_of(half_of_b(product), step),
                             product > 0 || step > 0);
         asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory");
-        if (group == 0 || stage + 1 < panel.stages)
-            end_turn();
+        end_turn();
         /* The second group's turn came, so both are done with the stage before. */
-        if (is_filler() && stage > 0)
-            fill(stage - 1 + RING);
+        if (is_filler())
+            fill((stage + RING - 1) % RING);
+        stage++;
         __syncwarp();
         await_wgmmas();
 #pragma unroll
@@ -66,8 +73,9 @@ class Wgmma
 
   private:
     Shared &shared;
-    Panel panel;
+    Feed feed;
     int group;
+    uint32_t stage = 0; /* counts on through the shares */
     Sums part = {};
 
     template <class T>
@@ -81,18 +89,17 @@ class Wgmma
         return threadIdx.x == GROUP_THREADS;
     }
 
-    __device__ void fill(int stage) const
+    __device__ __forceinline__ void fill(int slot)
     {
-        if (stage < panel.stages)
+        if (const Stage *const from = feed.take())
             asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%3], %2;\n"
                          "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes "
-                         "[%0], [%1], %2, [%3];" ::"r"(address_of(shared.ring[stage % RING])),
-                         "l"(panel.first + stage), "n"(int(sizeof(Stage))),
-                         "r"(address_of(shared.filled[stage % RING]))
+                         "[%0], [%1], %2, [%3];" ::"r"(address_of(shared.ring[slot])),
+                         "l"(from), "n"(int(sizeof(Stage))), "r"(address_of(shared.filled[slot]))
                          : "memory");
     }
 
-    __device__ void await_fill(int stage) const
+    __device__ void await_fill() const
     {
         asm volatile("{ .reg .pred done;\n"
                      "again: mbarrier.try_wait.parity.shared::cta.b64 done, [%0], %1;\n"
