@@ -49,7 +49,8 @@ void radix_sort_alone(const radix_job *job)
 
 void sort_serial_describe(be_call *call)
 {
-    radix_ask_for_scratch(call, 1);
+    if (!radix_quicksort_for(call)) /* which works in place */
+        radix_ask_for_scratch(call, 1);
 }
 
 void sort_serial(be_call *call)

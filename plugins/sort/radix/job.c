@@ -15,32 +15,33 @@ void radix_ask_for_scratch(be_call *call, size_t threads)
     be_scratch(call, BE_HOST, threads * sizeof(radix_workspace) + keys + values);
 }
 
-static const quicksort *quick_for_this_cpu(bool wide)
+const quicksort *radix_quicksort_for(be_call *call)
 {
+    if (sort_has_values(call))
+        return NULL;
 #ifdef __x86_64__
+    const bool wide = sort_keys(call) == SORT_U64;
     if (__builtin_cpu_supports("avx512f"))
         return wide ? &quick_avx512_64 : &quick_avx512_32;
     if (__builtin_cpu_supports("avx2"))
         return wide ? &quick_avx2_64 : &quick_avx2_32;
 #endif
-    (void)wide;
     return NULL;
 }
 
 radix_job radix_job_of(be_call *call, size_t threads)
 {
     const sort_key_type type = sort_keys(call);
-    const bool pairs = sort_has_values(call);
     radix_workspace *workspaces = call->host_scratch;
     radix_job job = {
         .passes = type == SORT_U64 ? &radix_passes_64 : &radix_passes_32,
         .type = type,
-        .quick = pairs ? NULL : quick_for_this_cpu(type == SORT_U64),
+        .quick = radix_quicksort_for(call),
         .whole = {.count = call->size, .high = type == SORT_U64 ? UINT64_MAX : UINT32_MAX},
-        .keys = {call->data[SORT_KEYS], workspaces + threads},
+        .keys = {call->data[SORT_KEYS], workspaces ? workspaces + threads : NULL},
         .workspaces = workspaces,
     };
-    if (pairs) {
+    if (sort_has_values(call)) {
         uint32_t *away = job.keys[RADIX_AWAY];
         job.values[RADIX_HOME] = call->data[SORT_VALUES];
         job.values[RADIX_AWAY] =

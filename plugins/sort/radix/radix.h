@@ -120,7 +120,7 @@ extern const radix_passes radix_passes_32, radix_passes_64;
 struct radix_job {
     const radix_passes *passes;
     sort_key_type type;
-    const quicksort *quick; /* NULL for pairs, as it is not stable, and on a CPU that has none */
+    const quicksort *quick; /* NULL where the radix sort must do */
     radix_piece whole;
     void *keys[2];       /* by side */
     uint32_t *values[2]; /* NULL without pairs */
@@ -134,6 +134,8 @@ static inline void *radix_keys_at(const radix_job *job, radix_side side, size_t 
 
 /* ---- job.c ---- */
 
+/* NULL for pairs, since it is not stable, and on a CPU that has none. */
+const quicksort *radix_quicksort_for(be_call *call);
 void radix_ask_for_scratch(be_call *call, size_t threads);
 radix_job radix_job_of(be_call *call, size_t threads);
 bool radix_recodes(const radix_job *job);
