@@ -7,6 +7,7 @@
 #define GEMM_OPERANDS_CUH
 
 #include "../cuda/join.cuh"
+#include "hints.cuh"
 
 /* A block computes a square tile of C, each warp a strip of its rows, DEPTH of K at a time. */
 constexpr int TILE = 128, WARP_ROWS = 16, THREADS = TILE / WARP_ROWS * 32, DEPTH = 32;
@@ -58,15 +59,15 @@ struct Reader {
         left = share.k_end - k;
     }
 
-    /* Starts reading the next stage, with zeros past the end of K. The compiler would put off a
-     * load through the read-only path until just before its use. */
+    /* Starts reading the next stage, with zeros past the end of K. */
     __device__ __forceinline__ void fetch()
     {
 #pragma unroll
         for (int i = 0; i < 2; i++) {
 #pragma unroll
             for (int chunk = 0; chunk < CHUNKS; chunk += 4)
-                four_at(&fetched[i][chunk]) = 4 * chunk < left ? __ldca(rows[i] + chunk) : float4{};
+                four_at(&fetched[i][chunk]) =
+                    4 * chunk < left ? load_now(rows[i] + chunk) : float4{};
             rows[i] += CHUNKS;
         }
         left -= DEPTH;

@@ -26,7 +26,7 @@ __device__ __forceinline__ void split_b(const gemm_problem &p, Stage *split, int
     float b[16];
 #pragma unroll
     for (int i = 0; i < 16; i++)
-        b[i] = col < p.n && k + i < p.k ? __ldcs(p.b + ptrdiff_t(k + i) * p.n + col) : 0;
+        b[i] = col < p.n && k + i < p.k ? load_once(p.b + ptrdiff_t(k + i) * p.n + col) : 0;
 
     Stage &to = split[ptrdiff_t(panel) * gemm_pieces(p.k, DEPTH) + stage];
 #pragma unroll

@@ -58,7 +58,6 @@ __device__ __forceinline__ float4 run_of(Sums &sums, int row, int run)
             sum_at(sums, row, run, 3)};
 }
 
-/* As streaming stores, which leave L2 to A and B. */
 __device__ __forceinline__ void store_aligned(Sums &sums, Target target)
 {
     const int top = threadIdx.x / 32 * WARP_ROWS + threadIdx.x % 32 / 4, col = threadIdx.x % 4 * 4;
@@ -69,7 +68,7 @@ __device__ __forceinline__ void store_aligned(Sums &sums, Target target)
 #pragma unroll
         for (int run = 0; run < RUNS; run++)
             if (16 * run < room)
-                __stcs(reinterpret_cast<float4 *>(to + 16 * run), run_of(sums, row, run));
+                store_once(to + 16 * run, run_of(sums, row, run));
     }
 }
 
