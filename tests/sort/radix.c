@@ -172,7 +172,7 @@ static void beyond_the_caches(void **state)
 {
     (void)state;
     assert_sorts(cluster, RADIX_STREAM_KEYS + 77, SORT_U32, false);
-    assert_sorts(long_tail, RADIX_STREAM_KEYS / 2 + 77, SORT_U64, false);
+    assert_sorts(long_tail, RADIX_STREAM_KEYS / 4 + 77, SORT_U64, false);
     assert_sorts(long_tail, RADIX_STREAM_KEYS + 77, SORT_U64, true);
 }
 

@@ -14,15 +14,14 @@
 #include "shortcuts.h"
 
 enum {
-    /* So few keys move between two buffers in L1, which is quicker to start than working in place.
-     */
+    /* So few keys move between two buffers in L1: that starts sooner than working in place. */
     SMALL = 2048,
     /* What a leaf is meant to hold, so that chance seldom overfills it. */
     LEAF_AIM = LEAF - LEAF / 16,
     /* From this size a sample costs next to nothing, and is always taken. */
     LARGE = 1 << 15,
     /* So many keys are taken to be beyond the caches. */
-    UNCACHED = (8 << 20) / sizeof(quick_key),
+    UNCACHED = (3 << 20) / sizeof(quick_key),
     /* From this depth on, pivots halve the range, which bounds the time on any input. */
     MAX_GUESSES = 48
 };

@@ -1,13 +1,13 @@
 /* The parts that the serial and the OpenMP sort share, and the radix sort that takes what the
  * quicksort does not.
  *
- * That sorts from the most significant end. A piece too large for the cache is split into buckets
+ * It works from the most significant end. A piece too large for the cache is split into buckets
  * by one counting pass, which moves it to the other side: from the caller's buffers to scratch, or
  * back. A piece that fits is finished in cache and lands in the caller's buffers. Every step is
  * stable, and every digit is cut from the range that the piece's keys really span, so keys that
  * share their top bits cost no pass.
  *
- * Only the loops in radix_passes touch keys, which they see as unsigned integers.
+ * Both sorts see keys as unsigned integers.
  */
 #ifndef SORT_RADIX_H
 #define SORT_RADIX_H
