@@ -6,17 +6,20 @@
 
 #include <math.h>
 
-enum { MIB = 1 << 20, MOST_SLOTS = 1024, MOST_SLOT_BYTES = 64 * MIB };
+enum { MIB = 1 << 20, MOST_INPUTS = 1024, MOST_INPUT_BYTES = 64 * MIB };
+
+/* A longer batch of tiny calls would push its own data out of the cache. */
+enum { MOST_SLOTS = 256 };
 
 /* Leaves room for the rest of the machine, and for the driver. */
 static const double USABLE_SHARE = 0.95;
 
 /* Enough for BE_BATCH_ELEMENTS and, for calls that are short for other reasons, for a MiB. */
-static size_t slots_for(const be_layout *layout, double image)
+static size_t inputs_for(const be_layout *layout, double image)
 {
     const double wanted =
         fmax(ceil(BE_BATCH_ELEMENTS / fmax(1, layout->work.elements)), MIB / image);
-    return (size_t)fmax(1, fmin(wanted, fmin(MOST_SLOTS, MOST_SLOT_BYTES / image)));
+    return (size_t)fmax(1, fmin(wanted, fmin(MOST_INPUTS, MOST_INPUT_BYTES / image)));
 }
 
 static void add_scratch(be_needs *needs, const be_actor *actor, bool with_gpu)
@@ -33,8 +36,8 @@ static void add_up(be_needs *needs, const be_layout *layout, bool with_cpu, bool
     const bool absurd = layout->work.working_set > (double)(UINT64_C(1) << 56);
     const double image = absurd ? layout->work.working_set : (double)layout->image_bytes;
     const double constants = absurd ? 0 : (double)layout->constant_bytes;
-    const size_t distinct = with_cpu ? slots_for(layout, image) : 1;
-    needs->slots = cold ? 1 : distinct;
+    const size_t distinct = with_cpu ? inputs_for(layout, image) : 1;
+    needs->slots = cold ? 1 : BE_MIN(distinct, (size_t)MOST_SLOTS);
     needs->inputs = BE_MAX(distinct, (size_t)BE_GPU_INPUTS);
     needs->bytes[BE_HOST] = (double)(needs->inputs + needs->slots + 1) * image + constants;
     if (needs->workload_scratch)

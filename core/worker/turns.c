@@ -9,16 +9,15 @@
 #include <math.h>
 
 /* A turn is one sample: the finer variants interleave, the more of a disturbance they share. */
-enum { ROUNDS = 16 };
+enum { ROUNDS = 32 };
 
 /* Threads fall asleep and clocks drop while another variant has its turn. Beside a long call, that
  * is lost in the noise. */
 static const double LEAD_IN_SECONDS = 100e-6;
 static const double LONG_CALL_SECONDS = 2e-3;
 
-/* Dwarfs the cost of reading the clock. A longer batch would leave fewer turns, push its own inputs
- * out of the cache, and catch more of the system's interrupts. */
-static const double BATCH_SECONDS = 20e-6;
+/* Dwarfs the cost of reading the clock. A longer batch would leave time for fewer rounds. */
+static const double BATCH_SECONDS = 100e-6;
 
 static size_t full_batch(const be_runner *runner)
 {
