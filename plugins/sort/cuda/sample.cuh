@@ -83,8 +83,8 @@ __device__ Forecast forecast_buckets(const Key *samples, uint32_t count, Bucket 
     uint32_t clashes = 0, repeats = 0;
 #pragma unroll
     for (uint32_t row = 0; row < SAMPLE_ROWS; row++) {
-        const uint32_t sample = row * SAMPLE_THREADS + threadIdx.x,
-                       bucket = bucket_of(samples[sample]);
+        const uint32_t sample = row * SAMPLE_THREADS + threadIdx.x;
+        const uint32_t bucket = bucket_of(samples[sample]);
         bool clashed = false, repeated = false;
         for (uint32_t slot = __umulhi(scramble(bucket), SLOTS);; slot = (slot + 1) % SLOTS) {
             const uint32_t opener = meetings[slot].open(sample);
@@ -127,7 +127,7 @@ __device__ bool favours_shortcut(Forecast forecast, uint32_t tile_keys)
     if (forecast.heavy)
         return !forecast.mixed;
     /* Crowded bins are slow to finish, which only the six passes saved on wide keys make up for. */
-    if (PLACES<Key> == 4 && forecast.equal_keys > CROWDED_BIN / 2)
+    if (PLACES<Key> == 4 && 2 * forecast.equal_keys > CROWDED_BIN)
         return false;
     return forecast.other_keys < tile_keys;
 }
@@ -174,9 +174,10 @@ __global__ void __launch_bounds__(SAMPLE_THREADS)
         const uint32_t lowest = GRADE_PLACES - splits;
         const auto bucket_of = [&](Key key) { return scale(key) >> lowest * DIGIT_BITS; };
         const uint64_t even_share = uint64_t(sweep.count) >> splits * DIGIT_BITS;
+        const uint64_t within_margins = even_share + 2 * even_share / MARGIN;
         Forecast forecast = forecast_buckets(samples, sweep.count, bucket_of, tile_keys);
         /* The sample is small, and no scale beats an even spread. */
-        forecast.other_keys = fmaxf(forecast.other_keys, even_share + 2 * even_share / MARGIN);
+        forecast.other_keys = fmaxf(forecast.other_keys, within_margins);
         if (favours_shortcut<Key>(forecast, tile_keys)) {
             if (threadIdx.x == 0) {
                 *chosen = scale;
