@@ -117,7 +117,9 @@ static bool take_turn(be_runner *runner)
     *BE_PUSH(&runner->actor->scene->arena, record->samples, record->sample_count) = runner->latest;
     record->batch = (uint32_t)batch;
     const bool intact = be_verify_constants(runner);
-    runner->in_turns += be_seconds_since(start);
+    /* The first turn may have had to make and check a new input. */
+    runner->in_turns +=
+        record->sample_count > 1 ? be_seconds_since(start) : runner->latest * (double)batch;
     return intact;
 }
 
