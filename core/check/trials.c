@@ -64,22 +64,73 @@ static void drop_failed(walk *self)
     self->count = kept;
 }
 
+static json_t *ask(const walk *self, const be_spot *spots, size_t count, uint64_t seed_offset,
+                   be_fault *fault)
+{
+    json_t *const job = be_job_at(self->findings, "try", spots, count, seed_offset);
+    json_object_set_new(job, "most_cost", json_real(self->most_cost));
+    return be_child_ask(self->child, job, self->benchmark->timeout, fault);
+}
+
+/* Takes one entrant through the sizes so far, in a new worker. Moves `spot` to where it fails. */
+static bool fails_alone(const walk *self, be_spot *spot, be_fault *fault)
+{
+    const be_benchmark *const benchmark = self->benchmark;
+    const uint64_t reached = spot->size;
+    be_child_stop(self->child);
+    for (size_t i = 0; i < benchmark->size_count && benchmark->sizes[i].size <= reached; i++)
+        for (uint64_t seed_offset = 0; seed_offset <= 1; seed_offset++) {
+            spot->size = benchmark->sizes[i].size;
+            json_t *const reply = ask(self, spot, 1, seed_offset, fault);
+            if (!reply)
+                return !be_interrupted();
+            json_decref(reply);
+        }
+    return false;
+}
+
+/* A variant that damages the heap brings the worker down later, when no task may be at work. Blames
+ * those that do so alone. False if all do or none does. */
+static bool blame_for_crash(const walk *self, const be_fault *crash)
+{
+    be_findings *const findings = self->findings;
+    const be_beacon *const beacon = self->child->beacon;
+    if (crash->status != BE_STATUS_ERROR || beacon->note[0]) /* a hang, or a known cause */
+        return false;
+    if (self->count == 1) {
+        const bool outside_hooks = beacon->step > 0 && beacon->phase == BE_PHASE_HARNESS;
+        return outside_hooks && be_blame_variant(findings, self->spots[0], crash);
+    }
+    be_spot *const spots = BE_NEW(findings->arena, be_spot, self->count);
+    be_fault *const faults = BE_NEW(findings->arena, be_fault, self->count);
+    size_t failed = 0;
+    for (size_t i = 0; i < self->count; i++) {
+        spots[failed] = self->spots[i];
+        failed += fails_alone(self, &spots[failed], &faults[failed]);
+    }
+    if (failed == self->count)
+        return false;
+    for (size_t i = 0; i < failed; i++)
+        if (!be_is_out(be_standing_at(findings, spots[i])))
+            be_blame_variant(findings, spots[i], &faults[i]);
+    return failed > 0;
+}
+
 /* Asks again without each variant that fails. NULL if none is left. */
 static json_t *try_spots(walk *self, uint64_t seed_offset)
 {
     be_findings *const findings = self->findings;
     while (self->count > 0 && may_go_on(findings)) {
         be_fault fault;
-        json_t *const job = be_job_at(findings, "try", self->spots, self->count, seed_offset);
-        json_object_set_new(job, "most_cost", json_real(self->most_cost));
-        json_t *const reply = be_child_ask(self->child, job, self->benchmark->timeout, &fault);
+        json_t *const reply = ask(self, self->spots, self->count, seed_offset, &fault);
         if (reply || be_interrupted())
             return reply;
-        findings->cut_short = fault.task < 0 || (size_t)fault.task >= self->count;
-        if (findings->cut_short)
-            be_blame_workload(findings, self->spots[0], &fault);
-        else
+        if (fault.task >= 0 && (size_t)fault.task < self->count) {
             be_blame_variant(findings, self->spots[fault.task], &fault);
+        } else if (!blame_for_crash(self, &fault)) {
+            be_blame_workload(findings, self->spots[0], &fault);
+            findings->cut_short = true;
+        }
         drop_failed(self);
     }
     return NULL;

@@ -9,5 +9,5 @@ if(BREAKEVEN_HAVE_CUDA)
   target_include_directories(be_worker SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS}) # for NVTX
 else()
   set_source_files_properties(device.c PROPERTIES
-    COMPILE_DEFINITIONS "BE_WHY_NO_CUDA=\"built without CUDA (${BREAKEVEN_WHY_NO_CUDA})\"")
+    COMPILE_DEFINITIONS "BE_WHY_NO_CUDA=\"harness itself was built without CUDA (${BREAKEVEN_WHY_NO_CUDA})\"")
 endif()

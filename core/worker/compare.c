@@ -27,22 +27,31 @@ static be_label value_label(be_output_data output, size_t index)
 {
     be_label label = be_element_label(output.buffer, output.data, index);
     if (is_untouched(output, index) && be_is_real(output.buffer))
-        return (be_label){"never written"};
+        return (be_label){"never written, or only added to"};
     if (is_untouched(output, index)) /* an integer may just happen to equal the poison */
         strncat(label.text, " or never written", sizeof label.text - 1 - strlen(label.text));
     return label;
 }
 
-bool be_guards_intact(const be_region *region, const uint8_t *image, be_error *error)
+/* For an element that may be what the output held before the call. */
+static const char *reminder_of_junk(be_output_data output, size_t index)
 {
+    const bool is_nan = be_is_real(output.buffer) && !(output.buffer->flags & BE_IN) &&
+                        isnan(be_element_real(output.buffer, output.data, index));
+    return is_nan || is_untouched(output, index) ? "; " BE_OUTPUTS_ARE_JUNK : "";
+}
+
+bool be_guards_intact(const be_region *region, const uint8_t *image, size_t input, be_error *error)
+{
+    const uint8_t guard = be_guard_byte(region->first_guard_byte, input);
     const size_t size = region->buffer.element_size;
     for (size_t at = region->data + region->bytes; at < region->end; at++)
-        if (image[at] != region->guard_byte)
+        if (image[at] != guard)
             return be_error_set(error, "wrote past the end of \"%s\", at index %zu of %zu",
                                 region->buffer.name, (at - region->data) / size,
                                 region->bytes / size);
     for (size_t back = 0; back < BE_GUARD_BYTES; back++)
-        if (image[region->data - 1 - back] != region->guard_byte)
+        if (image[region->data - 1 - back] != guard)
             return be_error_set(error, "wrote before the start of \"%s\", at index -%zu",
                                 region->buffer.name, back / size + 1);
     return true;
@@ -83,9 +92,10 @@ bool be_all_finite(be_output_data got, be_error *error)
             bad++;
         }
     return bad == 0 ||
-           be_error_set(error, "%s[%zu] is %s, expected a finite number; %s of %s elements are bad",
+           be_error_set(error,
+                        "%s[%zu] is %s, expected a finite number; %s of %s elements are bad%s",
                         got.buffer->name, first, value_label(got, first).text, be_grouped(bad).text,
-                        be_grouped(got.count).text);
+                        be_grouped(got.count).text, reminder_of_junk(got, first));
 }
 
 double be_magnitude(be_output_data output)
@@ -108,8 +118,22 @@ static double distance(double a, double b)
     return isnan(a - b) ? (double)INFINITY : fabs(a - b);
 }
 
+static double epsilon_of(const be_buffer *buffer)
+{
+    return buffer->type == BE_F32 ? (double)FLT_EPSILON : DBL_EPSILON;
+}
+
+static const char *advice_on(const be_buffer *buffer, double tolerance, double enough)
+{
+    enum { ROUNDINGS_OF_A_LONG_SUM = 1 << 14, NEAR = 10 };
+    if (enough > fmax(ROUNDINGS_OF_A_LONG_SUM * epsilon_of(buffer), NEAR * tolerance))
+        return ", but rounding seldom explains so much";
+    return "; if this is rounding, declare the flops with be_work, or set the buffer's or the "
+           "config's `tolerance`";
+}
+
 bool be_outputs_agree(be_output_data got, be_output_data expected, double tolerance,
-                      double magnitude, be_error *error)
+                      double magnitude, size_t *first_bad, be_error *error)
 {
     const be_buffer *const buffer = got.buffer;
     enum { BLOCK = 4096 };
@@ -136,17 +160,18 @@ bool be_outputs_agree(be_output_data got, be_output_data expected, double tolera
     }
     if (bad == 0)
         return true;
-    const be_label wanted = is_untouched(expected, first)
+    *first_bad = first;
+    const be_label wanted = buffer->flags & BE_PARTIAL && is_untouched(expected, first)
                                 ? (be_label){"it to be left alone, as the reference does"}
                                 : be_element_label(buffer, expected.data, first);
-    be_error_set(error, "%s[%zu] is %s, expected %s; %s of %s elements are bad", buffer->name,
+    be_error_set(error, "%s[%zu] is %s, expected %s; %s of %s elements are bad%s", buffer->name,
                  first, value_label(got, first).text, wanted.text, be_grouped(bad).text,
-                 be_grouped(got.count).text);
+                 be_grouped(got.count).text, reminder_of_junk(got, first));
     /* A little over, so that the printed digits are enough. */
     const double enough = 1.06 * worst / magnitude;
     if (inexact && isfinite(enough) && !is_untouched(got, first) && !is_untouched(expected, first))
-        be_error_set(error, "%s; the tolerance is %.2g, and %.2g would have passed", error->text,
-                     tolerance, enough);
+        be_error_set(error, "%s; the tolerance is %.2g, and %.2g would have passed%s", error->text,
+                     tolerance, enough, advice_on(buffer, tolerance, enough));
     return false;
 }
 
@@ -156,6 +181,5 @@ double be_default_tolerance(const be_buffer *buffer, const be_layout *layout)
     double terms = fmax(layout->work.flops, layout->work.elements);
     BE_EACH_REGION(region, layout)
         terms = fmax(terms, (double)region->buffer.count);
-    const double epsilon = buffer->type == BE_F32 ? (double)FLT_EPSILON : DBL_EPSILON;
-    return epsilon * (ROUNDINGS + SPREAD * sqrt(terms / fmax(1, (double)buffer->count)));
+    return epsilon_of(buffer) * (ROUNDINGS + SPREAD * sqrt(terms / fmax(1, (double)buffer->count)));
 }

@@ -4,7 +4,9 @@
 
 #include "worker/layout.h"
 
-bool be_guards_intact(const be_region *region, const uint8_t *image, be_error *error);
+#define BE_OUTPUTS_ARE_JUNK "outputs start as junk, not zeros"
+
+bool be_guards_intact(const be_region *region, const uint8_t *image, size_t input, be_error *error);
 
 bool be_input_intact(const be_buffer *buffer, const void *now, const void *before, be_error *error);
 
@@ -22,7 +24,7 @@ double be_magnitude(be_output_data output);
 
 /* Reals may differ by tolerance * magnitude, unless the buffer is BE_EXACT. */
 bool be_outputs_agree(be_output_data got, be_output_data expected, double tolerance,
-                      double magnitude, be_error *error);
+                      double magnitude, size_t *first_bad, be_error *error);
 
 /* Rounding errors grow like the root of the number of terms that go into an element. */
 double be_default_tolerance(const be_buffer *buffer, const be_layout *layout);

@@ -11,19 +11,20 @@ uint8_t be_poison(size_t input)
     return input % 2 ? HUGE_NUMBER : NOT_A_NUMBER;
 }
 
-static void set_guards(const be_region *region, uint8_t *image)
+static void set_guards(const be_region *region, uint8_t *image, size_t input)
 {
+    const uint8_t guard = be_guard_byte(region->first_guard_byte, input);
     const size_t tail = region->data + region->bytes;
-    memset(image + region->start, region->guard_byte, BE_GUARD_BYTES);
-    memset(image + tail, region->guard_byte, region->end - tail);
+    memset(image + region->start, guard, BE_GUARD_BYTES);
+    memset(image + tail, guard, region->end - tail);
 }
 
-static void prepare_region(const be_region *region, uint8_t *image, uint8_t poison)
+static void prepare_region(const be_region *region, uint8_t *image, size_t input)
 {
-    set_guards(region, image);
+    set_guards(region, image, input);
     if (!be_region_has(region, BE_IN)) {
 #pragma omp parallel if (region->bytes >= BE_PARALLEL_FROM)
-        be_set_share(image + region->data, poison, region->bytes);
+        be_set_share(image + region->data, be_poison(input), region->bytes);
     }
 }
 
@@ -36,7 +37,7 @@ static bool fill(be_scene *scene, const be_frame *frame, bool constants, size_t 
     BE_EACH_REGION(region, &scene->layout) {
         if (region->constant != constants)
             continue;
-        prepare_region(region, image, be_poison(input));
+        prepare_region(region, image, input);
         if (!hook && be_region_has(region, BE_IN))
             be_elements_randomise(&region->buffer, image + region->data,
                                   be_random(seed, (uint64_t)(region - scene->layout.regions)));
@@ -50,7 +51,7 @@ static bool fill(be_scene *scene, const be_frame *frame, bool constants, size_t 
 
     be_error error;
     BE_EACH_REGION(region, &scene->layout)
-        if (region->constant == constants && !be_guards_intact(region, image, &error))
+        if (region->constant == constants && !be_guards_intact(region, image, input, &error))
             be_scene_fail(scene, BE_STATUS_ERROR, "the plugin's `fill` %s", error.text);
     return be_scene_ok(scene);
 }
@@ -141,7 +142,7 @@ bool be_restore_host(be_actor *actor, const be_frame *frames, be_rotation rotati
             return false;
         BE_EACH_REGION(region, &scene->layout)
             if (!region->constant)
-                set_guards(region, frames[i].image);
+                set_guards(region, frames[i].image, be_input_at(rotation, i));
     }
 #pragma omp parallel num_threads(be_team_for(actor))
     for (size_t i = 0; i < rotation.count; i++) {

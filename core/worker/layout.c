@@ -61,12 +61,16 @@ static bool check_buffer(const be_layout *layout, be_region *region, be_error *e
     return true;
 }
 
+/* They differ from buffer to buffer, so that copying one element too many shows. The sign follows
+ * the size, since many a point has only two inputs, and so only two of the turns. */
+static uint8_t first_guard_byte(size_t buffer, uint64_t size)
+{
+    enum { POSITIVE = 0x60, NEGATIVE = 0xe0, KINDS = 29 };
+    return (uint8_t)((size % 2 ? NEGATIVE : POSITIVE) + buffer % KINDS);
+}
+
 static void place(be_layout *layout, be_region *region)
 {
-    /* As reals these are huge, so that reading a guard spoils a result. They differ from buffer to
-     * buffer, so that copying one element too many shows too. */
-    enum { FIRST_GUARD_BYTE = 0xe0, GUARD_BYTES = 29 };
-    region->guard_byte = (uint8_t)(FIRST_GUARD_BYTE + (region - layout->regions) % GUARD_BYTES);
     region->constant = be_region_has(region, BE_RESIDENT) && !be_region_has(region, BE_OUT);
     size_t *const used = region->constant ? &layout->constant_bytes : &layout->image_bytes;
     region->bytes = region->buffer.count * region->buffer.element_size;
@@ -97,6 +101,7 @@ bool be_layout_finish(be_layout *layout, uint64_t size, be_error *error)
         if (!check_buffer(layout, region, error))
             return false;
         place(layout, region);
+        region->first_guard_byte = first_guard_byte((size_t)(region - layout->regions), size);
         count_work(layout, region);
         has_output |= be_region_has(region, BE_OUT);
     }

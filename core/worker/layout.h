@@ -12,7 +12,7 @@ typedef struct be_region {
     be_buffer buffer;
     bool constant;
     size_t start, data, bytes, end; /* guards fill start..data and data+bytes..end */
-    uint8_t guard_byte;
+    uint8_t first_guard_byte;       /* see be_guard_byte */
     const struct be_region *length; /* from buffer.length_from */
 } be_region;
 
@@ -49,6 +49,15 @@ static inline bool be_region_travels(const be_region *region, uint32_t direction
 
 /* The elements of an output that count, by its length in `image`; may exceed the capacity. */
 uint64_t be_region_length(const be_region *region, const uint8_t *image);
+
+/* No one value shows every stray access: adding to a huge real leaves its bits alone, and reading a
+ * tiny one spoils nothing. So the guards take turns. `first` is huge as a real; then come its
+ * complement, which is tiny and of the other sign, and both again with the signs swapped. */
+static inline uint8_t be_guard_byte(uint8_t first, size_t turn)
+{
+    enum { ALL_BITS = 0xff, SIGN_BIT = 0x80 };
+    return (uint8_t)(first ^ (turn & 1 ? ALL_BITS : 0) ^ (turn & 2 ? SIGN_BIT : 0));
+}
 
 /* Rounds up to the guard zones' size, which is also the buffers' alignment. */
 static inline size_t be_aligned(size_t bytes)

@@ -33,18 +33,20 @@ static bool is_kept(const be_stage *stage, size_t input)
     return input < stage->needs.inputs && stage->keys[input];
 }
 
-static void verify_guards(be_scene *scene)
+static void verify_guards(be_scene *scene, size_t input)
 {
     const be_phase outer = (be_phase)scene->beacon->phase;
     be_error error;
     be_scene_enter(scene, BE_PHASE_REFERENCE);
     BE_EACH_REGION(region, &scene->layout)
-        if (!region->constant && !be_guards_intact(region, scene->stage.expected.image, &error))
+        if (!region->constant &&
+            !be_guards_intact(region, scene->stage.expected.image, input, &error))
             be_scene_fail(scene, BE_STATUS_ERROR, "%s", error.text);
     be_scene_enter(scene, outer);
 }
 
-static bool run_reference(be_scene *scene, size_t input)
+/* Its outputs start with the poison that belongs to the input `poisoned_as`. */
+static bool run_reference(be_scene *scene, size_t input, size_t poisoned_as)
 {
     be_stage *const stage = &scene->stage;
     be_actor *const actor = scene->reference;
@@ -61,7 +63,7 @@ static bool run_reference(be_scene *scene, size_t input)
     }
     BE_EACH_REGION(region, &scene->layout)
         if (!be_region_has(region, BE_IN))
-            memset(stage->expected.image + region->data, reference_poison(region, input),
+            memset(stage->expected.image + region->data, reference_poison(region, poisoned_as),
                    region->bytes);
 
     void *const *const outer = actor->call.data; /* `check` may be under way */
@@ -70,7 +72,7 @@ static bool run_reference(be_scene *scene, size_t input)
                   actor->variant ? actor->variant->run : actor->plugin->plugin.reference);
     actor->call.data = outer;
     if (!actor->variant) /* a variant is blamed in its own turn */
-        verify_guards(scene);
+        verify_guards(scene, input);
     return be_scene_ok(scene);
 }
 
@@ -107,7 +109,7 @@ static bool expect(be_scene *scene, size_t input)
     const bool kept = is_kept(&scene->stage, input);
     if (scene->stage.expected_input != input && !(kept && recall(scene, input))) {
         const int64_t start = be_now();
-        if (!run_reference(scene, input))
+        if (!run_reference(scene, input, input))
             return false;
         if (kept)
             store_if_worth_it(scene, input, be_seconds_since(start));
@@ -139,6 +141,35 @@ static double tolerance_of(const be_scene *scene, const be_buffer *buffer)
     return buffer->tolerance > 0 ? buffer->tolerance : be_default_tolerance(buffer, &scene->layout);
 }
 
+/* Before a variant is blamed for an element: a reference that forgets to write it, or to clear it
+ * first, gives another value from other poison. Once a visit, since an audit finds many faults. */
+static bool reference_stands_by(be_scene *scene, const be_region *region, size_t index,
+                                double tolerance, double magnitude)
+{
+    if (be_region_has(region, BE_IN | BE_PARTIAL) || scene->stage.reference_doubted)
+        return true;
+    scene->stage.reference_doubted = true;
+    const be_buffer *const buffer = &region->buffer;
+    const size_t size = buffer->element_size;
+    const uint8_t *const element = scene->stage.expected.image + region->data + index * size;
+    const be_output_data before = {buffer, memcpy(be_alloc(&scene->arena, size, 1), element, size),
+                                   1, 0};
+    const be_output_data after = {buffer, element, 1, 0};
+    if (!run_reference(scene, scene->checking.input, scene->checking.input + 1))
+        return false;
+    be_error unused;
+    if (be_outputs_agree(after, before, tolerance, magnitude, &(size_t){0}, &unused))
+        return true;
+    const be_variant *const source = scene->reference->variant;
+    const be_phase outer = (be_phase)scene->beacon->phase;
+    be_scene_enter(scene, BE_PHASE_REFERENCE);
+    be_scene_fail(scene, BE_STATUS_ERROR,
+                  "%s never wrote %s[%zu], or built on what it held: " BE_OUTPUTS_ARE_JUNK,
+                  source ? source->name : "`reference`", buffer->name, index);
+    be_scene_enter(scene, outer);
+    return false;
+}
+
 bool be_matches_reference(be_scene *scene, const be_region *region)
 {
     if (!be_compute_expected(scene))
@@ -153,16 +184,20 @@ bool be_matches_reference(be_scene *scene, const be_region *region)
                              region->buffer.name, got.count, expected.count);
 
     be_error error;
+    size_t bad = 0;
     const bool inexact = be_is_real(got.buffer) && !be_region_has(region, BE_EXACT);
     const double tolerance = tolerance_of(scene, got.buffer);
     double magnitude = inexact ? be_magnitude(expected) : 0;
-    if (be_outputs_agree(got, expected, tolerance, magnitude, &error))
+    if (be_outputs_agree(got, expected, tolerance, magnitude, &bad, &error))
         return true;
     if (inexact && got.count < BE_FEW_ELEMENTS) {
         magnitude = fmax(magnitude, usual_magnitude(scene, region));
-        if (expect(scene, input) && be_outputs_agree(got, expected, tolerance, magnitude, &error))
+        if (expect(scene, input) &&
+            be_outputs_agree(got, expected, tolerance, magnitude, &bad, &error))
             return true;
     }
+    if (!be_scene_ok(scene) || !reference_stands_by(scene, region, bad, tolerance, magnitude))
+        return false;
     const be_variant *const source = scene->reference->variant;
     return be_scene_fail(scene, BE_STATUS_WRONG, "%s%s%s", error.text,
                          source ? "; the reference is " : "", source ? source->name : "");

@@ -4,6 +4,7 @@
 #include "base/json.h"
 #include "config/grammar.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <strings.h>
 
@@ -168,6 +169,18 @@ static bool open_device(be_scene *scene, const json_t *job)
     return true;
 }
 
+/* As when an output has size - 2 elements, and the size is 1. */
+static const char *underflow_in(be_scene *scene)
+{
+    BE_EACH_REGION(region, &scene->layout)
+        if (region->buffer.count > UINT64_MAX - UINT32_MAX)
+            return be_format(&scene->arena,
+                             "the count of \"%s\" has underflowed to -%" PRIu64
+                             ": `describe` should call be_decline at this size",
+                             region->buffer.name, -region->buffer.count);
+    return NULL;
+}
+
 static bool describe_workload(be_scene *scene, const json_t *job)
 {
     be_error error;
@@ -175,6 +188,8 @@ static bool describe_workload(be_scene *scene, const json_t *job)
         .call.threads = be_count_in(job, "threads"), .scene = scene, .plugin = load(scene, job, 0)};
     if (!scene->workload.plugin || !open_device(scene, job) || !cast(&scene->workload, job))
         return false;
+    if (!scene->workload.declined)
+        scene->workload.declined = underflow_in(scene);
     return scene->workload.declined || be_layout_finish(&scene->layout, scene->size, &error) ||
            be_scene_fail(scene, BE_STATUS_ERROR, "in the plugin's `describe`, %s", error.text);
 }

@@ -26,6 +26,7 @@ typedef struct be_actor {
     be_argument *arguments;
     size_t argument_count;
     uint64_t scratch[BE_MEMORY_KINDS];
+    size_t guard_turn; /* of its scratch */
     const char *declined, *remark;
     bool is_set_up;
 } be_actor;

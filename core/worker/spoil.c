@@ -12,7 +12,7 @@ const char *const be_spoil_phrases[BE_SPOIL_COUNT] = {
     [BE_SPOIL_SECOND_HALF] = "with wild values in its second half",
     [BE_SPOIL_NAN] = "with a NaN in place of a number",
     [BE_SPOIL_FIRST] = "with a wild first element",
-    [BE_SPOIL_MIDDLE] = "with a wild element in the middle",
+    [BE_SPOIL_MIDDLE] = "with a wild element near the middle",
     [BE_SPOIL_LAST] = "with a wild last element"};
 
 static uint8_t *element_at(const be_victim *victim, size_t index)
@@ -59,6 +59,23 @@ typedef struct stretch {
     size_t first, end;
 } stretch;
 
+static bool is_prime(size_t number)
+{
+    for (size_t factor = 2; factor * factor <= number; factor++)
+        if (number % factor == 0)
+            return false;
+    return true;
+}
+
+/* A check that strides from the first element steps over a prime position, whatever its stride. */
+static size_t prime_near_middle(size_t count)
+{
+    size_t position = count / 2;
+    while (position + 1 < count && !is_prime(position))
+        position++;
+    return position;
+}
+
 static stretch stretch_of(be_spoil way, size_t count)
 {
     switch (way) {
@@ -69,8 +86,9 @@ static stretch stretch_of(be_spoil way, size_t count)
     case BE_SPOIL_FIRST:
         return (stretch){0, 1};
     case BE_SPOIL_NAN:
-    case BE_SPOIL_MIDDLE:
         return (stretch){count / 2, count / 2 + 1};
+    case BE_SPOIL_MIDDLE:
+        return (stretch){prime_near_middle(count), prime_near_middle(count) + 1};
     case BE_SPOIL_LAST:
         return (stretch){count - 1, count};
     default:

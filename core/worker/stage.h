@@ -36,8 +36,9 @@ typedef struct be_stage {
     be_frame pinned, device;
     uint8_t *device_inputs; /* NULL if they do not fit, and then every restore is an upload */
     bool uploaded[BE_GPU_INPUTS];
-    be_frame expected;     /* the reference's slot */
-    size_t expected_input; /* what it holds; SIZE_MAX for nothing */
+    be_frame expected;      /* the reference's slot */
+    size_t expected_input;  /* what it holds; SIZE_MAX for nothing */
+    bool reference_doubted; /* it has been run on the other poison too */
     uint8_t *constants, *device_constants;
     uint64_t constants_digest;
     uint8_t *scratch[BE_MEMORY_KINDS]; /* a guard zone lies on either side */

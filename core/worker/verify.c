@@ -8,8 +8,6 @@
 #include "worker/memo.h"
 #include "worker/reference.h"
 
-enum { SCRATCH_GUARD = 0xdb };
-
 /* What needs no reference and no hook. */
 static bool is_sound(const be_scene *scene, const be_region *region, be_error *error)
 {
@@ -17,7 +15,7 @@ static bool is_sound(const be_scene *scene, const be_region *region, be_error *e
     const uint8_t *const image = scene->checking.frame->image;
     const be_output_data got = {&region->buffer, image + region->data,
                                 be_region_length(region, image), be_poison(input)};
-    if (!be_guards_intact(region, image, error))
+    if (!be_guards_intact(region, image, input, error))
         return false;
     if (!be_region_has(region, BE_OUT))
         return be_input_intact(got.buffer, got.data,
@@ -130,15 +128,23 @@ static uint8_t *scratch_guard(const be_actor *actor, be_memory kind, bool after)
     return after ? scratch + actor->scratch[kind] : scratch - BE_GUARD_BYTES;
 }
 
-void be_guard_scratch(const be_actor *actor)
+static uint8_t scratch_guard_byte(const be_actor *actor)
 {
+    enum { UNLIKE_ANY_BUFFERS = 0x5b };
+    return be_guard_byte(UNLIKE_ANY_BUFFERS, actor->guard_turn);
+}
+
+void be_guard_scratch(be_actor *actor)
+{
+    actor->guard_turn++;
+    const uint8_t byte = scratch_guard_byte(actor);
     for (be_memory kind = BE_HOST; kind <= BE_PINNED; kind++)
         for (int after = 0; after <= 1 && be_has_scratch(actor, kind); after++)
             if (kind == BE_DEVICE)
-                actor->scene->device->gpu->set(scratch_guard(actor, kind, after), SCRATCH_GUARD,
+                actor->scene->device->gpu->set(scratch_guard(actor, kind, after), byte,
                                                BE_GUARD_BYTES);
             else
-                memset(scratch_guard(actor, kind, after), SCRATCH_GUARD, BE_GUARD_BYTES);
+                memset(scratch_guard(actor, kind, after), byte, BE_GUARD_BYTES);
 }
 
 static bool scratch_guard_intact(const be_actor *actor, be_memory kind, bool after)
@@ -150,7 +156,8 @@ static bool scratch_guard_intact(const be_actor *actor, be_memory kind, bool aft
         actor->scene->device->gpu->wait_stream();
         guard = downloaded;
     }
-    return guard[0] == SCRATCH_GUARD && memcmp(guard, guard + 1, BE_GUARD_BYTES - 1) == 0;
+    return guard[0] == scratch_guard_byte(actor) &&
+           memcmp(guard, guard + 1, BE_GUARD_BYTES - 1) == 0;
 }
 
 bool be_verify_scratch(const be_actor *actor)

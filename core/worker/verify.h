@@ -14,7 +14,7 @@ bool be_verify_constants(be_runner *runner);
 bool be_verify_host_constants(be_scene *scene);
 
 /* Scratch is shared, so the guards round an actor's own part are set anew for each sample. */
-void be_guard_scratch(const be_actor *actor);
+void be_guard_scratch(be_actor *actor);
 bool be_verify_scratch(const be_actor *actor);
 
 #endif

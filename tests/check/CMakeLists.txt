@@ -1,5 +1,5 @@
 set(folder "${CMAKE_CURRENT_BINARY_DIR}/plugins")
-foreach(name awkward lax loose)
+foreach(name awkward lax loose stray unzeroed)
   breakeven_add_plugin(${name} SOURCES plugins/${name}.c FOLDER "${folder}")
 endforeach()
 
@@ -16,6 +16,8 @@ breakeven_add_test(check_hooks SOURCES hooks.c LIBRARIES be_test_checking
 breakeven_add_test(check_known_faults SOURCES known_faults.c LIBRARIES be_test_checking
   DEPENDS faulty product huge crashes from_the_future needs_a_library not_a_plugin unoptimised
           sort sort-faulty gemm gemm-faults bounds bounds-off-by-one ilp ilp-extras)
+breakeven_add_test(check_slips SOURCES slips.c LIBRARIES be_test_checking
+  DEPENDS stray unzeroed faulty pretend_gpu)
 breakeven_add_test(check_pretend SOURCES pretend.c LIBRARIES be_test_checking
   DEPENDS pretend_gpu pretend_work)
 breakeven_add_test(check_bundle SOURCES bundle.c LIBRARIES be_test_checking DEPENDS ${bundle})

@@ -10,6 +10,7 @@ static void a_lax_check_fails(void **state)
         {"anything", "`check` accepts \"y\" when it is all zeros"},
         {"first_only", "\"y\" with wild values in its second half"},
         {"all_but_last", "\"y\" with a wild last element"},
+        {"strides", "\"y\" with a wild element near the middle"},
         {"one_output", "\"keys\" when it is all zeros"},
         {"absolute", "\"y\" when it is all zeros"},
         {"wide", "\"y\" when every element is a quarter too large"},

@@ -13,6 +13,7 @@ static void awkward_faults_are_found_and_repeated(void **state)
         {"even_shares", "wrong", "never written"},
         {"one_pair_of_choices", "wrong", "colour=blue shape=round"},
         {"largest_block", "wrong", "block=992"},
+        {"middle_width", "wrong", "width=128"},
         {"no_share", "wrong", "share=0"},
         {"second_seed", "wrong", "y[0]"},
         {"caches", "wrong", "never written"},
@@ -23,7 +24,7 @@ static void awkward_faults_are_found_and_repeated(void **state)
     assert_status(&run, 1);
     assert_results(&run, rows, BE_COUNT(rows));
     assert_string_equal(result_of(&run, "serial"), "ok");
-    assert_contains(run.out, "awkward FAILED: 11 failures.");
+    assert_contains(run.out, "awkward FAILED: 12 failures.");
     for (size_t i = 0; i < BE_COUNT(rows); i++) {
         const outcome again = repeat(failure_of(&run, rows[i][0]));
         assert_status(&again, 1);

@@ -72,6 +72,11 @@ static void largest_block(be_call *call)
     wrong_if(call, be_int(call, "block") == 992);
 }
 
+static void middle_width(be_call *call)
+{
+    wrong_if(call, be_int(call, "width") == 128);
+}
+
 static void no_share(be_call *call)
 {
     wrong_if(call, be_real(call, "share") == 0);
@@ -135,6 +140,7 @@ static const be_param params[] = {
     {"share", BE_REAL, 0, "0.5", "0..1", NULL},
     {"only", BE_INTEGER, 0, "0", NULL, NULL},
     {"block", BE_INTEGER, BE_PER_VARIANT, "256", "32..1000 +32", NULL},
+    {"width", BE_INTEGER, BE_PER_VARIANT, "64", "32..256 x2", NULL},
 };
 
 #define VARIANT(hook) .name = #hook, .flags = BE_ON_REQUEST, .run = hook
@@ -147,6 +153,7 @@ static const be_variant variants[] = {
     {VARIANT(even_shares), .backend = BE_OPENMP},
     {VARIANT(one_pair_of_choices)},
     {VARIANT(largest_block), .params = "block"},
+    {VARIANT(middle_width), .params = "width"},
     {VARIANT(no_share)},
     {VARIANT(second_seed)},
     {VARIANT(caches)},

@@ -69,7 +69,7 @@ static void check(be_call *call)
     if (!expected || has(call, "anything"))
         return;
     const size_t end = has(call, "first_only") ? 1 : call->size - has(call, "all_but_last");
-    for (size_t i = 0; i < end; i++)
+    for (size_t i = 0; i < end; i += has(call, "strides") ? 4 : 1)
         if (y_is_bad(call, y[i], expected[i])) {
             be_wrong(call, "y[%zu] differs", i);
             return;
@@ -81,7 +81,7 @@ static void check(be_call *call)
 static const be_param params[] = {
     {"flaw", BE_CHOICE, 0, "none",
      "none, anything, first_only, all_but_last, one_output, absolute, wide, no_fabs, passes_nan, "
-     "only_order, only_sum, trusting, overruns",
+     "only_order, only_sum, strides, trusting, overruns",
      NULL},
 };
 
