@@ -37,9 +37,13 @@ holds "the race" "serial, openmp, cuda, cub, qsort, vqsort, my-sort, my-sort-cud
     "$(<my-sort/my-sort.ini)"
 
 # A project may move, even to where CMake cannot go.
-mkdir 'a "quoted" folder'
-mv my-vecadd 'a "quoted" folder'/
-measures my-vecadd 'a "quoted" folder'/my-vecadd/run --set sizes=33 --set variants=my-vecadd
+project=my-vecadd
+for folder in 'a "quoted" folder' "a\$b|c:[d"; do
+    mkdir "$folder"
+    mv "$project" "$folder"/
+    project=$folder/my-vecadd
+    measures my-vecadd "$project/run" --set sizes=33 --set variants=my-vecadd
+done
 
 # A change is rebuilt, and a wrong one is caught.
 sed -i 's/shift < 32/shift < 16/' my-sort/plugin.c
