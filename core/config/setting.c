@@ -274,8 +274,10 @@ bool be_setting_between(be_arena *arena, const be_setting *setting, int64_t leas
 bool be_setting_file(be_arena *arena, const be_setting *setting, be_line name, const char **path,
                      be_error *error)
 {
+    const bool whole =
+        *name.text == '/' || (strcmp(setting->folder, ".") == 0 && strchr(name.text, '/'));
     const char *const typed =
-        *name.text == '/' ? name.text : be_format(arena, "%s/%s", setting->folder, name.text);
+        whole ? name.text : be_format(arena, "%s/%s", setting->folder, name.text);
     struct stat status;
     char folder[PATH_MAX];
     /* The last part stays as typed, even if it is a link: a plugin may go by a file's ending. */

@@ -47,7 +47,7 @@ be_label be_rounded(double value, int digits)
 static be_label with_suffix(be_label label, const char *suffix)
 {
     const size_t length = strlen(label.text);
-    strncat(label.text, suffix, sizeof label.text - 1 - length);
+    snprintf(label.text + length, sizeof label.text - length, "%s", suffix);
     return label;
 }
 
