@@ -17,7 +17,7 @@ static const double LEAD_IN_SECONDS = 100e-6;
 static const double LONG_CALL_SECONDS = 2e-3;
 
 /* Dwarfs the cost of reading the clock. A longer batch would leave time for fewer rounds. */
-static const double BATCH_SECONDS = 100e-6;
+static const double BATCH_SECONDS = 50e-6;
 
 static size_t full_batch(const be_runner *runner)
 {
