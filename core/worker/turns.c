@@ -91,12 +91,19 @@ static bool warm_up(be_runner *runner)
            be_verify_constants(runner);
 }
 
+/* Repeats the inputs before those to be timed, so that only timed calls move the rotation on. A
+ * variant could otherwise be timed on the same one of two inputs in every round. */
 static bool lead_in(be_runner *runner)
 {
+    const size_t next = runner->calls_made;
     const int64_t start = be_now();
-    while (runner->latest < LONG_CALL_SECONDS && be_seconds_since(start) < LEAD_IN_SECONDS)
-        if (!sample(runner, runner->timing, full_batch(runner)))
+    while (runner->latest < LONG_CALL_SECONDS && be_seconds_since(start) < LEAD_IN_SECONDS) {
+        const size_t batch = full_batch(runner);
+        runner->calls_made = next - BE_MIN(next, batch);
+        if (!sample(runner, runner->timing, batch))
             return false;
+    }
+    runner->calls_made = next;
     return true;
 }
 
@@ -105,6 +112,8 @@ static bool take_turn(be_runner *runner)
     be_record *const record = &runner->record;
     if (record->sample_count > 0 && runner->in_turns >= runner->budget)
         return true;
+    if (record->sample_count == 0) /* unbatched calls of one round then share their input */
+        runner->calls_made = full_batch(runner);
     if (!lead_in(runner))
         return false;
     const int64_t start = be_now();

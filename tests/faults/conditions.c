@@ -35,6 +35,26 @@ static void small_inputs_rotate(void **state)
     assert_true(strtol(strstr(cold.err, "saw ") + strlen("saw "), NULL, 10) > 2);
 }
 
+static double longest_sample(const char *variant)
+{
+    const outcome run = run_plugin("witness", text_of("sizes = 200k\nvariants = %s", variant));
+    char *next = strstr(strstr(stored(&run), "\"pass\":1,"), "\"samples\":[");
+    double longest = 0;
+    for (next = strchr(next, '['); *next != ']';) {
+        const double seconds = strtod(next + 1, &next);
+        longest = seconds > longest ? seconds : longest;
+    }
+    return longest;
+}
+
+/* A sleep never comes short, so a busy machine cannot fail this. */
+static void both_of_two_inputs_are_timed(void **state)
+{
+    (void)state;
+    assert_true(longest_sample("slow_on_first_input") >= 700e-6);
+    assert_true(longest_sample("slow_on_second_input") >= 700e-6);
+}
+
 static void a_reference_is_computed_once_an_input(void **state)
 {
     (void)state;
@@ -198,6 +218,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_in_place_call_gets_fresh_input),
         cmocka_unit_test(small_inputs_rotate),
+        cmocka_unit_test(both_of_two_inputs_are_timed),
         cmocka_unit_test(a_reference_is_computed_once_an_input),
         cmocka_unit_test(time_is_elapsed_time_after_the_first_call),
         cmocka_unit_test(rows_say_warm_or_cold_and_what_fits_the_cache),

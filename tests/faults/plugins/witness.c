@@ -72,6 +72,26 @@ static void slow_at_first(be_call *call)
     negate(call);
 }
 
+static void dawdle_if(be_call *call, bool on_first_input)
+{
+    static int32_t first_key;
+    const int32_t key = *(const int32_t *)call->data[0];
+    first_key = first_key ? first_key : key;
+    const long microseconds = (key == first_key) == on_first_input ? 700 : 100;
+    nanosleep(&(struct timespec){.tv_nsec = microseconds * 1000}, NULL);
+    negate(call);
+}
+
+static void slow_on_first_input(be_call *call)
+{
+    dawdle_if(call, true);
+}
+
+static void slow_on_second_input(be_call *call)
+{
+    dawdle_if(call, false);
+}
+
 static void needs_denormals(be_call *call)
 {
     volatile float tiny = FLT_MIN;
@@ -119,6 +139,8 @@ static const be_variant variants[] = {
     {.name = "counts", .flags = BE_ON_REQUEST, .run = remember_inputs, .teardown = tell_inputs},
     {.name = "sleeps", .flags = BE_ON_REQUEST, .run = sleeps},
     {.name = "slow_at_first", .flags = BE_ON_REQUEST, .run = slow_at_first},
+    {.name = "slow_on_first_input", .flags = BE_ON_REQUEST, .run = slow_on_first_input},
+    {.name = "slow_on_second_input", .flags = BE_ON_REQUEST, .run = slow_on_second_input},
     {.name = "needs_denormals", .flags = BE_ON_REQUEST, .run = needs_denormals},
     {.name = "marks_spans", .flags = BE_ON_REQUEST, .run = marks_spans},
 };
