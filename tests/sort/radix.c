@@ -50,6 +50,13 @@ static uint64_t few_and_strays(uint64_t index, uint64_t count)
     return uniform(index % 701 == 700 ? index : uniform(index, 0) % 3, count);
 }
 
+/* Mid-range, so that the first split seems even; nearly in order, so that its sizes are known. */
+static uint64_t huddle(uint64_t index, uint64_t count)
+{
+    (void)count;
+    return (UINT64_C(1) << 63) + ((index ^ 1) << 32);
+}
+
 /* Any real but NaN and -0, which become infinity and the smallest denormal. */
 static uint32_t real_bits(uint32_t bits)
 {
@@ -160,6 +167,18 @@ static void awkward_keys(void **state)
     }
 }
 
+/* The high side of the first split just overfills a network of 64, 128, 256 or 512 keys. Guessed
+ * pivots then miss it until the depth is reached from which they halve the range. */
+static void guesses_run_out(void **state)
+{
+    (void)state;
+    const size_t counts[] = {125, 269, 550, 1100};
+    for (size_t i = 0; i < sizeof counts / sizeof *counts; i++) {
+        assert_sorts(huddle, counts[i], SORT_U32, false);
+        assert_sorts(huddle, counts[i], SORT_U64, false);
+    }
+}
+
 static void a_full_workspace(void **state)
 {
     (void)state;
@@ -179,9 +198,8 @@ static void beyond_the_caches(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_small_size),
-        cmocka_unit_test(awkward_keys),
-        cmocka_unit_test(a_full_workspace),
+        cmocka_unit_test(every_small_size),  cmocka_unit_test(awkward_keys),
+        cmocka_unit_test(guesses_run_out),   cmocka_unit_test(a_full_workspace),
         cmocka_unit_test(beyond_the_caches),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
