@@ -29,15 +29,15 @@ static const struct tool {
     {"racecheck", NULL, NULL, false},
 };
 
-typedef struct session {
+typedef struct sanitizer {
     be_findings *findings;
     be_child child;
     const struct tool *tool;
     const char *log;
     uint64_t *slow_at; /* for each variant, a size that was slow under this tool; or 0 */
-} session;
+} sanitizer;
 
-static char **command_of(const session *self)
+static char **command_of(const sanitizer *self)
 {
     be_arena *const arena = self->findings->arena;
     /* Plugins and their libraries may try a CUDA call and handle its failure. */
@@ -61,7 +61,7 @@ static char **command_of(const session *self)
 }
 
 /* The log's first paragraph, or NULL if it has none. */
-static const char *read_report(const session *self)
+static const char *read_report(const sanitizer *self)
 {
     FILE *const file = fopen(self->log, "re");
     const char *report = NULL;
@@ -82,21 +82,21 @@ static const char *read_report(const session *self)
 }
 
 /* Ends the tool, so that its log is whole, and clears the log for the next start. */
-static const char *close_session(session *self)
+static const char *close_sanitizer(sanitizer *self)
 {
     be_child_stop(&self->child);
     const char *const report = read_report(self);
     return truncate(self->log, 0) == 0 ? report : strerror(errno);
 }
 
-static bool has_spoken(const session *self)
+static bool has_spoken(const sanitizer *self)
 {
     struct stat log;
     return stat(self->log, &log) == 0 && log.st_size > 0;
 }
 
 /* Tells a tool that cannot work here from one that finds fault with a variant. */
-static bool open_session(session *self, be_error *error)
+static bool open_sanitizer(sanitizer *self, be_error *error)
 {
     be_error why = {"no reason was given"};
     const uint32_t device = self->findings->agenda.plan.benchmarks[0].device;
@@ -104,7 +104,7 @@ static bool open_session(session *self, be_error *error)
     json_decref(gpu);
     if (gpu && !has_spoken(self))
         return true;
-    const char *const report = close_session(self);
+    const char *const report = close_sanitizer(self);
     if (report)
         return be_error_set(error, "compute-sanitizer does not work here:\n%s", report);
     return be_error_set(error,
@@ -112,7 +112,7 @@ static bool open_session(session *self, be_error *error)
                         why.text);
 }
 
-static void blame(session *self, be_spot spot, const char *report, be_fault *fault)
+static void blame(sanitizer *self, be_spot spot, const char *report, be_fault *fault)
 {
     if (report) {
         fault->status = BE_STATUS_WRONG;
@@ -126,7 +126,7 @@ static void blame(session *self, be_spot spot, const char *report, be_fault *fau
 
 /* Returns the seconds that a clean call took, or 0. The tool has logged a kernel's faults by the
  * time that a wait for the kernel returns. */
-static double expose(session *self, be_spot spot)
+static double expose(sanitizer *self, be_spot spot)
 {
     be_findings *const findings = self->findings;
     be_fault fault;
@@ -135,7 +135,7 @@ static double expose(session *self, be_spot spot)
         be_child_ask(&self->child, be_job_at(findings, "expose", &spot, 1, 0), timeout, &fault);
     double seconds = 0;
     if ((!reply || has_spoken(self)) && !be_interrupted()) {
-        blame(self, spot, close_session(self), &fault);
+        blame(self, spot, close_sanitizer(self), &fault);
     } else if (json_object_get(reply, "seconds")) {
         be_standing *const standing = be_standing_at(findings, spot);
         seconds = be_number_in(reply, "seconds");
@@ -146,13 +146,13 @@ static double expose(session *self, be_spot spot)
     return seconds;
 }
 
-static uint64_t *slow_size_of(const session *self, be_spot spot)
+static uint64_t *slow_size_of(const sanitizer *self, be_spot spot)
 {
     return &self->slow_at[be_standing_at(self->findings, spot) - self->findings->standings];
 }
 
 /* Every setting gets its typical size, however slow. */
-static bool is_due(const session *self, const be_passed *point)
+static bool is_due(const sanitizer *self, const be_passed *point)
 {
     const be_findings *const findings = self->findings;
     const be_standing *const standing = be_standing_at(findings, point->spot);
@@ -166,7 +166,7 @@ static bool is_due(const session *self, const be_passed *point)
 }
 
 /* A kernel's first launch also pays for instrumenting it, so only a second call can tell. */
-static void visit(session *self, be_spot spot)
+static void visit(sanitizer *self, be_spot spot)
 {
     uint64_t *const slow = slow_size_of(self, spot);
     if (expose(self, spot) > SLOW_SECONDS && *slow == 0 && spot.size >= BE_NEVER_TOO_SLOW_SIZE &&
@@ -174,7 +174,7 @@ static void visit(session *self, be_spot spot)
         *slow = spot.size;
 }
 
-static bool run_tool(session *self, bool quiet, be_error *error)
+static bool run_tool(sanitizer *self, bool quiet, be_error *error)
 {
     be_findings *const findings = self->findings;
     bool opened = false;
@@ -185,12 +185,12 @@ static bool run_tool(session *self, bool quiet, be_error *error)
             continue;
         if (!opened && !quiet)
             fprintf(stderr, "Running %s\n", self->tool->name);
-        if (!opened && !open_session(self, error))
+        if (!opened && !open_sanitizer(self, error))
             return false;
         opened = true;
         visit(self, findings->passed[i].spot);
     }
-    const char *const report = close_session(self);
+    const char *const report = close_sanitizer(self);
     return !report || be_interrupted() ||
            be_error_set(error, "%s found this as the worker ended:\n%s", self->tool->name, report);
 }
@@ -202,7 +202,7 @@ bool be_sanitize(be_findings *findings, const be_child *plain, bool quiet, be_er
     if (fd < 0)
         return be_error_set(error, "cannot make a file in " P_tmpdir ": %s", strerror(errno));
     close(fd);
-    session self = {.findings = findings, .child = *plain, .log = log};
+    sanitizer self = {.findings = findings, .child = *plain, .log = log};
     bool ran = true;
     for (self.tool = TOOLS; ran && self.tool < TOOLS + BE_COUNT(TOOLS); self.tool++)
         ran = run_tool(&self, quiet, error);
