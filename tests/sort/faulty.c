@@ -26,6 +26,14 @@ static void swaps(be_call *call)
     swap_with_previous(middle_of_sorted(call, "keys"));
 }
 
+static void describe_with_values(be_call *call)
+{
+    if (be_is(call, "pairs", "yes"))
+        sort_serial_describe(call);
+    else
+        be_decline(call, "there are no values to spoil");
+}
+
 static void unstable(be_call *call)
 {
     swap_with_previous(middle_of_sorted(call, "values"));
@@ -40,8 +48,8 @@ static void strays(be_call *call)
 static const be_variant variants[] = {
     {.name = "replaces", .run = replaces, .describe = sort_serial_describe},
     {.name = "swaps", .run = swaps, .describe = sort_serial_describe},
-    {.name = "unstable", .run = unstable, .describe = sort_serial_describe},
-    {.name = "strays", .run = strays, .describe = sort_serial_describe},
+    {.name = "unstable", .run = unstable, .describe = describe_with_values},
+    {.name = "strays", .run = strays, .describe = describe_with_values},
 };
 
 BE_PLUGIN(.name = "sort-faulty", .extends = "sort", .supports = "pairs=* order=*",
