@@ -270,7 +270,8 @@ static double speedup_of_rounds(be_run *run, double *serial, size_t serial_count
     add_entrant(run, "serial", BE_TIMING_HOST);
     add_entrant(run, "openmp", BE_TIMING_HOST);
     be_run_begin(run);
-    be_record taken = {.size = 100, .pass = 1, .note = "", .samples = serial};
+    be_record taken = {.size = 100, .pass = 1, .note = ""};
+    taken.samples = serial;
     taken.sample_count = serial_count;
     be_run_add(run, &taken);
     taken.entrant = OPENMP;
