@@ -4,7 +4,10 @@
 
 #include <math.h>
 
-static const double tail_risk = 0.025; /* on each side of an interval */
+/* On each side of an interval. A fifth of what 95% allows, since a machine's states outlast a pass,
+ * and passes in a row are not quite independent. */
+static const double tail_risk = 0.005;
+
 static const double lopsided = 2;
 static const double lead = 1.05;       /* wider than the tie band: no interval backs it */
 static const double group_gap = 1.1;   /* the least factor between two groups */
@@ -21,7 +24,7 @@ size_t be_interval_rank(size_t count)
         risk += exp(log_chance);
         rank++;
     }
-    return rank;
+    return count < BE_PASSES_FOR_INTERVAL ? 0 : BE_MAX(rank, 1);
 }
 
 /* Geometric, so that swapping the two sides of a ratio gives exactly the inverse. */
@@ -73,7 +76,7 @@ be_speedup be_speedup_from(double *ratios, size_t count)
 
 bool be_two_groups(double *values, size_t count, be_groups *groups)
 {
-    /* Fewer than this are outliers, which the interval leaves out anyway. */
+    /* Fewer than this are outliers. */
     const size_t smallest_group = BE_MAX(3, count / 4);
     if (count < 2 * smallest_group)
         return false;

@@ -30,8 +30,8 @@ typedef struct be_speedup {
     size_t contender, rival; /* entrants; in a headline, the best of each side at this point */
 } be_speedup;
 
-/* The largest k for which the k-th smallest and k-th largest of `count` values make a 95% interval
- * for their median; 0 if there is none. */
+/* The k for which the k-th smallest and k-th largest of `count` passes make the interval for their
+ * median; 0 if there are too few. */
 size_t be_interval_rank(size_t count);
 
 /* These take one positive value for each pass, and sort them. */

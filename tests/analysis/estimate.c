@@ -5,20 +5,20 @@
 static void ranks_match_the_sign_test_tables(void **state)
 {
     (void)state;
-    static const size_t table[][2] = {{0, 0},  {5, 0},  {6, 1},   {8, 1},    {9, 2},     {11, 2},
-                                      {12, 3}, {20, 6}, {30, 10}, {100, 40}, {2000, 956}};
+    static const size_t table[][2] = {{0, 0},  {5, 0},  {6, 1},  {11, 1},   {12, 2},    {14, 2},
+                                      {15, 3}, {20, 4}, {30, 8}, {100, 37}, {2000, 942}};
     for (size_t i = 0; i < BE_COUNT(table); i++)
         assert_int_equal(be_interval_rank(table[i][0]), table[i][1]);
 }
 
-static void twelve_passes_give_the_third_and_the_tenth(void **state)
+static void twelve_passes_give_the_second_and_the_eleventh(void **state)
 {
     (void)state;
     double values[] = {12, 1, 11, 2, 1000, 3, 9, 4, 8, 5, 7, 6};
     const be_estimate estimate = be_estimate_from(values, 12);
     assert_near(estimate.value, sqrt(6 * 7), 1e-12);
-    assert_near(estimate.low, 3, 0);
-    assert_near(estimate.high, 11, 0);
+    assert_near(estimate.low, 2, 0);
+    assert_near(estimate.high, 12, 0);
     assert_int_equal(estimate.passes, 12);
 }
 
@@ -44,8 +44,24 @@ static void intervals_hold_the_median_under_skewed_noise(void **state)
             const be_estimate estimate = be_estimate_from(values, passes);
             held += estimate.low <= 2 && 2 <= estimate.high;
         }
-        assert_in_range(held, 1880, 1995);
+        assert_in_range(held, passes < 8 ? 1900 : 1970, 2000);
     }
+}
+
+/* Each pass finds the machine as the last one left it, one time in three. */
+static void intervals_hold_the_median_when_states_last(void **state)
+{
+    (void)state;
+    uint64_t seed = 1;
+    int held = 0;
+    for (uint64_t trial = 0; trial < 2000; trial++) {
+        double values[12];
+        for (size_t i = 0; i < BE_COUNT(values); i++)
+            values[i] = i > 0 && be_random(trial, i) % 3 == 0 ? values[i - 1] : noise(&seed, 0.1);
+        const be_estimate estimate = be_estimate_from(values, BE_COUNT(values));
+        held += estimate.low <= 1 && 1 <= estimate.high;
+    }
+    assert_in_range(held, 1880, 1980);
 }
 
 static void a_winner_must_clear_the_tie_band(void **state)
@@ -96,9 +112,10 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(ranks_match_the_sign_test_tables),
-        cmocka_unit_test(twelve_passes_give_the_third_and_the_tenth),
+        cmocka_unit_test(twelve_passes_give_the_second_and_the_eleventh),
         cmocka_unit_test(five_passes_give_no_interval),
         cmocka_unit_test(intervals_hold_the_median_under_skewed_noise),
+        cmocka_unit_test(intervals_hold_the_median_when_states_last),
         cmocka_unit_test(a_winner_must_clear_the_tie_band),
         cmocka_unit_test(three_lopsided_passes_name_a_winner),
         cmocka_unit_test(two_groups_are_told_from_noise_and_outliers),
