@@ -11,7 +11,8 @@ typedef enum sort_order {
     SORT_REVERSED,
     SORT_FEW,
     SORT_EQUAL,
-    SORT_SKEWED
+    SORT_SKEWED,
+    SORT_STRAYS
 } sort_order;
 
 be_hook sort_fill;

@@ -2,7 +2,7 @@
  * fraction of the key range, in units of 2^-64, and the key type turns that into a key. */
 #include "cpu.h"
 
-enum { FEW_KEYS = 16 };
+enum { FEW_KEYS = 16, STRAY_BITS = 20 };
 
 static const uint64_t half = UINT64_C(1) << 63;
 
@@ -29,6 +29,18 @@ static inline uint64_t skewed(const recipe *input, uint64_t fraction, uint64_t i
     return (fraction >> halvings) + (zero - (zero >> halvings));
 }
 
+static inline uint64_t one_of_few(const recipe *input, uint64_t random)
+{
+    return be_random(~input->seed, random % FEW_KEYS);
+}
+
+/* Moves one key in 2^16 by up to a millionth of the range. */
+static inline uint64_t one_of_few_or_stray(const recipe *input, uint64_t random)
+{
+    const bool strays = random % (1U << STRAY_BITS) < FEW_KEYS;
+    return one_of_few(input, random) ^ (strays ? random >> STRAY_BITS : 0);
+}
+
 static inline uint64_t fraction_at(const recipe *input, uint64_t index)
 {
     const uint64_t random = be_random(input->seed, index);
@@ -38,7 +50,9 @@ static inline uint64_t fraction_at(const recipe *input, uint64_t index)
     case SORT_REVERSED:
         return (input->count - 1 - index) * input->step + part_of(input->step, random);
     case SORT_FEW:
-        return be_random(~input->seed, random % FEW_KEYS);
+        return one_of_few(input, random);
+    case SORT_STRAYS:
+        return one_of_few_or_stray(input, random);
     case SORT_EQUAL:
         return be_random(input->seed, 0);
     case SORT_SKEWED:

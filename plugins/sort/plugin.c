@@ -7,8 +7,8 @@ static const be_param params[] = {
     {"keys", BE_CHOICE, 0, "u32", "u32, u64, i32, f32", "the type of a key"},
     {"pairs", BE_CHOICE, 0, "no", "no, yes",
      "whether a 32-bit value moves with each key; equal keys then keep their order"},
-    {"order", BE_CHOICE, 0, "uniform", "uniform, sorted, reversed, few, equal, skewed",
-     "the input: few has 16 distinct keys, and skewed as many keys of each magnitude"},
+    {"order", BE_CHOICE, 0, "uniform", "uniform, sorted, reversed, few, equal, skewed, strays",
+     "the input: few has 16 distinct keys, strays rare others too, and skewed all magnitudes"},
     {"max_key", BE_INTEGER, 0, "0", "0..2^53",
      "keys lie between 0 and this; 0 means the type's whole range, or -1 to 1 for f32"},
 };

@@ -5,9 +5,9 @@
 
 #define SORT ONE_QUICK_PASS "[sort]\n"
 #define EVERY_KEY "keys = u32, u64, i32, f32\n"
-#define EVERY_ORDER "order = uniform, sorted, reversed, few, equal, skewed\n"
+#define EVERY_ORDER "order = uniform, sorted, reversed, few, equal, skewed, strays\n"
 
-enum { KEY_TYPES = 4, PAIRINGS = 2, ORDERS = 6 };
+enum { KEY_TYPES = 4, PAIRINGS = 2, ORDERS = 7 };
 
 static void every_input_in_cache(void **state)
 {

@@ -3,10 +3,10 @@
 
 #define SORT ONE_QUICK_PASS "[sort]\n"
 #define EVERY_ROW "keys = u32, u64, i32, f32\npairs = no, yes\n"
-#define EVERY_ORDER "order = uniform, sorted, reversed, few, equal, skewed\n"
+#define EVERY_ORDER "order = uniform, sorted, reversed, few, equal, skewed, strays\n"
 #define CUDA "variants = cuda\ntimings = resident\n"
 
-enum { ROW_TYPES = 4 * 2, ORDERS = 6 };
+enum { ROW_TYPES = 4 * 2, ORDERS = 7 };
 
 /* One size for a single block, and one for the cooperative kernel. */
 static void every_input(void **state)
@@ -31,15 +31,15 @@ static void both_routes(void **state)
 {
     (void)state;
     const outcome run =
-        run_config(ONE_QUICK_PASS
-                   "plugin = sort\n" CUDA "sizes = 10000003\n"
-                   "[cached]\nsizes = 4400003\norder = uniform, few\n"
-                   "[narrow]\n" EVERY_ORDER "[signed]\nkeys = i32, f32\n"
-                   "[bounded]\nmax_key = 200, 999999\n"
-                   "[wide]\nsizes = 2200003\nkeys = u64\n" EVERY_ORDER
-                   "[pairs]\nsizes = 3300003\nkeys = f32, u64\npairs = yes\norder = uniform, few\n",
+        run_config(ONE_QUICK_PASS "plugin = sort\n" CUDA "sizes = 10000003\n"
+                                  "[cached]\nsizes = 4400003\norder = uniform, few\n"
+                                  "[narrow]\n" EVERY_ORDER "[signed]\nkeys = i32, f32\n"
+                                  "[bounded]\nmax_key = 200, 999999\n"
+                                  "[wide]\nsizes = 2200003\nkeys = u64\n" EVERY_ORDER
+                                  "[pairs]\nsizes = 3300003\nkeys = f32, u64\npairs = yes\n"
+                                  "order = uniform, few, strays\n",
                    NULL);
-    assert_all_ok(&run, 2 + ORDERS + 2 + 2 + ORDERS + 4);
+    assert_all_ok(&run, 2 + ORDERS + 2 + 2 + ORDERS + 6);
 }
 
 /* See rare_paths.cu and rare_inputs.c. There the sizes are for a block, the grid, and the routes.

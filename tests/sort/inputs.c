@@ -38,9 +38,10 @@ static void orders_have_their_shapes(void **state)
         [SORT_FEW] = {9000, 10000, 16, 16},
         [SORT_EQUAL] = {0, 0, 1, 1},
         [SORT_SKEWED] = {9500, 10500, 10000, COUNT},
+        [SORT_STRAYS] = {9000, 10000, 16, 19},
     };
     for (sort_key_type keys = SORT_U32; keys <= SORT_F32; keys++) {
-        for (sort_order order = SORT_UNIFORM; order <= SORT_SKEWED; order++) {
+        for (sort_order order = SORT_UNIFORM; order <= SORT_STRAYS; order++) {
             point input = filled(keys, order, 0, 1);
             assert_in_range(steps(&input, -1), expected[order].least_falls,
                             expected[order].most_falls);
@@ -63,10 +64,29 @@ static void half_of_skewed_keys_are_half_as_long(void **state)
     point_close(&input);
 }
 
+static void strays_are_rare_and_near(void **state)
+{
+    (void)state;
+    enum { SEEDS = 200, EXPECTED = SEEDS * COUNT >> 16 };
+    size_t strays = 0;
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        point few = filled(SORT_U32, SORT_FEW, 0, seed);
+        point input = filled(SORT_U32, SORT_STRAYS, 0, seed);
+        const uint32_t *const usual = few.data[SORT_KEYS], *const keys = input.data[SORT_KEYS];
+        for (size_t i = 0; i < COUNT; i++) {
+            assert_int_equal(keys[i] >> 12, usual[i] >> 12);
+            strays += keys[i] != usual[i];
+        }
+        point_close(&few);
+        point_close(&input);
+    }
+    assert_in_range(strays, EXPECTED / 2, EXPECTED * 2);
+}
+
 static void the_seed_alone_decides(void **state)
 {
     (void)state;
-    for (sort_order order = SORT_UNIFORM; order <= SORT_SKEWED; order++) {
+    for (sort_order order = SORT_UNIFORM; order <= SORT_STRAYS; order++) {
         point inputs[] = {filled(SORT_I32, order, 0, 1), filled(SORT_I32, order, 0, 1),
                           filled(SORT_I32, order, 0, 2)};
         const size_t bytes = COUNT * sizeof(int32_t);
@@ -92,6 +112,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(orders_have_their_shapes),
         cmocka_unit_test(half_of_skewed_keys_are_half_as_long),
+        cmocka_unit_test(strays_are_rare_and_near),
         cmocka_unit_test(the_seed_alone_decides),
         cmocka_unit_test(max_key_is_reached_but_not_passed),
     };

@@ -49,6 +49,8 @@ cudaError_t get_old_attributes(cudaFuncAttributes *attributes, Kernel kernel)
 #define cudaDeviceGetAttribute get_small_attribute
 #define cudaFuncGetAttributes get_old_attributes
 #define atomicAdd add_in_reverse
+/* Spoils the StrayWatch's table, so that most strays are left for the finish to find. */
+#define atomicExch(slot, fingerprint) static_cast<void>(slot)
 /* NOLINTBEGIN(bugprone-suspicious-include) */
 #include "cuda/narrow.cu"
 #include "cuda/sort.cu"

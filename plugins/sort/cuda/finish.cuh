@@ -57,7 +57,7 @@ __global__ void __launch_bounds__(SEARCH_THREADS)
     let_next_kernel_start();
     const uint32_t thread = blockIdx.x * SEARCH_THREADS + threadIdx.x, mark = thread / 2;
     const uint32_t places = sweep.progress->split_places;
-    if (!places || mark > stretches.count)
+    if (!places || sweep.progress->shortcut_dropped || mark > stretches.count)
         return;
     await_previous_kernel();
 
@@ -125,7 +125,7 @@ __global__ void __launch_bounds__(S::THREADS, S::BLOCKS_PER_SM)
                    uint32_t tile_keys)
 {
     let_next_kernel_start();
-    if (!sweep.progress->split_places)
+    if (!sweep.progress->split_places || sweep.progress->shortcut_dropped)
         return;
     await_previous_kernel();
 

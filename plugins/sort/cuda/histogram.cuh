@@ -4,6 +4,7 @@
 
 #include "overlap.cuh"
 #include "route.cuh"
+#include "strays.cuh"
 
 constexpr uint32_t HISTOGRAM_THREADS = 1024;
 
@@ -11,37 +12,17 @@ template <typename Scale>
 constexpr uint32_t
     HISTOGRAM_COUNTERS = (PLACES<typename Scale::Grade> - Scale::FIRST_PLACE) * RADIX;
 
-/* Each counter has `copies` copies side by side in shared memory, a power of two, so that the lanes
- * of a warp seldom meet in a bank. It also zeroes the first pass's board. */
-template <typename Key, typename Scale>
-__global__ void __launch_bounds__(HISTOGRAM_THREADS)
-    histogram(const Sweep<Key> sweep, const Scale *chosen, uint32_t copies)
+/* Shares the keys among all threads of the grid, and visits each one's code. */
+template <typename Key, typename Visit>
+__device__ void for_own_keys(const Sweep<Key> &sweep, Visit visit)
 {
-    constexpr uint32_t COUNTERS = HISTOGRAM_COUNTERS<Scale>, WIDTH = 16 / sizeof(Key),
-                       IN_FLIGHT = 4;
+    constexpr uint32_t WIDTH = 16 / sizeof(Key), IN_FLIGHT = 4;
     struct alignas(16) Vector {
         Key keys[WIDTH];
     };
-    extern __shared__ uint32_t counters[];
-    for (uint32_t i = threadIdx.x; i < COUNTERS * copies; i += HISTOGRAM_THREADS)
-        counters[i] = 0;
-    __syncthreads();
-    await_previous_kernel();
-    if (!sweep.progress->template takes_route_of<Scale>())
-        return;
-
-    const Scale scale = *chosen;
     const Key *keys = sweep.items[0].keys;
-    const uint32_t count = sweep.count;
-    uint32_t *mine = counters + (threadIdx.x & (copies - 1));
-    const auto count_key = [&](Key key) {
-        const auto grade = scale(sweep.encoding.encode(key));
-#pragma unroll
-        for (uint32_t row = 0; row < COUNTERS / RADIX; row++)
-            atomicAdd(&mine[(row * RADIX + digit_of(grade, Scale::FIRST_PLACE + row)) * copies], 1);
-    };
     const uint32_t thread = blockIdx.x * HISTOGRAM_THREADS + threadIdx.x;
-    const uint32_t threads = gridDim.x * HISTOGRAM_THREADS, vectors = count / WIDTH;
+    const uint32_t threads = gridDim.x * HISTOGRAM_THREADS, vectors = sweep.count / WIDTH;
     /* From the end, so that what the first pass reads first is still in the cache. */
     const Vector *last = reinterpret_cast<const Vector *>(keys) + vectors - 1;
     for (uint32_t i = thread; i < vectors; i += IN_FLIGHT * threads) {
@@ -53,11 +34,56 @@ __global__ void __launch_bounds__(HISTOGRAM_THREADS)
         for (uint32_t j = 0; j < IN_FLIGHT; j++)
             if (i + j * threads < vectors)
                 for (const Key key : loaded[j].keys)
-                    count_key(key);
+                    visit(sweep.encoding.encode(key));
     }
-    if (thread < count % WIDTH)
-        count_key(keys[vectors * WIDTH + thread]);
-    for (uint32_t i = thread; i < sweep.tiles() * RADIX; i += threads)
+    if (thread < sweep.count % WIDTH)
+        visit(sweep.encoding.encode(keys[vectors * WIDTH + thread]));
+}
+
+/* The same, and drops the shortcut on meeting a stray. */
+template <typename Key, typename Scale, typename Visit>
+__device__ void watch_own_keys(const Sweep<Key> &sweep, Scale scale, Visit visit)
+{
+    StrayWatch<Key, Scale> watch(sweep, scale);
+    for_own_keys(sweep, [&](Key key) {
+        watch.look_at(key);
+        visit(key);
+    });
+    if (__syncthreads_or(watch.saw_stray()) && threadIdx.x == 0)
+        sweep.progress->shortcut_dropped = true;
+}
+
+/* Each counter has `copies` copies side by side in shared memory, a power of two, so that the lanes
+ * of a warp seldom meet in a bank. It also zeroes the first pass's board. */
+template <typename Key, typename Scale>
+__global__ void __launch_bounds__(HISTOGRAM_THREADS, 1)
+    histogram(const Sweep<Key> sweep, const Scale *chosen, uint32_t copies)
+{
+    constexpr uint32_t COUNTERS = HISTOGRAM_COUNTERS<Scale>;
+    extern __shared__ uint32_t counters[];
+    for (uint32_t i = threadIdx.x; i < COUNTERS * copies; i += HISTOGRAM_THREADS)
+        counters[i] = 0;
+    __syncthreads();
+    await_previous_kernel();
+    if (!sweep.progress->template takes_route_of<Scale>())
+        return;
+
+    const Scale scale = *chosen;
+    uint32_t *mine = counters + (threadIdx.x & (copies - 1));
+    const auto count_key = [&](Key key) {
+        const auto grade = scale(key);
+#pragma unroll
+        for (uint32_t row = 0; row < COUNTERS / RADIX; row++)
+            atomicAdd(&mine[(row * RADIX + digit_of(grade, Scale::FIRST_PLACE + row)) * copies], 1);
+    };
+    if constexpr (ON_FULL_ROUTE<Scale>)
+        for_own_keys(sweep, count_key);
+    else if (sweep.progress->has_heavy_buckets)
+        watch_own_keys(sweep, scale, count_key);
+    else
+        for_own_keys(sweep, count_key);
+    for (uint32_t i = blockIdx.x * HISTOGRAM_THREADS + threadIdx.x; i < sweep.tiles() * RADIX;
+         i += gridDim.x * HISTOGRAM_THREADS)
         sweep.boards[0][i] = 0;
     __syncthreads();
 

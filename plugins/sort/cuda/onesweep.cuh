@@ -34,6 +34,8 @@ __global__ void __launch_bounds__(S::THREADS, S::BLOCKS_PER_SM)
     /* No later pass starts before the first has seen the histogram end. */
     if (place == Scale::FIRST_PLACE)
         await_previous_kernel();
+    if (!ON_FULL_ROUTE<Scale> && sweep.progress->shortcut_dropped)
+        return;
     let_next_kernel_start();
 
     Tallies &tallies = sweep.progress->template tallies_of<Scale>();

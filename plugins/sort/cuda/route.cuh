@@ -6,7 +6,7 @@
  *
  * The host cannot choose without waiting for the GPU, so it queues both, and each kernel looks here
  * to see whether it is needed. A route's histogram waits for the choice, so the kernels after it
- * may look at once. */
+ * may look at once. Whether the shortcut was dropped is known once its histogram has ended. */
 #ifndef SORT_CUDA_ROUTE_CUH
 #define SORT_CUDA_ROUTE_CUH
 
@@ -27,13 +27,16 @@ struct Tallies {
 struct Progress {
     Tallies shortcut, full_route;
     uint32_t split_places; /* a mask; none if the shortcut is not taken */
-    uint32_t shortcut_failed;
+    uint32_t has_heavy_buckets;
+    volatile uint32_t shortcut_dropped; /* by its histogram, before any key has moved */
+    uint32_t shortcut_failed;           /* in its finish */
     uint32_t stretches_claimed;
 
     template <typename Scale>
     __device__ bool takes_route_of() const
     {
-        return ON_FULL_ROUTE<Scale> ? !split_places || shortcut_failed : split_places != 0;
+        return ON_FULL_ROUTE<Scale> ? !split_places || shortcut_dropped || shortcut_failed
+                                    : split_places != 0;
     }
 
     template <typename Scale>

@@ -17,9 +17,11 @@ constexpr uint32_t FEWEST_IN_HEAVY_BUCKET = 5;
 /* Fewer equal samples say too little about how often keys repeat. */
 constexpr uint32_t FEWEST_TELLING_REPEATS = 4;
 
+/* Multiplying by it spreads near numbers over the top bits. */
+constexpr uint32_t GOLDEN = 0x9e3779b9;
+
 __device__ inline uint32_t scramble(uint32_t number)
 {
-    constexpr uint32_t GOLDEN = 0x9e3779b9;
     number *= GOLDEN;
     return (number ^ number >> 15) * GOLDEN;
 }
@@ -181,6 +183,7 @@ __global__ void __launch_bounds__(SAMPLE_THREADS)
         if (favours_shortcut<Key>(forecast, tile_keys)) {
             if (threadIdx.x == 0) {
                 *chosen = scale;
+                sweep.progress->has_heavy_buckets = forecast.heavy;
                 sweep.progress->split_places = places_below(GRADE_PLACES) - places_below(lowest);
             }
             return;

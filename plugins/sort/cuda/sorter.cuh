@@ -70,7 +70,8 @@ class Sorter
         limits.cache_bytes = device_attribute(cudaDevAttrL2CacheSize);
 
         limits.histogram_bytes = MOST_HISTOGRAM_BYTES;
-        if (device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin) < MOST_HISTOGRAM_BYTES)
+        if (device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin) <
+            MOST_HISTOGRAM_BYTES + attributes_of(histogram<Key, Scale>).sharedSizeBytes)
             limits.histogram_bytes /= 2;
         grant_shared_memory(histogram<Key, Scale>, limits.histogram_bytes);
         grant_shared_memory(histogram<Key, WholeKey<Key>>, limits.histogram_bytes);
