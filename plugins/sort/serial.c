@@ -40,9 +40,9 @@ void radix_sort_piece(const radix_job *job, radix_piece piece, radix_workspace *
 void radix_sort_alone(const radix_job *job)
 {
     const size_t all_but_one = (job->whole.count - 1) * job->passes->key_bytes;
-    if (radix_recodes(job) && memcmp(radix_keys_at(job, RADIX_HOME, 0),
-                                     radix_keys_at(job, RADIX_HOME, 1), all_but_one) == 0)
-        return; /* equal keys need not even be recoded */
+    const char *const keys = radix_keys_at(job, RADIX_HOME, 0);
+    if (memcmp(keys, keys + job->passes->key_bytes, all_but_one) == 0)
+        return; /* all are equal */
     radix_encode(job, job->whole);
     if (job->quick)
         job->quick->sort(job->keys[RADIX_HOME], job->whole.count, job->whole.low, job->whole.high);
