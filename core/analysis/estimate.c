@@ -4,27 +4,33 @@
 
 #include <math.h>
 
-/* On each side of an interval. A fifth of what 95% allows, since a machine's states outlast a pass,
- * and passes in a row are not quite independent. */
-static const double tail_risk = 0.005;
-
+static const double tail_risk = 0.025; /* on each side of an interval */
+static const double tail_risk_with_margin = 0.005;
 static const double lopsided = 2;
 static const double lead = 1.05;       /* wider than the tie band: no interval backs it */
 static const double group_gap = 1.1;   /* the least factor between two groups */
 static const double group_share = 0.6; /* and the least share of the spread that the gap takes */
 
 /* The median lies below the k-th smallest value as often as `count` coins show under k heads. */
-size_t be_interval_rank(size_t count)
+static size_t rank_at(size_t count, double most_risk)
 {
     double log_chance = -(double)count * log(2); /* a logarithm, since 2^-count underflows */
     double risk = exp(log_chance);
     size_t rank = 0;
-    while (risk <= tail_risk) {
+    while (risk <= most_risk) {
         log_chance += log((double)(count - rank) / (double)(rank + 1));
         risk += exp(log_chance);
         rank++;
     }
-    return count < BE_PASSES_FOR_INTERVAL ? 0 : BE_MAX(rank, 1);
+    return rank;
+}
+
+/* A machine's states outlast a pass, so passes are not quite independent, and that takes a margin.
+ * It comes second to leaving out one stalled pass on each side. */
+size_t be_interval_rank(size_t count)
+{
+    const size_t without_margin = rank_at(count, tail_risk);
+    return without_margin <= 2 ? without_margin : rank_at(count, tail_risk_with_margin);
 }
 
 /* Geometric, so that swapping the two sides of a ratio gives exactly the inverse. */

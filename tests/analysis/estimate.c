@@ -5,8 +5,9 @@
 static void ranks_match_the_sign_test_tables(void **state)
 {
     (void)state;
-    static const size_t table[][2] = {{0, 0},  {5, 0},  {6, 1},  {11, 1},   {12, 2},    {14, 2},
-                                      {15, 3}, {20, 4}, {30, 8}, {100, 37}, {2000, 942}};
+    static const size_t table[][2] = {{0, 0},  {5, 0},    {6, 1},     {8, 1},  {9, 2},
+                                      {11, 2}, {12, 2},   {14, 2},    {15, 3}, {20, 4},
+                                      {30, 8}, {100, 37}, {2000, 942}};
     for (size_t i = 0; i < BE_COUNT(table); i++)
         assert_int_equal(be_interval_rank(table[i][0]), table[i][1]);
 }
@@ -44,7 +45,7 @@ static void intervals_hold_the_median_under_skewed_noise(void **state)
             const be_estimate estimate = be_estimate_from(values, passes);
             held += estimate.low <= 2 && 2 <= estimate.high;
         }
-        assert_in_range(held, passes < 8 ? 1900 : 1970, 2000);
+        assert_in_range(held, passes < 12 ? 1880 : 1970, 2000);
     }
 }
 

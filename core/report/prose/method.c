@@ -46,7 +46,8 @@ const char *be_method_words(be_arena *arena, const be_run *run)
         "median of the passes' medians. A speedup is the median of the passes' ratios, each the "
         "median ratio of samples from the same round of turns, where both sides had most rounds in "
         "common, and otherwise the ratio of their medians. Intervals are 95%% confidence "
-        "intervals for those medians, from order statistics, and need %d passes. A winner is named "
+        "intervals for those medians, from order statistics, and need %d passes; from 12 passes on "
+        "they are set at 99%%, as a margin for passes that are not independent. A winner is named "
         "where the interval clears a tie band of %.0f%%. A crossover is where the median speedup "
         "crosses 1, interpolated on logarithmic axes.",
         be_machine_words(arena, &run->machine), be_names_list(arena, &caches),
