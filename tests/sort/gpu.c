@@ -1,9 +1,12 @@
 /* The GPU sorts, through the real program. */
 #include "support/harness.h"
 
+#include <stdlib.h>
+
 #define SORT ONE_QUICK_PASS "[sort]\n"
 #define EVERY_ROW "keys = u32, u64, i32, f32\npairs = no, yes\n"
 #define EVERY_ORDER "order = uniform, sorted, reversed, few, equal, skewed, strays\n"
+#define RARE_PLUGIN "plugin = " BE_BINARY_DIR "/tests/sort/sort-rare.so\n"
 #define CUDA "variants = cuda\ntimings = resident\n"
 
 enum { ROW_TYPES = 4 * 2, ORDERS = 7 };
@@ -48,12 +51,22 @@ static void twisted_inputs_on_an_old_gpu(void **state)
 {
     (void)state;
     const outcome run =
-        run_config(ONE_QUICK_PASS
-                   "plugin = " BE_BINARY_DIR "/tests/sort/sort-rare.so\n" CUDA "pairs = no, yes\n"
+        run_config(ONE_QUICK_PASS RARE_PLUGIN CUDA
+                   "pairs = no, yes\n"
                    "[small]\nkeys = u32, u64, f32\nsizes = 3001, 7001, 70001\n" EVERY_ORDER
                    "[lumps]\nkeys = u32, u64\nsizes = 3000017\n",
                    NULL);
     assert_all_ok(&run, 3 * 2 * 3 * ORDERS + 2 * 2);
+}
+
+static void the_shortcut_fails_while_launches_overlap(void **state)
+{
+    (void)state;
+    setenv("SORT_RARE_OVERLAPS", "1", 1);
+    const outcome run =
+        run_config(SORT RARE_PLUGIN CUDA EVERY_ROW "order = few\nsizes = 700001\n", NULL);
+    unsetenv("SORT_RARE_OVERLAPS");
+    assert_all_ok(&run, ROW_TYPES);
 }
 
 static void cub(void **state)
@@ -78,9 +91,13 @@ int main(void)
     if (!have_gpu())
         return SKIPPED;
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_input), cmocka_unit_test(edges_of_warps_and_blocks),
-        cmocka_unit_test(both_routes), cmocka_unit_test(cub),
-        cmocka_unit_test(textbook),    cmocka_unit_test(twisted_inputs_on_an_old_gpu),
+        cmocka_unit_test(every_input),
+        cmocka_unit_test(edges_of_warps_and_blocks),
+        cmocka_unit_test(both_routes),
+        cmocka_unit_test(cub),
+        cmocka_unit_test(textbook),
+        cmocka_unit_test(twisted_inputs_on_an_old_gpu),
+        cmocka_unit_test(the_shortcut_fails_while_launches_overlap),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,8 +1,9 @@
 /* The GPU sort on a small, old and contrary GPU: it has four SMs, little shared memory and cache,
- * and no overlapping launches, and serves a warp's atomics from the last lane to the first. CUDA
- * allows that, and no GPU at hand does it. */
+ * and no overlapping launches unless SORT_RARE_OVERLAPS is set. It serves a warp's atomics from the
+ * last lane to the first. CUDA allows that, and no GPU at hand does it. */
 #include <algorithm>
 #include <cstdint>
+#include <cstdlib>
 #include <cuda_runtime.h>
 
 template <typename Number, typename Amount>
@@ -42,7 +43,8 @@ template <typename Kernel>
 cudaError_t get_old_attributes(cudaFuncAttributes *attributes, Kernel kernel)
 {
     const cudaError_t error = cudaFuncGetAttributes(attributes, kernel);
-    attributes->ptxVersion = std::min(attributes->ptxVersion, 75);
+    if (!std::getenv("SORT_RARE_OVERLAPS"))
+        attributes->ptxVersion = std::min(attributes->ptxVersion, 75);
     return error;
 }
 
