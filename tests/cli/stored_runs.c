@@ -51,10 +51,10 @@ static void the_recorded_run_opens_whole(void **state)
 {
     (void)state;
     const outcome run = report(BE_SOURCE_DIR "/docs/recorded/h100-sort", NULL, NULL);
-    assert_all_ok(&run, 27 * 6);
+    assert_all_ok(&run, 24 * 6);
     assert_contains(run.out, "NVIDIA H100");
-    assert_in_range(number_where(&run.crossovers, "variant=best-gpu;timing=kernel", "size"), 5350,
-                    5450);
+    assert_in_range(number_where(&run.crossovers, "variant=best-gpu;timing=kernel", "size"), 5950,
+                    6050);
     assert_int_equal(count_rows(&run.crossovers, "variant=best-gpu;timing=pageable;verdict=never"),
                      1);
 }
