@@ -3,6 +3,10 @@
 #include <hwy/contrib/sort/vqsort.h>
 #include <hwy/highway.h>
 
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
+
 namespace
 {
 
@@ -15,6 +19,19 @@ void sort_as(be_call *call)
 }
 
 } // namespace
+
+// Highway's general AVX-512 code compresses straight to memory, which Zen 4 does in microcode.
+// Without it, Highway takes its Zen 4 code if it has any, or else AVX2, at several times the speed.
+void sort_vqsort_set_up([[maybe_unused]] be_call *call)
+{
+#ifdef __x86_64__
+    constexpr uint32_t FAMILY_BITS = 0x0ff00f00, ZEN_3_OR_4 = 0x00a00f00;
+    uint32_t signature = 0, unused = 0;
+    __get_cpuid(1, &signature, &unused, &unused, &unused);
+    if (__builtin_cpu_is("amd") && (signature & FAMILY_BITS) == ZEN_3_OR_4)
+        hwy::DisableTargets(HWY_AVX3 | HWY_AVX3_DL);
+#endif
+}
 
 void sort_vqsort(be_call *call)
 {

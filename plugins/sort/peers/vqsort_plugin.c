@@ -11,6 +11,7 @@ static const be_variant variants[] = {
     {.name = "vqsort",
      .backend = BE_SERIAL,
      .flags = BE_ON_REQUEST,
+     .setup = IF_HIGHWAY(sort_vqsort_set_up, NULL),
      .run = IF_HIGHWAY(sort_vqsort, NULL),
      .help = "Highway's vectorised quicksort",
      .unavailable = IF_HIGHWAY(NULL, "built without Highway (libhwy-dev and a C++ compiler)")},
