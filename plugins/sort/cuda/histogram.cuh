@@ -76,12 +76,14 @@ __global__ void __launch_bounds__(HISTOGRAM_THREADS, 1)
         for (uint32_t row = 0; row < COUNTERS / RADIX; row++)
             atomicAdd(&mine[(row * RADIX + digit_of(grade, Scale::FIRST_PLACE + row)) * copies], 1);
     };
-    if constexpr (ON_FULL_ROUTE<Scale>)
+    if constexpr (ON_FULL_ROUTE<Scale>) {
         for_own_keys(sweep, count_key);
-    else if (sweep.progress->has_heavy_buckets)
-        watch_own_keys(sweep, scale, count_key);
-    else
-        for_own_keys(sweep, count_key);
+    } else {
+        if (sweep.progress->has_heavy_buckets)
+            watch_own_keys(sweep, scale, count_key);
+        else
+            for_own_keys(sweep, count_key);
+    }
     for (uint32_t i = blockIdx.x * HISTOGRAM_THREADS + threadIdx.x; i < sweep.tiles() * RADIX;
          i += gridDim.x * HISTOGRAM_THREADS)
         sweep.boards[0][i] = 0;
