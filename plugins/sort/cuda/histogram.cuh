@@ -12,9 +12,9 @@ template <typename Scale>
 constexpr uint32_t
     HISTOGRAM_COUNTERS = (PLACES<typename Scale::Grade> - Scale::FIRST_PLACE) * RADIX;
 
-/* Shares the keys among all threads of the grid, and visits each one's code. */
-template <typename Key, typename Visit>
-__device__ void for_own_keys(const Sweep<Key> &sweep, Visit visit)
+/* Shares the keys among all threads of the grid, and visits each one's code until `gives_up`. */
+template <typename Key, typename Visit, typename Test>
+__device__ void for_own_keys(const Sweep<Key> &sweep, Visit visit, Test gives_up)
 {
     constexpr uint32_t WIDTH = 16 / sizeof(Key), IN_FLIGHT = 4;
     struct alignas(16) Vector {
@@ -35,22 +35,35 @@ __device__ void for_own_keys(const Sweep<Key> &sweep, Visit visit)
             if (i + j * threads < vectors)
                 for (const Key key : loaded[j].keys)
                     visit(sweep.encoding.encode(key));
+        if (gives_up())
+            return;
     }
     if (thread < sweep.count % WIDTH)
         visit(sweep.encoding.encode(keys[vectors * WIDTH + thread]));
 }
 
-/* The same, and drops the shortcut on meeting a stray. */
+template <typename Key, typename Visit>
+__device__ void for_own_keys(const Sweep<Key> &sweep, Visit visit)
+{
+    for_own_keys(sweep, visit, [] { return false; });
+}
+
+/* The same, but the first stray drops the shortcut, and then all threads stop reading. */
 template <typename Key, typename Scale, typename Visit>
 __device__ void watch_own_keys(const Sweep<Key> &sweep, Scale scale, Visit visit)
 {
     StrayWatch<Key, Scale> watch(sweep, scale);
-    for_own_keys(sweep, [&](Key key) {
+    const auto watch_and_visit = [&](Key key) {
         watch.look_at(key);
         visit(key);
-    });
-    if (__syncthreads_or(watch.saw_stray()) && threadIdx.x == 0)
-        sweep.progress->shortcut_dropped = true;
+    };
+    const auto share_news = [&] {
+        if (watch.saw_stray())
+            sweep.progress->shortcut_dropped = true;
+        return sweep.progress->shortcut_dropped;
+    };
+    for_own_keys(sweep, watch_and_visit, share_news);
+    share_news();
 }
 
 /* Each counter has `copies` copies side by side in shared memory, a power of two, so that the lanes
