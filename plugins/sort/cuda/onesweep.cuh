@@ -65,7 +65,8 @@ __global__ void __launch_bounds__(S::THREADS, S::BLOCKS_PER_SM)
     for (uint32_t index = stage.next_tile; index < tiles; index = stage.next_tile) {
         const uint32_t first = index * sweep.tile_keys;
         Tile<S> tile;
-        tile.load(source.from(first), min(sweep.count - first, sweep.tile_keys), sweep.encoding);
+        tile.load_keys(source.keys + first, min(sweep.count - first, sweep.tile_keys),
+                       sweep.encoding);
         /* The keys come sorted by the earlier digits, so if the two ends agree, all do. */
         const auto earlier_digits_at = [&](uint32_t i) {
             const Key key = sweep.encoding.encode(source.keys[first + i]);
@@ -78,6 +79,8 @@ __global__ void __launch_bounds__(S::THREADS, S::BLOCKS_PER_SM)
             board.post_count(index, in_tile);
             next_board.erase(index);
         }
+        /* Not with the keys: that would delay the count, which later tiles wait for. */
+        tile.load_values(source.from(first).values);
         const uint32_t first_rank = scan_counts(stage, in_tile);
         move_to_ranks(tile, stage, digit);
         if (owns_digit()) {

@@ -119,21 +119,34 @@ struct Tile {
         });
     }
 
-    __device__ void load(Items<Key> source, uint32_t key_count, Encoding encoding)
+    __device__ void load_keys(const Key *source, uint32_t key_count, Encoding encoding)
     {
         lay_out(key_count);
         const Key padding = encoding.decode(~Key(0));
-        const Key *key = source.keys + first;
-        const uint32_t *value = S::PAIRS ? source.values + first : nullptr;
+        const Key *key = source + first;
         const int32_t left = int32_t(count - first);
         for_each_row([&](uint32_t row) {
-            const bool real = int32_t(row * LANES) < left;
-            keys[row] = real ? key[row * LANES] : padding;
-            if constexpr (S::PAIRS)
-                values[row] = real ? value[row * LANES] : 0;
+            keys[row] = int32_t(row * LANES) < left ? key[row * LANES] : padding;
         });
         if (encoding.flip_always)
             for_each_row([&](uint32_t row) { keys[row] = encoding.encode(keys[row]); });
+    }
+
+    __device__ void load_values(const uint32_t *source)
+    {
+        if constexpr (S::PAIRS) {
+            const uint32_t *value = source + first;
+            const int32_t left = int32_t(count - first);
+            for_each_row([&](uint32_t row) {
+                values[row] = int32_t(row * LANES) < left ? value[row * LANES] : 0;
+            });
+        }
+    }
+
+    __device__ void load(Items<Key> source, uint32_t key_count, Encoding encoding)
+    {
+        load_keys(source.keys, key_count, encoding);
+        load_values(source.values);
     }
 
     /* Takes the ranked keys back for another pass. */
