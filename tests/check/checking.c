@@ -50,7 +50,7 @@ static void assert_passes(const char *plugin, const char *set, const char *optio
     const outcome run = CHECK(plugin, "--set", set ? set : "seed=1", option);
     if (strchr(plugin, '-') && strstr(run.out, "FAILED: nothing could be checked")) {
         /* The flavour of OpenBLAS shows only in a call, so the wrong one skips every point. */
-        if (!strstr(run.out, "(libopenblas-openmp-dev)"))
+        if (!strstr(run.out, "not the OpenMP flavour"))
             assert_lacks(run.out, "skipped");
         printf("%s cannot run here\n", plugin);
         return;
