@@ -34,6 +34,11 @@ for CPU in core2duo Haswell; do
             { previous = $0 }
             END { print last }' | xargs)
         [[ $variants ]] || continue
+        # OpenBLAS obeys this setting even on a processor that lacks the core's instructions.
+        if [[ $name == gemm && ${OPENBLAS_CORETYPE:-} ]]; then
+            echo "$CPU: OpenBLAS is left out, since OPENBLAS_CORETYPE is set for the real processor"
+            variants=$(xargs -n 1 <<<"$variants" | grep -v '^openblas' | xargs)
+        fi
         case $name in
         gemm) problems=$'sizes = 5, 130\nactivation = none, gelu' ;;
         sort) problems=$'sizes = 20, 3000, 150k\nkeys = u32, u64, f32\npairs = no, yes' ;;
