@@ -4,7 +4,10 @@ breakeven_add_test(gemm_check SOURCES test_check.c LIBRARIES be_test_support
   DEPENDS gemm gemm-faults)
 target_compile_definitions(test_gemm_check PRIVATE GEMM_FAULTS="$<TARGET_FILE:gemm-faults>")
 
-breakeven_add_test(gemm_cpu SOURCES test_cpu.c LIBRARIES be_test_support DEPENDS gemm gemm-openblas)
+add_library(old-core MODULE old_core.c)
+breakeven_add_test(gemm_cpu SOURCES test_cpu.c LIBRARIES be_test_support
+  DEPENDS gemm gemm-openblas old-core)
+target_compile_definitions(test_gemm_cpu PRIVATE OLD_CORE="$<TARGET_FILE:old-core>")
 
 breakeven_add_test(gemm_gpu SOURCES test_gpu.c LIBRARIES be_test_support DEPENDS gemm gemm-cublas
   LABELS gpu)

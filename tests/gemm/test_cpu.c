@@ -2,6 +2,7 @@
 #include "support/harness.h"
 
 #include <string.h>
+#include <unistd.h>
 
 #define GEMM ONE_QUICK_PASS "plugin = gemm\n"
 #define EVERY_EPILOGUE "bias = no, yes\nactivation = none, relu, gelu\n"
@@ -66,11 +67,16 @@ static void an_outdated_openblas_core_is_pointed_out(void **state)
         skip();
     const char *config =
         write_file(new_path(".ini"), GEMM "[gemm]\nvariants = openblas\nsizes = 9\n");
-    const outcome run = run_program(WORDS("env", "OPENBLAS_CORETYPE=Prescott", "PATH=/nonexistent",
-                                          BE_HARNESS, config, "--out", new_path(""), "--quiet"));
+    /* LD_PRELOAD cannot hold a space, and the build's path may. */
+    const char *old_core = new_path(".so");
+    assert_int_equal(symlink(OLD_CORE, old_core), 0);
+    const outcome run = run_program(
+        WORDS("env", text_of("LD_PRELOAD=%s", old_core), "ASAN_OPTIONS=verify_asan_link_order=0",
+              "PATH=/nonexistent", BE_HARNESS, config, "--out", new_path(""), "--quiet"));
     assert_status(&run, 0);
     if (strstr(run.out, "libopenblas-openmp-dev"))
         skip();
+    assert_contains(run.out, "Prescott");
     assert_contains(run.out, "OPENBLAS_CORETYPE=");
 #else
     skip();
