@@ -1,6 +1,9 @@
 # See README.md here.
 option(BREAKEVEN_FUZZ "Build the libFuzzer targets; needs clang and BREAKEVEN_SANITIZE" OFF)
 if(NOT BREAKEVEN_FUZZ)
+  # Compiled all the same, so that they keep up with the code and clang-tidy sees them.
+  add_library(fuzz_drivers OBJECT fuzz_config.c fuzz_run.c)
+  target_link_libraries(fuzz_drivers PRIVATE be_plan be_store be_analysis)
   return()
 endif()
 if(NOT CMAKE_C_COMPILER_ID MATCHES "Clang" OR NOT BREAKEVEN_SANITIZE)
