@@ -62,9 +62,11 @@ static json_t *openmp_settings(char *const *environment)
     for (; *environment; environment++) {
         const char *const value = strchr(*environment, '=');
         if (value &&
-            (strncmp(*environment, "OMP_", 4) == 0 || strncmp(*environment, "GOMP_", 5) == 0))
-            json_object_setn_new(settings, *environment, (size_t)(value - *environment),
-                                 be_json_text(value + 1));
+            (strncmp(*environment, "OMP_", 4) == 0 || strncmp(*environment, "GOMP_", 5) == 0)) {
+            char name[128];
+            snprintf(name, sizeof name, "%.*s", (int)(value - *environment), *environment);
+            json_object_set_new(settings, name, be_json_text(value + 1));
+        }
     }
     return settings;
 }
