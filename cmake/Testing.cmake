@@ -1,6 +1,7 @@
 # breakeven_add_test(NAME SOURCES file... [LIBRARIES lib...] [DEPENDS target...] [LABELS label...])
 #
-# Adds the cmocka program test_NAME as the test NAME; exit status 77 means skipped.
+# Adds the cmocka program test_NAME as the test NAME. It shows as skipped if it exits with status 77,
+# or if a case calls skip() and none fails.
 # Call it only if BREAKEVEN_TESTS.
 function(breakeven_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;DEPENDS;LABELS")
@@ -9,7 +10,8 @@ function(breakeven_add_test name)
   if(arg_DEPENDS)
     add_dependencies(test_${name} ${arg_DEPENDS})
   endif()
-  add_test(NAME ${name} COMMAND test_${name})
+  add_test(NAME ${name}
+    COMMAND bash "${PROJECT_SOURCE_DIR}/tests/support/report-skips" $<TARGET_FILE:test_${name}>)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS "${arg_LABELS}" TIMEOUT 600)
 endfunction()
 
