@@ -8,6 +8,7 @@ set(CMAKE_INSTALL_DOCDIR share/doc/breakeven CACHE PATH "Where the manual is ins
 include(GNUInstallDirs)
 include(Dependencies)
 include(Diagnostics) # after the dependencies, so that fetched code keeps its own flags
+include(CompilerCache)
 include(BreakevenPlugin)
 include(Testing)
 
