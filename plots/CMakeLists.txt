@@ -9,6 +9,6 @@ endforeach()
 configure_file(embedded.c.in embedded.c @ONLY)
 
 add_library(be_plots STATIC
-  bars.c callouts.c gallery.c gnuplot.c heat.c lines.c page.c ruler.c script.c text.c
+  axis.c bars.c callouts.c folder.c gnuplot.c heat.c lines.c page.c script.c text.c
   "${CMAKE_CURRENT_BINARY_DIR}/embedded.c")
 target_link_libraries(be_plots PUBLIC be_base)

@@ -51,23 +51,23 @@ static survey survey_of(be_page *page, const be_bar_chart *chart)
             be_limits_include(&found.data, &chart->x, bar->low);
             be_limits_include(&found.data, &chart->x, bar->high);
             if (bar->kind)
-                be_page_key(page, bar->kind, bar->pen, BE_PATCH);
+                be_page_add_to_legend(page, bar->kind, bar->pen, BE_PATCH);
         }
     }
     return found;
 }
 
 /* Leaves room for the values on the right, and on a log scale a stub of the shortest bar. */
-static be_ruler axis_for(be_arena *arena, const be_scale *scale, survey found, double length)
+static be_axis axis_for(be_arena *arena, const be_scale *scale, survey found, double length)
 {
-    be_ruler axis = {.range = be_limits_padded(scale, found.data), .log = scale->log};
+    be_axis axis = {.range = be_limits_padded(scale, found.data), .log = scale->log};
     const double spare = fmin(found.widest_value / length, 0.5);
-    const be_limits range = {scale->log ? be_ruler_value(&axis, -0.04) : axis.range.min,
-                             be_ruler_value(&axis, 1 / (1 - spare))};
-    return be_ruler_make(arena, scale, range, BE_ACROSS, length);
+    const be_limits range = {scale->log ? be_axis_value(&axis, -0.04) : axis.range.min,
+                             be_axis_value(&axis, 1 / (1 - spare))};
+    return be_axis_make(arena, scale, range, BE_ACROSS, length);
 }
 
-static void add_bars(be_page *page, const be_scale *scale, const be_ruler *x, be_box box, double y,
+static void add_bars(be_page *page, const be_scale *scale, const be_axis *x, be_box box, double y,
                      const be_row *row)
 {
     be_script *const script = &page->script;
@@ -76,7 +76,7 @@ static void add_bars(be_page *page, const be_scale *scale, const be_ruler *x, be
     double end = base;
     for (const be_bar *bar = row->bars; bar < row->bars + row->bar_count; bar++) {
         const double from = isnan(bar->from) ? base : bar->from;
-        const double width = fabs(be_ruler_share(x, bar->to) - be_ruler_share(x, from)) * length;
+        const double width = fabs(be_axis_share(x, bar->to) - be_axis_share(x, from)) * length;
         be_data_line(script, "%g %.6g %.6g %.6g %.6g %g %d %g # %s %s", y - box.top, from, bar->to,
                      bar->low, bar->high, be_page_pen(page, bar->pen), width >= NARROWEST_OUTLINED,
                      height_of(row), be_quoted(&script->arena, row->heading),
@@ -84,11 +84,11 @@ static void add_bars(be_page *page, const be_scale *scale, const be_ruler *x, be
         end = fmax(end, fmax(bar->to, bar->high));
     }
     if (row->value)
-        be_page_text(page, BE_SMALL, BE_LEFT, box.left + be_ruler_share(x, end) * length + PADDING,
+        be_page_text(page, BE_SMALL, BE_LEFT, box.left + be_axis_share(x, end) * length + PADDING,
                      y, row->value);
 }
 
-static void add_rows(be_page *page, const be_bar_chart *chart, const be_ruler *x, be_box box)
+static void add_rows(be_page *page, const be_bar_chart *chart, const be_axis *x, be_box box)
 {
     be_arena *const arena = &page->script.arena;
     double y = box.top - STRIP_INSET;
@@ -115,7 +115,7 @@ static void add_rows(be_page *page, const be_bar_chart *chart, const be_ruler *x
     }
 }
 
-void be_add_bar_chart(be_gallery *gallery, const be_caption *caption, const be_bar_chart *chart)
+void be_add_bar_chart(be_chart_folder *folder, const be_caption *caption, const be_bar_chart *chart)
 {
     be_page page;
     be_page_begin(&page, caption);
@@ -133,12 +133,12 @@ void be_add_bar_chart(be_gallery *gallery, const be_caption *caption, const be_b
                                   BE_TICK_GAP,
                           .right = page.width - RIGHT_MARGIN,
                           .height = found.height};
-    const be_ruler x = axis_for(&script->arena, &chart->x, found, be_panel_width(&grid));
+    const be_axis x = axis_for(&script->arena, &chart->x, found, be_panel_width(&grid));
     const be_box box = *be_page_panels(&page, &grid, &x, NULL);
     be_set_number(script, "ratios", chart->x.quantity == BE_RATIO);
 
     be_data_line(script, "# A line for each bar: points from the top, from, to, low, high, pen, "
                          "1 for an outline, and the row's height.");
     add_rows(&page, chart, &x, box);
-    be_page_end(&page, gallery, be_gp_bars);
+    be_page_end(&page, folder, be_gp_bars);
 }

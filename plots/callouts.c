@@ -10,34 +10,34 @@ enum { COST_OF_INK = 14, COST_OF_GRAZE = 2, COST_OF_TANGLE = 60 };
 
 typedef struct scene {
     be_box panel;
-    const be_spot *ink;
+    const be_position *ink;
     size_t ink_count;
     const be_callout *callouts;
     size_t count;
 } scene;
 
-static bool covers(const be_callout *label, be_spot spot, double reach_x, double reach_y)
+static bool covers(const be_callout *label, be_position position, double reach_x, double reach_y)
 {
-    return fabs(spot.x - label->centre.x) < label->width / 2 + reach_x &&
-           fabs(spot.y - label->centre.y) < label->height / 2 + reach_y;
+    return fabs(position.x - label->centre.x) < label->width / 2 + reach_x &&
+           fabs(position.y - label->centre.y) < label->height / 2 + reach_y;
 }
 
 static bool hides_leader(const be_callout *label, const be_callout *of)
 {
     for (int i = 1; i < LEADER_PROBES; i++) {
         const double share = (double)i / LEADER_PROBES;
-        const be_spot spot = {of->anchor.x + share * (of->centre.x - of->anchor.x),
-                              of->anchor.y + share * (of->centre.y - of->anchor.y)};
-        if (covers(label, spot, CLEARANCE, CLEARANCE))
+        const be_position position = {of->anchor.x + share * (of->centre.x - of->anchor.x),
+                                      of->anchor.y + share * (of->centre.y - of->anchor.y)};
+        if (covers(label, position, CLEARANCE, CLEARANCE))
             return true;
     }
     return false;
 }
 
-static double side_of_leader(const be_callout *of, be_spot spot)
+static double side_of_leader(const be_callout *of, be_position position)
 {
-    return (of->centre.x - of->anchor.x) * (spot.y - of->anchor.y) -
-           (of->centre.y - of->anchor.y) * (spot.x - of->anchor.x);
+    return (of->centre.x - of->anchor.x) * (position.y - of->anchor.y) -
+           (of->centre.y - of->anchor.y) * (position.x - of->anchor.x);
 }
 
 static bool tangled(const be_callout *a, const be_callout *b)
@@ -67,9 +67,9 @@ static double cost_of(const scene *all, const be_callout *label)
         if (other->placed && tangled(label, other))
             cost += COST_OF_TANGLE;
     }
-    for (const be_spot *spot = all->ink; spot < all->ink + all->ink_count; spot++)
-        if (covers(label, *spot, RING, RING))
-            cost += covers(label, *spot, CLEARANCE, CLEARANCE) ? COST_OF_INK : COST_OF_GRAZE;
+    for (const be_position *position = all->ink; position < all->ink + all->ink_count; position++)
+        if (covers(label, *position, RING, RING))
+            cost += covers(label, *position, CLEARANCE, CLEARANCE) ? COST_OF_INK : COST_OF_GRAZE;
     return cost;
 }
 
@@ -84,8 +84,9 @@ static void place(const scene *all, be_callout *callout)
         for (int direction = 0; direction < DIRECTIONS; direction++) {
             const double angle = 2 * M_PI * direction / DIRECTIONS;
             const double distance = NEAREST + step * STRIDE;
-            trial.centre = (be_spot){trial.anchor.x + cos(angle) * (distance + trial.width / 2),
-                                     trial.anchor.y + sin(angle) * (distance + trial.height / 2)};
+            trial.centre =
+                (be_position){trial.anchor.x + cos(angle) * (distance + trial.width / 2),
+                              trial.anchor.y + sin(angle) * (distance + trial.height / 2)};
             const double cost = cost_of(all, &trial);
             if (cost < least) {
                 least = cost;
@@ -96,7 +97,7 @@ static void place(const scene *all, be_callout *callout)
 }
 
 /* In the second round the early labels can give way to the later ones. */
-void be_place_callouts(be_box panel, const be_spot *ink, size_t ink_count, be_callout *callouts,
+void be_place_callouts(be_box panel, const be_position *ink, size_t ink_count, be_callout *callouts,
                        size_t count)
 {
     const scene all = {panel, ink, ink_count, callouts, count};

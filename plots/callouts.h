@@ -4,20 +4,20 @@
 
 #include "plots/page.h"
 
-typedef struct be_spot {
+typedef struct be_position {
     double x, y;
-} be_spot;
+} be_position;
 
 typedef struct be_callout {
     const char *text;
-    be_spot anchor;
+    be_position anchor;
     double width, height;
-    be_spot centre; /* of the label, if it was placed */
+    be_position centre; /* of the label, if it was placed */
     bool placed;
 } be_callout;
 
-/* `ink` is spots along everything drawn in the panel. */
-void be_place_callouts(be_box panel, const be_spot *ink, size_t ink_count, be_callout *callouts,
+/* `ink` is positions along everything drawn in the panel. */
+void be_place_callouts(be_box panel, const be_position *ink, size_t ink_count, be_callout *callouts,
                        size_t count);
 
 #endif

@@ -66,7 +66,7 @@ typedef struct be_crossing {
     const char *label;
 } be_crossing;
 
-typedef struct be_trace {
+typedef struct be_chart_curve {
     const char *name; /* curves of one name share an entry in the legend */
     be_pen pen;
     bool flat; /* its one dot holds for every x */
@@ -74,11 +74,11 @@ typedef struct be_trace {
     size_t dot_count;
     be_crossing *crossings;
     size_t crossing_count;
-} be_trace;
+} be_chart_curve;
 
 typedef struct be_panel {
     const char *title; /* NULL for none */
-    be_trace *curves;
+    be_chart_curve *curves;
     size_t curve_count;
 } be_panel;
 
@@ -129,15 +129,18 @@ typedef struct be_heat_chart {
 } be_heat_chart;
 
 /* A folder of charts. */
-typedef struct be_gallery be_gallery;
+typedef struct be_chart_folder be_chart_folder;
 
-/* Removes the charts that an earlier gallery left in the folder. */
-be_gallery *be_gallery_open(be_arena *arena, const char *folder);
+/* Removes the charts that an earlier report left in the folder. */
+be_chart_folder *be_chart_folder_open(be_arena *arena, const char *path);
 
 /* Each writes a .gp and a .dat, for a chart that has something to show. */
-void be_add_line_chart(be_gallery *gallery, const be_caption *caption, const be_line_chart *chart);
-void be_add_bar_chart(be_gallery *gallery, const be_caption *caption, const be_bar_chart *chart);
-void be_add_heat_chart(be_gallery *gallery, const be_caption *caption, const be_heat_chart *chart);
+void be_add_line_chart(be_chart_folder *folder, const be_caption *caption,
+                       const be_line_chart *chart);
+void be_add_bar_chart(be_chart_folder *folder, const be_caption *caption,
+                      const be_bar_chart *chart);
+void be_add_heat_chart(be_chart_folder *folder, const be_caption *caption,
+                       const be_heat_chart *chart);
 
 typedef struct be_picture {
     const char *description, *svg;
@@ -150,11 +153,11 @@ typedef struct be_pictures {
     size_t left_out, undrawn; /* for want of room; for want of gnuplot */
 } be_pictures;
 
-/* Has be_gallery_draw fill `pictures` too, in the gallery's arena. */
-void be_gallery_collect(be_gallery *gallery, be_pictures *pictures);
+/* Has be_chart_folder_draw fill `pictures` too, in the arena that it was opened with. */
+void be_chart_folder_collect(be_chart_folder *folder, be_pictures *pictures);
 
 /* Writes all.gp and has gnuplot draw it. False if a file could not be written, here or earlier.
  * Trouble with gnuplot only gets a line on stderr. */
-bool be_gallery_draw(be_gallery *gallery, be_error *error);
+bool be_chart_folder_draw(be_chart_folder *folder, be_error *error);
 
 #endif

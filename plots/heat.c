@@ -8,7 +8,7 @@
 enum { KEY_ROOM = 78, TILE_HEIGHT = 26, LOWEST = 110, TALLEST = 300 };
 
 /* In the unit of the colour scale. Empty if it does not fit. */
-static const char *tile_label(be_arena *arena, be_tile tile, const be_ruler *colour, double width,
+static const char *tile_label(be_arena *arena, be_tile tile, const be_axis *colour, double width,
                               double height)
 {
     const double value = tile.value / colour->unit;
@@ -21,7 +21,7 @@ static const char *tile_label(be_arena *arena, be_tile tile, const be_ruler *col
 }
 
 static void add_map(be_page *page, const be_heat_chart *chart, const be_map *map,
-                    const be_ruler *colour, be_box box)
+                    const be_axis *colour, be_box box)
 {
     be_script *const script = &page->script;
     const size_t columns = chart->x.stop_count;
@@ -41,7 +41,8 @@ static void add_map(be_page *page, const be_heat_chart *chart, const be_map *map
     be_data_line(script, "\n");
 }
 
-void be_add_heat_chart(be_gallery *gallery, const be_caption *caption, const be_heat_chart *chart)
+void be_add_heat_chart(be_chart_folder *folder, const be_caption *caption,
+                       const be_heat_chart *chart)
 {
     be_limits data = BE_NO_LIMITS;
     for (size_t m = 0; m < chart->map_count; m++)
@@ -63,14 +64,13 @@ void be_add_heat_chart(be_gallery *gallery, const be_caption *caption, const be_
                         fmin(fmax(chart->map_count > 1 ? wanted : 1.5 * wanted, LOWEST), TALLEST),
                     .titled = true};
     be_page_fit(&page, &grid);
-    const be_ruler y = be_ruler_of_stops(&script->arena, &chart->y, BE_UP, grid.height);
-    grid.left = be_ruler_margin(&y);
-    const be_ruler x =
-        be_ruler_of_stops(&script->arena, &chart->x, BE_ACROSS, be_panel_width(&grid));
+    const be_axis y = be_axis_of_stops(&script->arena, &chart->y, BE_UP, grid.height);
+    grid.left = be_axis_margin(&y);
+    const be_axis x = be_axis_of_stops(&script->arena, &chart->x, BE_ACROSS, be_panel_width(&grid));
     const be_box *const boxes = be_page_panels(&page, &grid, &x, &y);
 
-    const be_ruler colour = be_ruler_make(&script->arena, &chart->colour, data, BE_UP, grid.height);
-    be_set_ruler(script, "colour", &colour);
+    const be_axis colour = be_axis_make(&script->arena, &chart->colour, data, BE_UP, grid.height);
+    be_set_axis(script, "colour", &colour);
     be_set_number(script, "scale_left", grid.right + BE_PAGE_MARGIN);
     be_page_text(&page, BE_SMALL, BE_UPRIGHT, page.width - BE_PAGE_MARGIN - 2,
                  (boxes->top + boxes->bottom) / 2,
@@ -79,5 +79,5 @@ void be_add_heat_chart(be_gallery *gallery, const be_caption *caption, const be_
     be_data_line(script, "# A block for each panel: column, row, value, label, x, y.");
     for (size_t m = 0; m < chart->map_count; m++)
         add_map(&page, chart, &chart->maps[m], &colour, boxes[m]);
-    be_page_end(&page, gallery, be_gp_heat);
+    be_page_end(&page, folder, be_gp_heat);
 }

@@ -10,29 +10,29 @@ enum { RIGHT_MARGIN = 20, INK_STEP = 3, FEW_DOTS = 3, WIDTH_FOR_TWO = 400 };
 /* One panel, and what has been drawn in it. */
 typedef struct canvas {
     be_page *page;
-    const be_ruler *x, *y;
+    const be_axis *x, *y;
     be_box box;
     double number;
-    be_spot *ink;
+    be_position *ink;
     size_t ink_count;
 } canvas;
 
-static be_spot spot_of(const canvas *on, double x, double y)
+static be_position spot_of(const canvas *on, double x, double y)
 {
-    return (be_spot){on->box.left + be_ruler_share(on->x, x) * (on->box.right - on->box.left),
-                     on->box.bottom - be_ruler_share(on->y, y) * (on->box.bottom - on->box.top)};
+    return (be_position){on->box.left + be_axis_share(on->x, x) * (on->box.right - on->box.left),
+                         on->box.bottom - be_axis_share(on->y, y) * (on->box.bottom - on->box.top)};
 }
 
-static void add_ink(canvas *on, be_spot from, be_spot to)
+static void add_ink(canvas *on, be_position from, be_position to)
 {
     const double length = hypot(to.x - from.x, to.y - from.y);
     const int steps = isfinite(length) ? (int)(fmin(length, on->page->width) / INK_STEP) + 1 : 0;
     for (int i = 0; i < steps; i++)
-        *BE_PUSH(&on->page->script.arena, on->ink, on->ink_count) =
-            (be_spot){from.x + (to.x - from.x) * i / steps, from.y + (to.y - from.y) * i / steps};
+        *BE_PUSH(&on->page->script.arena, on->ink, on->ink_count) = (be_position){
+            from.x + (to.x - from.x) * i / steps, from.y + (to.y - from.y) * i / steps};
 }
 
-static void add_curve(canvas *on, const be_panel *panel, const be_trace *curve)
+static void add_curve(canvas *on, const be_panel *panel, const be_chart_curve *curve)
 {
     be_script *const script = &on->page->script;
     be_dot ends[] = {*curve->dots, *curve->dots};
@@ -55,12 +55,12 @@ static void add_curve(canvas *on, const be_panel *panel, const be_trace *curve)
     be_data_line(script, "\n");
 }
 
-static void add_mark(const canvas *on, const be_trace *curve, const be_crossing *crossing,
+static void add_mark(const canvas *on, const be_chart_curve *curve, const be_crossing *crossing,
                      const be_callout *callout)
 {
     be_script *const script = &on->page->script;
     const be_box box = on->box;
-    const be_spot centre = callout->placed ? callout->centre : callout->anchor;
+    const be_position centre = callout->placed ? callout->centre : callout->anchor;
     be_push_number(script, "mark_panel", on->number);
     be_push_number(script, "mark_pen", be_page_pen(on->page, curve->pen));
     be_push_number(script, "mark_x", crossing->x);
@@ -71,18 +71,18 @@ static void add_mark(const canvas *on, const be_trace *curve, const be_crossing 
                    isnan(crossing->high) ? crossing->x : fmin(crossing->high, on->x->range.max));
     be_push_text(script, "tag", callout->placed ? crossing->label : "");
     be_push_number(script, "tag_x",
-                   be_ruler_value(on->x, (centre.x - box.left) / (box.right - box.left)));
+                   be_axis_value(on->x, (centre.x - box.left) / (box.right - box.left)));
     be_push_number(script, "tag_y",
-                   be_ruler_value(on->y, (box.bottom - centre.y) / (box.bottom - box.top)));
+                   be_axis_value(on->y, (box.bottom - centre.y) / (box.bottom - box.top)));
     be_push_number(script, "tag_width", callout->width);
     be_push_number(script, "tag_height", callout->height);
 }
 
-/* Curves that cross at one spot, at the same size, share a label. */
+/* Curves that cross at one position, at the same size, share a label. */
 static size_t callout_for(const canvas *on, const be_crossing *crossing, be_callout **callouts,
                           size_t *count)
 {
-    const be_spot anchor = spot_of(on, crossing->x, crossing->y);
+    const be_position anchor = spot_of(on, crossing->x, crossing->y);
     for (size_t c = 0; c < *count; c++) {
         const be_callout *const other = &(*callouts)[c];
         if (strcmp(other->text, crossing->label) == 0 &&
@@ -99,15 +99,15 @@ static size_t callout_for(const canvas *on, const be_crossing *crossing, be_call
 
 static void add_crossings(const canvas *on, const be_panel *panel)
 {
-    const be_trace *const end = panel->curves + panel->curve_count;
+    const be_chart_curve *const end = panel->curves + panel->curve_count;
     be_callout *callouts = NULL;
     size_t count = 0;
-    for (const be_trace *curve = panel->curves; curve < end; curve++)
+    for (const be_chart_curve *curve = panel->curves; curve < end; curve++)
         for (size_t c = 0; c < curve->crossing_count; c++)
             callout_for(on, &curve->crossings[c], &callouts, &count);
     be_place_callouts(on->box, on->ink, on->ink_count, callouts, count);
 
-    for (const be_trace *curve = panel->curves; curve < end; curve++)
+    for (const be_chart_curve *curve = panel->curves; curve < end; curve++)
         for (size_t c = 0; c < curve->crossing_count; c++) {
             const size_t at = callout_for(on, &curve->crossings[c], &callouts, &count);
             add_mark(on, curve, &curve->crossings[c], &callouts[at]);
@@ -115,7 +115,7 @@ static void add_crossings(const canvas *on, const be_panel *panel)
         }
 }
 
-static be_sample sample_for(const be_trace *curve)
+static be_sample sample_for(const be_chart_curve *curve)
 {
     if (curve->flat || curve->dots->unmarked)
         return BE_BARE_LINE;
@@ -128,8 +128,8 @@ static size_t survey(be_page *page, const be_line_chart *chart, be_limits *x, be
     size_t most = 0;
     for (const be_panel *panel = chart->panels; panel < chart->panels + chart->panel_count; panel++)
         for (size_t c = 0; c < panel->curve_count; c++) {
-            const be_trace *const curve = &panel->curves[c];
-            be_page_key(page, curve->name, curve->pen, sample_for(curve));
+            const be_chart_curve *const curve = &panel->curves[c];
+            be_page_add_to_legend(page, curve->name, curve->pen, sample_for(curve));
             most = BE_MAX(most, curve->dot_count);
             for (const be_dot *dot = curve->dots; dot < curve->dots + curve->dot_count; dot++) {
                 if (!curve->flat && !isnan(dot->y))
@@ -156,7 +156,8 @@ static be_grid grid_for(const be_page *page, const be_line_chart *chart)
                      .titled = chart->panels->title != NULL};
 }
 
-void be_add_line_chart(be_gallery *gallery, const be_caption *caption, const be_line_chart *chart)
+void be_add_line_chart(be_chart_folder *folder, const be_caption *caption,
+                       const be_line_chart *chart)
 {
     be_page page;
     be_page_begin(&page, caption);
@@ -172,11 +173,11 @@ void be_add_line_chart(be_gallery *gallery, const be_caption *caption, const be_
 
     be_grid grid = grid_for(&page, chart);
     be_page_fit(&page, &grid);
-    const be_ruler y = be_ruler_make(&script->arena, &chart->y, be_limits_padded(&chart->y, y_data),
-                                     BE_UP, grid.height);
-    grid.left = be_ruler_margin(&y);
-    const be_ruler x = be_ruler_make(&script->arena, &chart->x, be_limits_padded(&chart->x, x_data),
-                                     BE_ACROSS, be_panel_width(&grid));
+    const be_axis y = be_axis_make(&script->arena, &chart->y, be_limits_padded(&chart->y, y_data),
+                                   BE_UP, grid.height);
+    grid.left = be_axis_margin(&y);
+    const be_axis x = be_axis_make(&script->arena, &chart->x, be_limits_padded(&chart->x, x_data),
+                                   BE_ACROSS, be_panel_width(&grid));
     const be_box *const boxes = be_page_panels(&page, &grid, &x, &y);
     const bool ratios = chart->y.quantity == BE_RATIO;
     be_set_number(script, "ratios", ratios);
@@ -196,5 +197,5 @@ void be_add_line_chart(be_gallery *gallery, const be_caption *caption, const be_
             add_curve(&on, panel, &panel->curves[c]);
         add_crossings(&on, panel);
     }
-    be_page_end(&page, gallery, be_gp_lines);
+    be_page_end(&page, folder, be_gp_lines);
 }

@@ -9,11 +9,11 @@ enum { PAGE_WIDTH = 576, BODY_SIZE = 11, SMALLEST_SIZE = 6, LARGEST_SIZE = 18 };
 enum { NARROWEST_PAGE = 320, LOWEST_PANEL = 48, ABOVE_FOOTNOTES = 6, BELOW_FOOTNOTES = 8 };
 enum { MOST_LINES = 5, PANEL_GAP = 16, SAMPLE_WIDTH = 30, KEY_GAP = 12, OVERHANG = 24 };
 
-typedef struct be_key {
+typedef struct be_legend_entry {
     const char *name;
     be_pen pen;
     be_sample sample;
-} key;
+} legend_entry;
 
 void be_page_text(be_page *page, be_face face, be_align align, double x, double y, const char *text)
 {
@@ -77,15 +77,16 @@ double be_page_pen(be_page *page, be_pen pen)
                                   (double)(pen.dash % BE_DISTINCT_DASHES + 1));
 }
 
-void be_page_key(be_page *page, const char *name, be_pen pen, be_sample sample)
+void be_page_add_to_legend(be_page *page, const char *name, be_pen pen, be_sample sample)
 {
-    for (size_t k = 0; k < page->key_count; k++)
-        if (strcmp(page->keys[k].name, name) == 0)
+    for (size_t k = 0; k < page->legend_count; k++)
+        if (strcmp(page->legend[k].name, name) == 0)
             return;
-    *BE_PUSH(&page->script.arena, page->keys, page->key_count) = (key){name, pen, sample};
+    *BE_PUSH(&page->script.arena, page->legend, page->legend_count) =
+        (legend_entry){name, pen, sample};
 }
 
-static double sample_width(const key *entry)
+static double sample_width(const legend_entry *entry)
 {
     return entry->sample == BE_PATCH ? SAMPLE_WIDTH / 2.0 : SAMPLE_WIDTH;
 }
@@ -93,18 +94,18 @@ static double sample_width(const key *entry)
 static double column_width(const be_page *page, size_t first, size_t rows)
 {
     double width = 0;
-    for (size_t k = first; k < BE_MIN(first + rows, page->key_count); k++)
-        width =
-            fmax(width, sample_width(&page->keys[k]) + be_text_width(BE_SMALL, page->keys[k].name));
+    for (size_t k = first; k < BE_MIN(first + rows, page->legend_count); k++)
+        width = fmax(width, sample_width(&page->legend[k]) +
+                                be_text_width(BE_SMALL, page->legend[k].name));
     return width + KEY_GAP;
 }
 
 static size_t legend_rows(const be_page *page)
 {
     size_t rows = 1;
-    for (; rows < page->key_count; rows++) {
+    for (; rows < page->legend_count; rows++) {
         double width = 0;
-        for (size_t first = 0; first < page->key_count; first += rows)
+        for (size_t first = 0; first < page->legend_count; first += rows)
             width += column_width(page, first, rows);
         if (width <= page->width - 2 * BE_PAGE_MARGIN)
             break;
@@ -114,15 +115,15 @@ static size_t legend_rows(const be_page *page)
 
 void be_page_legend(be_page *page)
 {
-    if (page->key_count == 0)
+    if (page->legend_count == 0)
         return;
     const size_t rows = legend_rows(page);
     const double step = be_line_height(BE_SMALL) + 1;
     double x = BE_PAGE_MARGIN;
-    for (size_t k = 0; k < page->key_count; k++) {
+    for (size_t k = 0; k < page->legend_count; k++) {
         if (k > 0 && k % rows == 0)
             x += column_width(page, k - rows, rows);
-        const key *const entry = &page->keys[k];
+        const legend_entry *const entry = &page->legend[k];
         const double y = page->y + ((double)(k % rows) + 0.5) * step;
         const double name_x = x + sample_width(entry);
         be_push_number(&page->script, "key_pen", be_page_pen(page, entry->pen));
@@ -142,7 +143,7 @@ double be_panel_width(const be_grid *grid)
     return (grid->right - grid->left + PANEL_GAP) / (double)grid->columns - PANEL_GAP;
 }
 
-double be_ruler_margin(const be_ruler *y)
+double be_axis_margin(const be_axis *y)
 {
     return BE_PAGE_MARGIN + be_line_height(BE_BODY) + be_widest_tick(y) + BE_TICK_GAP;
 }
@@ -180,7 +181,7 @@ static const char *fitted_title(be_arena *arena, be_face face, const char *title
     return be_shorten(arena, face, title, width);
 }
 
-be_box *be_page_panels(be_page *page, const be_grid *grid, const be_ruler *x, const be_ruler *y)
+be_box *be_page_panels(be_page *page, const be_grid *grid, const be_axis *x, const be_axis *y)
 {
     be_script *const script = &page->script;
     be_box *const boxes = BE_NEW(&script->arena, be_box, grid->count);
@@ -201,11 +202,11 @@ be_box *be_page_panels(be_page *page, const be_grid *grid, const be_ruler *x, co
     const double bottom = boxes[grid->count - 1].bottom;
     const double half_line = be_line_height(BE_BODY) / 2;
     page->y = bottom + be_line_height(BE_SMALL) + BE_TICK_GAP + 2 * half_line;
-    be_set_ruler(script, "x", x);
+    be_set_axis(script, "x", x);
     be_page_text(page, BE_BODY, BE_CENTRE, (grid->left + grid->right) / 2, page->y - half_line,
                  be_shorten(&script->arena, BE_BODY, x->title, grid->right - grid->left));
     if (y) {
-        be_set_ruler(script, "y", y);
+        be_set_axis(script, "y", y);
         be_page_text(
             page, BE_BODY, BE_UPRIGHT, BE_PAGE_MARGIN + half_line - 2, (boxes->top + bottom) / 2,
             fitted_title(&script->arena, BE_BODY, y->title, bottom - boxes->top + OVERHANG));
@@ -222,11 +223,11 @@ void be_page_panel_title(be_page *page, be_box panel, const char *title)
                  fitted_title(arena, BE_HEADING, title, width));
 }
 
-void be_page_end(be_page *page, be_gallery *gallery, const char *layout)
+void be_page_end(be_page *page, be_chart_folder *folder, const char *layout)
 {
     page->y += ABOVE_FOOTNOTES;
     add_paragraph(page, BE_FOOTNOTE, page->caption->method);
     add_paragraph(page, BE_FOOTNOTE, page->caption->machine);
     be_set_number(&page->script, "height", page->y + BELOW_FOOTNOTES);
-    be_gallery_add(gallery, page->caption, &page->script, layout);
+    be_chart_folder_add(folder, page->caption, &page->script, layout);
 }

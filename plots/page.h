@@ -2,7 +2,7 @@
 #ifndef BE_PLOTS_PAGE_H
 #define BE_PLOTS_PAGE_H
 
-#include "plots/ruler.h"
+#include "plots/axis.h"
 #include "plots/text.h"
 
 enum { BE_PAGE_MARGIN = 12, BE_TICK_GAP = 8 };
@@ -23,8 +23,8 @@ typedef struct be_page {
     double y;      /* where the next part goes */
     be_pen *pens;
     size_t pen_count;
-    struct be_key *keys;
-    size_t key_count;
+    struct be_legend_entry *legend;
+    size_t legend_count;
 } be_page;
 
 void be_page_begin(be_page *page, const be_caption *caption);
@@ -36,8 +36,8 @@ void be_page_text(be_page *page, be_face face, be_align align, double x, double 
 /* The pen's number in the script. */
 double be_page_pen(be_page *page, be_pen pen);
 
-/* Keys are gathered, one for each name, and then set as a legend above the panels. */
-void be_page_key(be_page *page, const char *name, be_pen pen, be_sample sample);
+/* Entries are gathered, one for each name, and be_page_legend then sets them above the panels. */
+void be_page_add_to_legend(be_page *page, const char *name, be_pen pen, be_sample sample);
 void be_page_legend(be_page *page);
 
 /* Panels of one size that share their axes. */
@@ -54,14 +54,14 @@ double be_panel_width(const be_grid *grid);
 void be_page_fit(be_page *page, be_grid *grid);
 
 /* The room that a vertical axis needs left of the panels. */
-double be_ruler_margin(const be_ruler *y);
+double be_axis_margin(const be_axis *y);
 
 /* Places the panels and the axes, with their titles. `y` may be NULL. */
-be_box *be_page_panels(be_page *page, const be_grid *grid, const be_ruler *x, const be_ruler *y);
+be_box *be_page_panels(be_page *page, const be_grid *grid, const be_axis *x, const be_axis *y);
 
 void be_page_panel_title(be_page *page, be_box panel, const char *title);
 
 /* Adds the small print and hands the page over. */
-void be_page_end(be_page *page, be_gallery *gallery, const char *layout);
+void be_page_end(be_page *page, be_chart_folder *folder, const char *layout);
 
 #endif

@@ -34,8 +34,8 @@ void be_write_script(FILE *out, const be_script *script, const char *layout);
 void be_write_data(FILE *out, const be_script *script);
 
 /* Writes the two files under the caption's name, and frees the script. */
-void be_gallery_add(be_gallery *gallery, const be_caption *caption, be_script *script,
-                    const char *layout);
+void be_chart_folder_add(be_chart_folder *folder, const be_caption *caption, be_script *script,
+                         const char *layout);
 
 /* The .gp files, embedded by the build. */
 extern const char be_gp_style[], be_gp_page[], be_gp_lines[], be_gp_bars[], be_gp_heat[];

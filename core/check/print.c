@@ -1,7 +1,7 @@
 #include "check/findings.h"
 
 #include "base/numbers.h"
-#include "report/layout.h"
+#include "base/terminal.h"
 
 enum { MARGIN = 2, HANG = 4 };
 

@@ -1,9 +1,9 @@
 /* harness CONFIG.ini */
 #include "cli/commands.h"
 
+#include "base/terminal.h"
 #include "cli/recording.h"
 #include "compare/expect.h"
-#include "report/layout.h"
 #include "report/report.h"
 #include "run/supervisor.h"
 #include "run/survey.h"

@@ -11,13 +11,13 @@ static const be_scale ratio_scale = {
     .title = "New time over old: above 1× is slower", .quantity = BE_RATIO, .log = true};
 
 /* The histories of one sweep. */
-typedef struct chapter {
+typedef struct group {
     const be_history *first, *end;
-} chapter;
+} group;
 
-static be_trace trace_of(be_arena *arena, const be_history *history, be_names *names)
+static be_chart_curve curve_of(be_arena *arena, const be_history *history, be_names *names)
 {
-    be_trace curve = {.name = be_tuned_name(arena, history->entrant)};
+    be_chart_curve curve = {.name = be_tuned_name(arena, history->entrant)};
     bool compared = false;
     for (const be_change *change = history->changes; change < history->changes + history->count;
          change++) {
@@ -27,12 +27,12 @@ static be_trace trace_of(be_arena *arena, const be_history *history, be_names *n
         compared |= !isnan(change->ratio.value);
     }
     if (!compared)
-        return (be_trace){0};
+        return (be_chart_curve){0};
     curve.pen.hue = be_names_add(arena, names, curve.name);
     return curve;
 }
 
-static be_line_chart lines_of(be_arena *arena, chapter part)
+static be_line_chart lines_of(be_arena *arena, group part)
 {
     be_line_chart chart = {.x = be_size_scale(arena, part.first->sweep), .y = ratio_scale};
     be_names names = {0};
@@ -41,7 +41,7 @@ static be_line_chart lines_of(be_arena *arena, chapter part)
         for (const be_history *history = part.first; history < part.end; history++) {
             if (history->entrant->timing != be_timing_order[rank])
                 continue;
-            const be_trace curve = trace_of(arena, history, &names);
+            const be_chart_curve curve = curve_of(arena, history, &names);
             if (curve.dot_count > 0)
                 *BE_PUSH(arena, panel.curves, panel.curve_count) = curve;
         }
@@ -54,7 +54,7 @@ static be_line_chart lines_of(be_arena *arena, chapter part)
     return chart;
 }
 
-static be_bar_chart bars_of(be_arena *arena, chapter part)
+static be_bar_chart bars_of(be_arena *arena, group part)
 {
     be_bar_chart chart = {.x = ratio_scale};
     for (size_t rank = 0; rank < BE_TIMING_COUNT; rank++)
@@ -70,7 +70,7 @@ static be_bar_chart bars_of(be_arena *arena, chapter part)
     return chart;
 }
 
-static void draw(be_arena *arena, be_gallery *gallery, const be_changes *changes, chapter part)
+static void draw(be_arena *arena, be_chart_folder *charts, const be_changes *changes, group part)
 {
     const be_sweep *const sweep = part.first->sweep;
     const char *const then = be_machine_words(arena, &changes->before->machine);
@@ -92,27 +92,27 @@ static void draw(be_arena *arena, be_gallery *gallery, const be_changes *changes
             be_format(arena, "%s, relative to %s", caption.subtitle, changes->gate.relative_to);
     if (sweep->point_count > 1) {
         const be_line_chart chart = lines_of(arena, part);
-        be_add_line_chart(gallery, &caption, &chart);
+        be_add_line_chart(charts, &caption, &chart);
         return;
     }
     caption.subtitle = be_format(arena, "%s, at %s", caption.subtitle,
                                  be_size_words(arena, sweep->benchmark, sweep->points->size));
     const be_bar_chart chart = bars_of(arena, part);
-    be_add_bar_chart(gallery, &caption, &chart);
+    be_add_bar_chart(charts, &caption, &chart);
 }
 
 bool be_draw_changes(const be_changes *changes, const char *folder, be_error *error)
 {
     be_arena arena = {0};
-    be_gallery *const gallery = be_gallery_open(&arena, folder);
+    be_chart_folder *const charts = be_chart_folder_open(&arena, folder);
     for (size_t first = 0, end = 0; first < changes->history_count; first = end) {
         while (end < changes->history_count &&
                changes->histories[end].sweep == changes->histories[first].sweep)
             end++;
-        draw(&arena, gallery, changes,
-             (chapter){changes->histories + first, changes->histories + end});
+        draw(&arena, charts, changes,
+             (group){changes->histories + first, changes->histories + end});
     }
-    const bool drawn = be_gallery_draw(gallery, error);
+    const bool drawn = be_chart_folder_draw(charts, error);
     be_arena_free(&arena);
     return drawn;
 }

@@ -1,9 +1,9 @@
 #include "compare/changes.h"
 
 #include "analysis/pairing.h"
+#include "base/terminal.h"
 #include "compare/shift.h"
 #include "report/digits.h"
-#include "report/layout.h"
 #include "report/prose/sentences.h"
 #include "report/words.h"
 #include "store/join.h"

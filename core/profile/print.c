@@ -1,10 +1,10 @@
 #include "profile/print.h"
 
 #include "base/names.h"
+#include "base/terminal.h"
 #include "profile/diagnosis.h"
 #include "profile/figures.h"
 #include "profile/occupancy.h"
-#include "report/layout.h"
 
 #include <math.h>
 

@@ -4,15 +4,11 @@ file(READ formats/report.css bytes HEX)
 string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
 file(CONFIGURE OUTPUT style.c CONTENT "const char be_html_style[] = {${bytes}0};\n")
 
-# Apart, since profiles are printed with it and reports hold profiles.
-add_library(be_layout STATIC layout.c)
-target_link_libraries(be_layout PUBLIC be_base)
-
 add_library(be_report STATIC
   report.c ceilings.c digits.c labels.c teams.c tracks.c words.c
-  prose/method.c prose/notes.c prose/passages.c prose/reasons.c prose/sentences.c prose/tables.c
-  formats/csv.c formats/google.c formats/html.c formats/markup.c formats/sketch.c formats/terminal.c
+  prose/method.c prose/notes.c prose/blocks.c prose/reasons.c prose/sentences.c prose/tables.c
+  formats/csv.c formats/google.c formats/html.c formats/markup.c formats/text_chart.c formats/terminal.c
   charts/bars.c charts/breakdown.c charts/charts.c charts/curves.c charts/figure.c charts/headline.c
   charts/heat_map.c charts/measure.c charts/overlay.c charts/roofline.c charts/scaling.c
   charts/timeline.c "${CMAKE_CURRENT_BINARY_DIR}/style.c")
-target_link_libraries(be_report PUBLIC be_analysis be_layout be_plots be_profile)
+target_link_libraries(be_report PUBLIC be_analysis be_plots be_profile)

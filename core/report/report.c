@@ -8,15 +8,15 @@
 #include "report/formats/markup.h"
 #include "report/formats/terminal.h"
 
-static void write_google(FILE *out, const be_study *studies, size_t count)
+static void write_google(FILE *out, const be_machine_report *reports, size_t count)
 {
     (void)count;
-    be_write_google(out, studies->run, studies->findings);
+    be_write_google(out, reports->run, reports->findings);
 }
 
 static const struct {
     const char *name;
-    void (*write)(FILE *out, const be_study *studies, size_t count);
+    void (*write)(FILE *out, const be_machine_report *reports, size_t count);
     bool one_machine;
 } files[] = {
     {"results.csv", be_write_results, false},       {"crossovers.csv", be_write_crossovers, false},
@@ -24,8 +24,8 @@ static const struct {
     {"tables.tex", be_write_latex, false},          {"benchmark.json", write_google, true}};
 
 /* One machine's report, or the one that overlays several. */
-static bool fill_folder(be_arena *arena, be_study *studies, size_t count, const char *folder,
-                        be_error *error)
+static bool fill_folder(be_arena *arena, be_machine_report *reports, size_t count,
+                        const char *folder, be_error *error)
 {
     if (!be_make_folders(folder, error))
         return false;
@@ -35,22 +35,23 @@ static bool fill_folder(be_arena *arena, be_study *studies, size_t count, const 
         const char *const path = be_format(arena, "%s/%s", folder, files[f].name);
         FILE *const file = be_create_file(path, error);
         if (file)
-            files[f].write(file, studies, count);
+            files[f].write(file, reports, count);
         if (!file || !be_close_file(file, path, error))
             return false;
     }
 
     be_pictures overlays = {0};
-    be_gallery *const gallery = be_gallery_open(arena, be_format(arena, "%s/charts", folder));
-    be_gallery_collect(gallery, count > 1 ? &overlays : &studies->pictures);
+    be_chart_folder *const charts =
+        be_chart_folder_open(arena, be_format(arena, "%s/charts", folder));
+    be_chart_folder_collect(charts, count > 1 ? &overlays : &reports->pictures);
     if (count > 1)
-        be_draw_overlays(gallery, studies, count);
+        be_draw_overlays(charts, reports, count);
     else
-        be_draw_charts(gallery, studies->run, studies->findings);
+        be_draw_charts(charts, reports->run, reports->findings);
     const char *const path = be_format(arena, "%s/report.html", folder);
-    FILE *const page = be_gallery_draw(gallery, error) ? be_create_file(path, error) : NULL;
+    FILE *const page = be_chart_folder_draw(charts, error) ? be_create_file(path, error) : NULL;
     if (page)
-        be_write_html(page, studies, count, &overlays);
+        be_write_html(page, reports, count, &overlays);
     return page && be_close_file(page, path, error);
 }
 
@@ -58,21 +59,21 @@ bool be_report_runs(const be_run *runs, size_t count, const char *folder, FILE *
                     be_error *error)
 {
     be_arena arena = {0};
-    be_study *const studies = BE_NEW(&arena, be_study, count);
+    be_machine_report *const reports = BE_NEW(&arena, be_machine_report, count);
     for (size_t m = 0; m < count; m++) {
         be_findings *const findings = BE_NEW(&arena, be_findings, runs[m].sweep_count);
         for (size_t s = 0; s < runs[m].sweep_count; s++)
             findings[s] = be_analyse(&arena, &runs[m].sweeps[s]);
-        studies[m] = (be_study){.run = &runs[m], .findings = findings};
+        reports[m] = (be_machine_report){.run = &runs[m], .findings = findings};
         be_print_report(out, &runs[m], findings);
     }
     fflush(out);
     bool written = true;
     for (size_t m = 0; written && count > 1 && m < count; m++)
         written =
-            fill_folder(&arena, &studies[m], 1,
+            fill_folder(&arena, &reports[m], 1,
                         be_format(&arena, "%s/machine-%s", folder, runs[m].machine.tag), error);
-    written = written && fill_folder(&arena, studies, count, folder, error);
+    written = written && fill_folder(&arena, reports, count, folder, error);
     be_arena_free(&arena);
     return written;
 }

@@ -70,7 +70,7 @@ static void charts_have_the_dimensions_asked_for(void **state)
     }
 }
 
-static void only_a_terminal_gets_the_sketch(void **state)
+static void only_a_terminal_gets_the_text_chart(void **state)
 {
     (void)state;
     assert_lacks(report(WORDS(RECORDED)).out, "slower | faster");
@@ -78,7 +78,7 @@ static void only_a_terminal_gets_the_sketch(void **state)
         skip();
     const outcome shown = run_program(WORDS(
         "env", text_of("HARNESS=%s", BE_HARNESS), text_of("RUN=%s", RECORDED), "SHELL=/bin/sh",
-        "script", "-qec", "PATH= \"$HARNESS\" report \"$RUN\" --out sketched", "/dev/null"));
+        "script", "-qec", "PATH= \"$HARNESS\" report \"$RUN\" --out on-a-terminal", "/dev/null"));
     assert_contains(shown.out, "Speedup by size (pageable)");
     assert_contains(shown.out, "#####| 0.0");
 }
@@ -90,7 +90,7 @@ int main(void)
         cmocka_unit_test(a_failure_is_said_before_the_verdict),
         cmocka_unit_test(titles_stay_text_in_tables),
         cmocka_unit_test(charts_have_the_dimensions_asked_for),
-        cmocka_unit_test(only_a_terminal_gets_the_sketch),
+        cmocka_unit_test(only_a_terminal_gets_the_text_chart),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -172,12 +172,13 @@ static void crowded_labels_stay_apart_and_inside(void **state)
     (void)state;
     const be_box panel = {0, 0, 240, 160};
     for (uint64_t seed = 0; seed < 50; seed++) {
-        const be_spot spot = {220 * be_uniform(seed, 0), 160 * be_uniform(seed, 1)};
+        const be_position position = {220 * be_uniform(seed, 0), 160 * be_uniform(seed, 1)};
         be_callout labels[10];
         for (size_t i = 0; i < BE_COUNT(labels); i++)
-            labels[i] = (be_callout){.anchor = {spot.x + 20 * be_uniform(seed, 2 + i), spot.y},
-                                     .width = 45,
-                                     .height = 14};
+            labels[i] =
+                (be_callout){.anchor = {position.x + 20 * be_uniform(seed, 2 + i), position.y},
+                             .width = 45,
+                             .height = 14};
         be_place_callouts(panel, NULL, 0, labels, BE_COUNT(labels));
         for (const be_callout *a = labels; a < labels + BE_COUNT(labels); a++) {
             assert_true(a->placed);

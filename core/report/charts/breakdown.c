@@ -82,6 +82,6 @@ void be_draw_breakdowns(const be_figure *figure, const be_findings *findings)
                       figure->run->ceilings.pageable.up_bytes > 0
                           ? " over the link's bandwidth each way"
                           : ""));
-        be_add_bar_chart(figure->gallery, &caption, &chart);
+        be_add_bar_chart(figure->charts, &caption, &chart);
     }
 }

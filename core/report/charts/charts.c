@@ -141,12 +141,12 @@ static void draw_benchmark(be_figure common, const be_findings *findings)
     }
 }
 
-void be_draw_charts(be_gallery *gallery, const be_run *run, const be_findings *findings)
+void be_draw_charts(be_chart_folder *charts, const be_run *run, const be_findings *findings)
 {
     for (size_t s = 0; s < run->sweep_count; s += run->sweeps[s].benchmark->problem_count) {
         be_arena scratch = {0};
         draw_benchmark((be_figure){.arena = &scratch,
-                                   .gallery = gallery,
+                                   .charts = charts,
                                    .run = run,
                                    .machine = be_machine_words(&scratch, &run->machine),
                                    .benchmark = run->sweeps[s].benchmark},

@@ -3,7 +3,7 @@
 #define BE_REPORT_CHARTS_CHARTS_H
 
 #include "report/charts/figure.h"
-#include "report/study.h"
+#include "report/machine_report.h"
 
 void be_draw_curves(const be_figure *figure, const be_slice *slice, const be_measure *measure,
                     const be_scale *x);
@@ -17,9 +17,9 @@ void be_draw_timelines(const be_figure *figure, const be_sweep *sweep);
 void be_draw_scaling(const be_figure *figure, const be_findings *findings);
 
 /* All of them, for a whole run. */
-void be_draw_charts(be_gallery *gallery, const be_run *run, const be_findings *findings);
+void be_draw_charts(be_chart_folder *charts, const be_run *run, const be_findings *findings);
 
 /* For each sweep that several of the machines have. */
-void be_draw_overlays(be_gallery *gallery, const be_study *studies, size_t count);
+void be_draw_overlays(be_chart_folder *charts, const be_machine_report *reports, size_t count);
 
 #endif

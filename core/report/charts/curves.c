@@ -75,11 +75,13 @@ static int by_x(const void *a, const void *b)
     return (left > right) - (left < right);
 }
 
-static be_trace curve_of(const drawing *d, const be_track *track, const char *name, size_t dash)
+static be_chart_curve curve_of(const drawing *d, const be_track *track, const char *name,
+                               size_t dash)
 {
-    be_trace curve = {.name = name,
-                      .pen = {be_names_find(&d->hues, hue_key(d, track)), d->hues.count, dash},
-                      .flat = d->slice->x && !track->readings->x};
+    be_chart_curve curve = {
+        .name = name,
+        .pen = {be_names_find(&d->hues, hue_key(d, track)), d->hues.count, dash},
+        .flat = d->slice->x && !track->readings->x};
     for (size_t r = 0; r < track->reading_count; r++) {
         const be_reading *const reading = &track->readings[r];
         const be_point *const point = &reading->findings->sweep->points[reading->point];
@@ -146,7 +148,7 @@ static be_panel lone_panel(const drawing *d, const be_names *groups)
                                 ? be_names_find(&d->hues, hue_key(d, track))
                             : group < groups->count ? group
                                                     : 0;
-        be_trace curve = curve_of(d, track, full_name(d, track), dash);
+        be_chart_curve curve = curve_of(d, track, full_name(d, track), dash);
         curve.pen = shows_timings(d) ? timing_pen(d, track) : curve.pen;
         *BE_PUSH(d->arena, panel.curves, panel.curve_count) = curve;
     }
@@ -236,5 +238,5 @@ void be_draw_curves(const be_figure *figure, const be_slice *slice, const be_mea
         d.arena, "%s%s", be_lines_key(d.arena, &chart, measure->rival ? measure->rival : ""),
         measure->kind == BE_THROUGHPUT ? be_cache_words(figure, &d.tracks) : "");
     const be_caption caption = be_caption_of(figure, measure->name, subtitle, key);
-    be_add_line_chart(figure->gallery, &caption, &chart);
+    be_add_line_chart(figure->charts, &caption, &chart);
 }

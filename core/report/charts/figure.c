@@ -137,7 +137,7 @@ be_scale be_size_scale(be_arena *arena, const be_sweep *sweep)
     return scale;
 }
 
-void be_add_dot(be_arena *arena, be_trace *curve, const be_point *point, be_estimate y)
+void be_add_dot(be_arena *arena, be_chart_curve *curve, const be_point *point, be_estimate y)
 {
     if (!isnan(y.value) || !point->refined)
         *BE_PUSH(arena, curve->dots, curve->dot_count) =
@@ -145,7 +145,7 @@ void be_add_dot(be_arena *arena, be_trace *curve, const be_point *point, be_esti
 }
 
 /* Along the straight pieces of a log-log chart, bridging gaps. */
-static double height_at(const be_trace *curve, double x)
+static double height_at(const be_chart_curve *curve, double x)
 {
     const be_dot *left = NULL;
     for (const be_dot *dot = curve->dots; dot < curve->dots + curve->dot_count; dot++) {
@@ -158,7 +158,7 @@ static double height_at(const be_trace *curve, double x)
     return (double)NAN;
 }
 
-void be_mark_crossovers(be_arena *arena, be_trace *curve, const be_comparison *comparison,
+void be_mark_crossovers(be_arena *arena, be_chart_curve *curve, const be_comparison *comparison,
                         bool at_one)
 {
     for (size_t c = 0; c < comparison->crossover_count; c++) {
@@ -176,8 +176,8 @@ const char *be_lines_key(be_arena *arena, const be_line_chart *chart, const char
 {
     bool bands = false, rings = false, guesses = false, flat = false;
     for (const be_panel *panel = chart->panels; panel < chart->panels + chart->panel_count; panel++)
-        for (const be_trace *curve = panel->curves; curve < panel->curves + panel->curve_count;
-             curve++) {
+        for (const be_chart_curve *curve = panel->curves;
+             curve < panel->curves + panel->curve_count; curve++) {
             for (size_t d = 0; d < curve->dot_count; d++)
                 bands |= isfinite(curve->dots[d].low);
             for (size_t c = 0; c < curve->crossing_count; c++)
@@ -228,5 +228,5 @@ void be_draw_rows(const be_figure *figure, const char *kind, const char *subtitl
                                                : "Medians; too few passes for intervals.",
                                       chart->x.log ? " The scale is logarithmic." : "", remark);
     const be_caption caption = be_caption_of(figure, kind, subtitle, key);
-    be_add_bar_chart(figure->gallery, &caption, chart);
+    be_add_bar_chart(figure->charts, &caption, chart);
 }

@@ -7,7 +7,7 @@
 /* A chart about to be drawn. */
 typedef struct be_figure {
     be_arena *arena;
-    be_gallery *gallery;
+    be_chart_folder *charts;
     const be_run *run;
     const be_benchmark *benchmark;
     const char *stem; /* of its name: the benchmark, and what tells it from its siblings */
@@ -38,10 +38,10 @@ bool be_scale_of_words(be_arena *arena, const char *name, const be_names *words,
 
 /* Appends a dot at the point's size. A size added near a crossover leaves no gap for want of one.
  */
-void be_add_dot(be_arena *arena, be_trace *curve, const be_point *point, be_estimate y);
+void be_add_dot(be_arena *arena, be_chart_curve *curve, const be_point *point, be_estimate y);
 
 /* Rings the comparison's crossovers on a curve that has its dots. */
-void be_mark_crossovers(be_arena *arena, be_trace *curve, const be_comparison *comparison,
+void be_mark_crossovers(be_arena *arena, be_chart_curve *curve, const be_comparison *comparison,
                         bool at_one);
 
 /* What the bands and rings in some panels mean. */

@@ -52,8 +52,8 @@ void be_draw_headline(const be_figure *figure, const be_findings *findings)
     be_panel panel = {0};
     for (size_t h = 0; h < findings->headline_count; h++) {
         const be_comparison *const headline = &findings->headlines[h];
-        be_trace curve = {.name = be_timing_words(arena, headline->timing),
-                          .pen = be_timing_pen(headline->timing)};
+        be_chart_curve curve = {.name = be_timing_words(arena, headline->timing),
+                                .pen = be_timing_pen(headline->timing)};
         for (size_t p = 0; p < sweep->point_count; p++) {
             const be_speedup *const speedup = &headline->speedups[p];
             be_add_dot(arena, &curve, &sweep->points[p], speedup->ratio);
@@ -83,5 +83,5 @@ void be_draw_headline(const be_figure *figure, const be_findings *findings)
                   side_words(arena, &contenders), side_words(arena, &rivals));
     const be_caption caption =
         be_caption_of(figure, "headline", subtitle, be_lines_key(arena, &chart, ""));
-    be_add_line_chart(figure->gallery, &caption, &chart);
+    be_add_line_chart(figure->charts, &caption, &chart);
 }

@@ -67,6 +67,6 @@ void be_draw_heat_maps(const be_figure *figure, const be_slice *slice, const be_
         const be_caption caption =
             be_caption_of(figure, be_format(arena, "heatmap-%s", be_timing_names[timing]),
                           be_at_size(figure, chart.colour.title, slice->size), "Medians.");
-        be_add_heat_chart(figure->gallery, &caption, &chart);
+        be_add_heat_chart(figure->charts, &caption, &chart);
     }
 }

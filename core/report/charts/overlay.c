@@ -18,7 +18,8 @@ typedef struct overlay {
 } overlay;
 
 /* To the panel of that title, which may be a new one. */
-static void add_curve(be_arena *arena, be_line_chart *chart, const char *title, be_trace curve)
+static void add_curve(be_arena *arena, be_line_chart *chart, const char *title,
+                      be_chart_curve curve)
 {
     size_t p = 0;
     while (p < chart->panel_count && strcmp(chart->panels[p].title, title) != 0)
@@ -35,7 +36,7 @@ static void draw(const overlay *of, const char *kind, const char *subtitle, be_l
     chart->x.stop_count = 0; /* the other machines may have other sizes */
     const be_caption caption =
         be_caption_of(&of->figure, kind, subtitle, be_lines_key(arena, chart, ""));
-    be_add_line_chart(of->figure.gallery, &caption, chart);
+    be_add_line_chart(of->figure.charts, &caption, chart);
 }
 
 /* A panel for each comparison and timing, and a curve for each machine. */
@@ -48,8 +49,8 @@ static void draw_headlines(const overlay *of)
         for (size_t h = 0; h < on->findings->headline_count; h++) {
             const be_comparison *const headline = &on->findings->headlines[h];
             const be_sweep *const sweep = on->findings->sweep;
-            be_trace curve = {.name = be_machine_words(arena, on->machine),
-                              .pen = {.hue = on->number, .dash = on->number}};
+            be_chart_curve curve = {.name = be_machine_words(arena, on->machine),
+                                    .pen = {.hue = on->number, .dash = on->number}};
             for (size_t p = 0; p < sweep->point_count; p++)
                 be_add_dot(arena, &curve, &sweep->points[p], headline->speedups[p].ratio);
             be_mark_crossovers(arena, &curve, headline, true);
@@ -82,7 +83,7 @@ static void draw_measure(const overlay *of, be_measure_kind kind)
                 const be_entrant *const entrant = track->entrant;
                 if (entrant->timing != be_timing_order[rank] || !be_measure_shows(&measure, track))
                     continue;
-                be_trace curve = {
+                be_chart_curve curve = {
                     .name = be_format(arena, "%s on %s", entrant->variant, on->machine->tag),
                     .pen = {.hue = be_names_add(arena, &variants, entrant->variant),
                             .dash = on->number}};
@@ -123,18 +124,19 @@ static void draw_bars(const overlay *of)
                  "", &chart);
 }
 
-static void draw_sweep(overlay *of, const be_study *studies, size_t count, const be_sweep *sweep)
+static void draw_sweep(overlay *of, const be_machine_report *reports, size_t count,
+                       const be_sweep *sweep)
 {
     be_arena *const arena = of->figure.arena;
     bool one_size = true;
     for (size_t m = 0; m < count; m++) {
-        const be_run *const run = studies[m].run;
+        const be_run *const run = reports[m].run;
         const be_sweep *const twin =
             be_run_find(run, sweep->benchmark->name, sweep->problem->values.label);
         if (!twin)
             continue;
         *BE_PUSH(arena, of->layers, of->count) =
-            (layer){m, &run->machine, &studies[m].findings[twin - run->sweeps]};
+            (layer){m, &run->machine, &reports[m].findings[twin - run->sweeps]};
         one_size &= twin->point_count == 1 && twin->points->size == sweep->points->size;
         of->figure.machine =
             be_join(arena, of->figure.machine, ". ", be_machine_words(arena, &run->machine));
@@ -150,23 +152,23 @@ static void draw_sweep(overlay *of, const be_study *studies, size_t count, const
     draw_measure(of, BE_THROUGHPUT);
 }
 
-void be_draw_overlays(be_gallery *gallery, const be_study *studies, size_t count)
+void be_draw_overlays(be_chart_folder *charts, const be_machine_report *reports, size_t count)
 {
-    for (const be_study *study = studies; study < studies + count; study++)
-        for (size_t s = 0; s < study->run->sweep_count; s++) {
-            const be_sweep *const sweep = &study->run->sweeps[s];
+    for (const be_machine_report *report = reports; report < reports + count; report++)
+        for (size_t s = 0; s < report->run->sweep_count; s++) {
+            const be_sweep *const sweep = &report->run->sweeps[s];
             const be_benchmark *const benchmark = sweep->benchmark;
             be_arena arena = {0};
             overlay of = {.figure = {.arena = &arena,
-                                     .gallery = gallery,
-                                     .run = study->run,
+                                     .charts = charts,
+                                     .run = report->run,
                                      .benchmark = benchmark,
                                      .stem = benchmark->problem_count > 1
                                                  ? be_sweep_name(&arena, sweep)
                                                  : benchmark->name,
                                      .title = be_sweep_title(&arena, sweep),
                                      .machine = ""}};
-            draw_sweep(&of, studies, count, sweep);
+            draw_sweep(&of, reports, count, sweep);
             be_arena_free(&arena);
         }
 }

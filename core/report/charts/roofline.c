@@ -32,7 +32,7 @@ static void add_roof(be_arena *arena, be_panel *roofs, const be_run *run, const 
     const be_pen pen = {.hue = ROOF_HUE,
                         .dash = entrant->backend == BE_CUDA ? 0 : 1 + roofs->curve_count % 3};
     *BE_PUSH(arena, roofs->curves, roofs->curve_count) =
-        (be_trace){.name = name, .pen = pen, .dots = dots, .dot_count = 3};
+        (be_chart_curve){.name = name, .pen = pen, .dots = dots, .dot_count = 3};
 }
 
 static void extend_roofs(const be_panel *panel, size_t roof_count)
@@ -69,8 +69,9 @@ void be_draw_roofline(const be_figure *figure, const be_findings *findings)
             continue;
         double_precision = point->work.double_precision;
         add_roof(arena, &panel, figure->run, entrant, double_precision);
-        be_trace mark = {.name = be_timed_name(arena, entrant),
-                         .pen = {.hue = results.curve_count + (results.curve_count >= ROOF_HUE)}};
+        be_chart_curve mark = {
+            .name = be_timed_name(arena, entrant),
+            .pen = {.hue = results.curve_count + (results.curve_count >= ROOF_HUE)}};
         if (sweep->point_count > 1)
             mark.name = be_format(arena, "%s at %s", mark.name, be_grouped(point->size).text);
         *BE_PUSH(arena, mark.dots, mark.dot_count) =
@@ -96,5 +97,5 @@ void be_draw_roofline(const be_figure *figure, const be_findings *findings)
             : be_format(arena, "%s, with each variant at its largest size", subject),
         "Medians, under the measured bandwidth of memory and rate of multiply-adds. "
         "Data in a cache can lift a result above the slope, and tensor cores above the flat.");
-    be_add_line_chart(figure->gallery, &caption, &chart);
+    be_add_line_chart(figure->charts, &caption, &chart);
 }

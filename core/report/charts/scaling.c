@@ -42,8 +42,8 @@ static be_panel scaling_panel(be_arena *arena, const be_sweep *sweep, const be_s
     for (size_t c = 0; c < count; c++) {
         const be_point *const point = &sweep->points[points[c]];
         const be_cell *const rival = &point->cells[fewest - benchmark->entrants];
-        be_trace curve = {.name = be_size_words(arena, benchmark, point->size),
-                          .pen = {.hue = c, .dash = c}};
+        be_chart_curve curve = {.name = be_size_words(arena, benchmark, point->size),
+                                .pen = {.hue = c, .dash = c}};
         for (size_t t = 0; be_cell_verified(rival) && t < x->stop_count; t++) {
             const size_t entrant = with_threads(arena, sweep, *fewest, x->stops[t]);
             if (entrant == BE_ABSENT)
@@ -56,7 +56,7 @@ static be_panel scaling_panel(be_arena *arena, const be_sweep *sweep, const be_s
         if (curve.dot_count > 0)
             *BE_PUSH(arena, panel.curves, panel.curve_count) = curve;
     }
-    be_trace ideal = {.name = "in proportion", .pen = {.hue = BE_BLACK, .dash = BE_DOTTED}};
+    be_chart_curve ideal = {.name = "in proportion", .pen = {.hue = BE_BLACK, .dash = BE_DOTTED}};
     for (size_t t = 0; t < x->stop_count; t++)
         *BE_PUSH(arena, ideal.dots, ideal.dot_count) =
             (be_dot){x->stops[t], x->stops[t] / x->stops[0], (double)NAN, (double)NAN, true};
@@ -81,7 +81,7 @@ static void draw_speedups(const be_figure *figure, const be_sweep *sweep, const 
     }
     const be_caption caption =
         be_caption_of(figure, "scaling", "Scaling with threads", be_lines_key(arena, &chart, ""));
-    be_add_line_chart(figure->gallery, &caption, &chart);
+    be_add_line_chart(figure->charts, &caption, &chart);
 }
 
 /* The size at which the contender takes the lead for good; NaN if there is none. */
@@ -104,7 +104,8 @@ static void draw_crossovers(const be_figure *figure, const be_findings *findings
     be_panel panel = {0};
     for (size_t h = 0; h < findings->headline_count; h++) {
         const be_timing timing = findings->headlines[h].timing;
-        be_trace curve = {.name = be_timing_words(arena, timing), .pen = be_timing_pen(timing)};
+        be_chart_curve curve = {.name = be_timing_words(arena, timing),
+                                .pen = be_timing_pen(timing)};
         bool crosses = false;
         for (size_t s = 0; s < x->stop_count; s++)
             for (size_t t = 0; t < teams.count; t++)
@@ -129,7 +130,7 @@ static void draw_crossovers(const be_figure *figure, const be_findings *findings
         be_format(arena, "%s: the size from which it wins", be_headline_title(arena, findings)),
         be_format(arena, "%s No marker: no lasting overtaking within the sizes.",
                   be_lines_key(arena, &chart, "")));
-    be_add_line_chart(figure->gallery, &caption, &chart);
+    be_add_line_chart(figure->charts, &caption, &chart);
 }
 
 void be_draw_scaling(const be_figure *figure, const be_findings *findings)

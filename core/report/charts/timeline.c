@@ -110,6 +110,6 @@ void be_draw_timelines(const be_figure *figure, const be_sweep *sweep)
                           be_at_size(figure, "Timeline of one call", sweep->points[point].size),
                           "Each variant at its fastest tuning, in an extra call that is not among "
                           "the timed ones.");
-        be_add_bar_chart(figure->gallery, &caption, &chart);
+        be_add_bar_chart(figure->charts, &caption, &chart);
     }
 }

@@ -54,12 +54,12 @@ static void end_row(FILE *out, const be_run *run)
 
 static void put_file(FILE *out, const char *header,
                      void (*put_sweep)(FILE *out, const be_run *run, const be_findings *findings),
-                     const be_study *studies, size_t count)
+                     const be_machine_report *reports, size_t count)
 {
-    fprintf(out, "%s%s\n", header, studies->run->machine.tag ? ",machine" : "");
-    for (const be_study *study = studies; study < studies + count; study++)
-        for (size_t s = 0; s < study->run->sweep_count; s++)
-            put_sweep(out, study->run, &study->findings[s]);
+    fprintf(out, "%s%s\n", header, reports->run->machine.tag ? ",machine" : "");
+    for (const be_machine_report *report = reports; report < reports + count; report++)
+        for (size_t s = 0; s < report->run->sweep_count; s++)
+            put_sweep(out, report->run, &report->findings[s]);
 }
 
 static void put_names(be_arena *arena, FILE *out, const be_sweep *sweep, const char *tuning)
@@ -121,12 +121,12 @@ static void put_results(FILE *out, const be_run *run, const be_findings *finding
                 put_result(out, run, findings, p, e);
 }
 
-void be_write_results(FILE *out, const be_study *studies, size_t count)
+void be_write_results(FILE *out, const be_machine_report *reports, size_t count)
 {
     put_file(out,
              "benchmark,params,size,variant,backend,timing,status,samples,median_s,low_s,high_s,"
              "throughput,unit,speedup,note,cache,fits_cache,baseline,file",
-             put_results, studies, count);
+             put_results, reports, count);
 }
 
 static const char *tuning_of(const be_comparison *comparison)
@@ -189,10 +189,10 @@ static void put_crossovers(FILE *out, const be_run *run, const be_findings *find
     }
 }
 
-void be_write_crossovers(FILE *out, const be_study *studies, size_t count)
+void be_write_crossovers(FILE *out, const be_machine_report *reports, size_t count)
 {
     put_file(out, "benchmark,params,variant,timing,baseline,verdict,size,low,high", put_crossovers,
-             studies, count);
+             reports, count);
 }
 
 static void put_placement(FILE *out, const be_run *run, const be_sweep *sweep, size_t p, size_t e)
@@ -221,8 +221,8 @@ static void put_placements(FILE *out, const be_run *run, const be_findings *find
             put_placement(out, run, findings->sweep, p, e);
 }
 
-void be_write_placements(FILE *out, const be_study *studies, size_t count)
+void be_write_placements(FILE *out, const be_machine_report *reports, size_t count)
 {
     put_file(out, "benchmark,params,size,variant,backend,timing,bound,percent,reach,ceiling,unit",
-             put_placements, studies, count);
+             put_placements, reports, count);
 }

@@ -2,12 +2,12 @@
 #ifndef BE_REPORT_FORMATS_CSV_H
 #define BE_REPORT_FORMATS_CSV_H
 
-#include "report/study.h"
+#include "report/machine_report.h"
 
 #include <stdio.h>
 
-void be_write_results(FILE *out, const be_study *studies, size_t count);
-void be_write_crossovers(FILE *out, const be_study *studies, size_t count);
-void be_write_placements(FILE *out, const be_study *studies, size_t count);
+void be_write_results(FILE *out, const be_machine_report *reports, size_t count);
+void be_write_crossovers(FILE *out, const be_machine_report *reports, size_t count);
+void be_write_placements(FILE *out, const be_machine_report *reports, size_t count);
 
 #endif

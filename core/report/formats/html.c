@@ -5,7 +5,7 @@
 #include "profile/print.h"
 #include "report/ceilings.h"
 #include "report/formats/markup.h"
-#include "report/prose/passages.h"
+#include "report/prose/blocks.h"
 #include "report/prose/tables.h"
 
 #include <stdlib.h>
@@ -15,7 +15,7 @@ extern const char be_html_style[]; /* report.css */
 typedef struct page {
     FILE *out;
     be_arena *arena;
-    const be_study *study; /* the machine in hand */
+    const be_machine_report *report; /* the machine in hand */
 } page;
 
 /* `tag` may have attributes. */
@@ -26,13 +26,13 @@ static void put_element(FILE *out, const char *tag, const char *text)
     fprintf(out, "</%.*s>\n", (int)strcspn(tag, " "), tag);
 }
 
-static void put_passage(FILE *out, be_passage passage)
+static void put_block(FILE *out, be_text_block block)
 {
-    if (passage.count == 0)
+    if (block.count == 0)
         return;
-    put_element(out, "h4", passage.title);
+    put_element(out, "h4", block.title);
     fputs("<ul>\n", out);
-    for (const be_statement *said = passage.statements; said < passage.statements + passage.count;
+    for (const be_statement *said = block.statements; said < block.statements + block.count;
          said++) {
         fputs("<li>", out);
         if (said->lead)
@@ -44,54 +44,54 @@ static void put_passage(FILE *out, be_passage passage)
     fputs("</ul>\n", out);
 }
 
-static void put_headline_table(const page *on, const be_chapter *chapter, const char *title)
+static void put_headline_table(const page *on, const be_sweep_group *group, const char *title)
 {
-    const be_table table = be_headline_table(on->arena, chapter->findings, chapter->count);
+    const be_table table = be_headline_table(on->arena, group->findings, group->count);
     if (table.column_count > 0)
         put_element(on->out, "h4", title);
     be_put_html_table(on->out, &table);
 }
 
-static void put_verdict(const page *on, const be_chapter *chapter)
+static void put_verdict(const page *on, const be_sweep_group *group)
 {
-    const be_passage verdict = be_verdict_passage(on->arena, chapter);
-    const be_passage fallback = be_baseline_passage(on->arena, chapter);
-    put_element(on->out, "h3", chapter->title);
-    if (chapter->count > 1 && verdict.title)
-        put_headline_table(on, chapter, verdict.title);
+    const be_text_block verdict = be_verdict_block(on->arena, group);
+    const be_text_block fallback = be_baseline_block(on->arena, group);
+    put_element(on->out, "h3", group->title);
+    if (group->count > 1 && verdict.title)
+        put_headline_table(on, group, verdict.title);
     else if (verdict.count > 0 || fallback.count > 0)
-        put_passage(on->out, verdict.count > 0 ? verdict : fallback);
+        put_block(on->out, verdict.count > 0 ? verdict : fallback);
     else
         put_element(on->out, "p", "No verdict: see the tables, and the notes after them.");
-    put_passage(on->out, be_threads_passage(on->arena, chapter));
+    put_block(on->out, be_threads_block(on->arena, group));
 }
 
-static void put_tables(const page *on, const be_chapter *chapter)
+static void put_tables(const page *on, const be_sweep_group *group)
 {
     const char *key = NULL;
-    const be_table times = be_times_table(on->arena, chapter->findings, chapter->count, &key);
-    put_element(on->out, "h3", chapter->title);
+    const be_table times = be_times_table(on->arena, group->findings, group->count, &key);
+    put_element(on->out, "h3", group->title);
     put_element(on->out, "p class=key", times.column_count > 0 ? key : "No verified results.");
     be_put_html_table(on->out, &times);
-    put_passage(on->out, be_baseline_passage(on->arena, chapter));
+    put_block(on->out, be_baseline_block(on->arena, group));
 }
 
-static void put_placements(const page *on, const be_chapter *chapter)
+static void put_placements(const page *on, const be_sweep_group *group)
 {
-    const be_passage passage = be_placement_passage(on->arena, chapter);
-    if (passage.count > 0)
-        put_element(on->out, "h3", chapter->title);
-    put_passage(on->out, passage);
+    const be_text_block block = be_placement_block(on->arena, group);
+    if (block.count > 0)
+        put_element(on->out, "h3", group->title);
+    put_block(on->out, block);
 }
 
-static void put_chapters(const page *on, void (*put)(const page *on, const be_chapter *chapter))
+static void put_groups(const page *on, void (*put)(const page *on, const be_sweep_group *group))
 {
     size_t count = 0;
-    const be_chapter *const chapters =
-        be_chapters_of(on->arena, on->study->run, on->study->findings, &count);
+    const be_sweep_group *const groups =
+        be_sweep_groups(on->arena, on->report->run, on->report->findings, &count);
     for (size_t c = 0; c < count; c++) {
         be_arena scratch = {0};
-        put(&(page){on->out, &scratch, on->study}, &chapters[c]);
+        put(&(page){on->out, &scratch, on->report}, &groups[c]);
         be_arena_free(&scratch);
     }
 }
@@ -131,39 +131,39 @@ static void put_pictures(FILE *out, const be_pictures *pictures)
 
 static void put_machine_tag(const page *on)
 {
-    const char *const tag = on->study->run->machine.tag;
+    const char *const tag = on->report->run->machine.tag;
     if (tag)
         fprintf(on->out, "<h3>Machine %s</h3>\n", tag);
 }
 
 static void put_verdicts(const page *on)
 {
-    if (be_run_failed(on->study->run))
+    if (be_run_failed(on->report->run))
         fputs("<p class=alarm>Some results were wrong, failed or timed out, and have no part in "
               "what follows. <a href=#notes>The notes</a> say which.</p>\n",
               on->out);
-    put_chapters(on, put_verdict);
+    put_groups(on, put_verdict);
 }
 
 static void put_charts(const page *on)
 {
     put_machine_tag(on);
-    put_pictures(on->out, &on->study->pictures);
+    put_pictures(on->out, &on->report->pictures);
 }
 
 static void put_all_tables(const page *on)
 {
-    put_chapters(on, put_tables);
+    put_groups(on, put_tables);
 }
 
 static void put_notes(const page *on)
 {
-    const be_passage *const caveats =
-        be_caveat_passages(on->arena, on->study->run, on->study->findings);
+    const be_text_block *const caveats =
+        be_caveat_blocks(on->arena, on->report->run, on->report->findings);
     size_t said = 0;
     put_machine_tag(on);
-    for (size_t c = 0; c < BE_CAVEAT_PASSAGES; c++) {
-        put_passage(on->out, caveats[c]);
+    for (size_t c = 0; c < BE_CAVEAT_BLOCKS; c++) {
+        put_block(on->out, caveats[c]);
         said += caveats[c].count;
     }
     if (said == 0)
@@ -187,8 +187,8 @@ static void put_printout(FILE *out, void (*print)(FILE *out, const be_run *run),
 
 static void put_reasons(const page *on)
 {
-    put_chapters(on, put_placements);
-    put_printout(on->out, be_print_profiles, on->study->run);
+    put_groups(on, put_placements);
+    put_printout(on->out, be_print_profiles, on->report->run);
 }
 
 static void put_fact(FILE *out, const char *name, const char *text)
@@ -242,7 +242,7 @@ static void print_ceilings(FILE *out, const be_run *run)
 
 static void put_machine(const page *on)
 {
-    const be_run *const run = on->study->run;
+    const be_run *const run = on->report->run;
     put_machine_tag(on);
     fputs("<dl>\n", on->out);
     json_t *const machine = json_loads(run->machine.details, 0, NULL);
@@ -267,11 +267,11 @@ static void put_machine(const page *on)
 static void put_method(const page *on)
 {
     put_machine_tag(on);
-    put_element(on->out, "p", be_method_words(on->arena, on->study->run));
+    put_element(on->out, "p", be_method_words(on->arena, on->report->run));
     put_element(on->out, "p",
-                strstr(on->study->run->command, " --out") ? "To repeat it, with another --out:"
-                                                          : "To repeat it:");
-    put_element(on->out, "pre class=verbatim", on->study->run->command);
+                strstr(on->report->run->command, " --out") ? "To repeat it, with another --out:"
+                                                           : "To repeat it:");
+    put_element(on->out, "pre class=verbatim", on->report->run->command);
 }
 
 static const struct {
@@ -282,12 +282,12 @@ static const struct {
              {"why", "Why", put_reasons},          {"machine", "Machine", put_machine},
              {"methods", "Methods", put_method}};
 
-static void put_head(be_arena *arena, FILE *out, const be_study *studies, size_t count)
+static void put_head(be_arena *arena, FILE *out, const be_machine_report *reports, size_t count)
 {
     be_names titles = {0};
-    for (const be_study *study = studies; study < studies + count; study++)
-        for (size_t b = 0; b < study->run->plan.benchmark_count; b++)
-            be_names_add(arena, &titles, study->run->plan.benchmarks[b].title);
+    for (const be_machine_report *report = reports; report < reports + count; report++)
+        for (size_t b = 0; b < report->run->plan.benchmark_count; b++)
+            be_names_add(arena, &titles, report->run->plan.benchmarks[b].title);
     const char *const title =
         titles.count > 2 ? be_format(arena, "%s and %zu more", titles.items[0], titles.count - 1)
                          : be_names_list(arena, &titles);
@@ -297,24 +297,25 @@ static void put_head(be_arena *arena, FILE *out, const be_study *studies, size_t
     put_element(out, "title", title);
     fprintf(out, "<style>\n%s</style>\n<header>\n", be_html_style);
     put_element(out, "h1", title);
-    for (const be_study *study = studies; study < studies + count; study++)
-        put_element(out, "p", be_origin_words(arena, study->run));
+    for (const be_machine_report *report = reports; report < reports + count; report++)
+        put_element(out, "p", be_origin_words(arena, report->run));
     fputs("<nav>\n", out);
     for (size_t p = 0; p < BE_COUNT(parts); p++)
         fprintf(out, "<a href=#%s>%s</a>\n", parts[p].id, parts[p].title);
     fputs("</nav>\n</header>\n", out);
 }
 
-void be_write_html(FILE *out, const be_study *studies, size_t count, const be_pictures *overlays)
+void be_write_html(FILE *out, const be_machine_report *reports, size_t count,
+                   const be_pictures *overlays)
 {
     be_arena arena = {0};
-    put_head(&arena, out, studies, count);
+    put_head(&arena, out, reports, count);
     for (size_t p = 0; p < BE_COUNT(parts); p++) {
         fprintf(out, "<section id=%s>\n<h2>%s</h2>\n", parts[p].id, parts[p].title);
         if (parts[p].put == put_charts)
             put_pictures(out, overlays);
         for (size_t m = 0; m < count; m++)
-            parts[p].put(&(page){out, &arena, &studies[m]});
+            parts[p].put(&(page){out, &arena, &reports[m]});
         fputs("</section>\n", out);
     }
     fputs("</html>\n", out);

@@ -1,11 +1,12 @@
 #ifndef BE_REPORT_FORMATS_HTML_H
 #define BE_REPORT_FORMATS_HTML_H
 
-#include "report/study.h"
+#include "report/machine_report.h"
 
 #include <stdio.h>
 
-/* report.html: one page with no script, which loads nothing. `overlays` are of all the studies. */
-void be_write_html(FILE *out, const be_study *studies, size_t count, const be_pictures *overlays);
+/* report.html: one page with no script, which loads nothing. `overlays` are of all the reports. */
+void be_write_html(FILE *out, const be_machine_report *reports, size_t count,
+                   const be_pictures *overlays);
 
 #endif

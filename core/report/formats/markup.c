@@ -1,7 +1,7 @@
 #include "report/formats/markup.h"
 
 #include "report/digits.h"
-#include "report/prose/passages.h"
+#include "report/prose/blocks.h"
 #include "report/prose/tables.h"
 
 #include <ctype.h>
@@ -213,35 +213,36 @@ static void put_captioned(FILE *out, const dialect *in, const char *caption, con
     in->put_table(out, table);
 }
 
-static void put_tables(FILE *out, const dialect *in, const be_study *study)
+static void put_tables(FILE *out, const dialect *in, const be_machine_report *report)
 {
     be_arena arena = {0};
     size_t count = 0;
-    const be_chapter *const chapters = be_chapters_of(&arena, study->run, study->findings, &count);
-    for (const be_chapter *chapter = chapters; chapter < chapters + count; chapter++) {
+    const be_sweep_group *const groups =
+        be_sweep_groups(&arena, report->run, report->findings, &count);
+    for (const be_sweep_group *group = groups; group < groups + count; group++) {
         be_arena scratch = {0};
         fputs(in->heading, out);
-        put(out, in->escapes, chapter->title);
+        put(out, in->escapes, group->title);
         fprintf(out, "%s\n\n", in->heading_end);
-        put(out, in->escapes, be_origin_words(&scratch, study->run));
+        put(out, in->escapes, be_origin_words(&scratch, report->run));
         fputs(".\n\n", out);
         const char *key = NULL;
-        const be_table times = be_times_table(&scratch, chapter->findings, chapter->count, &key);
+        const be_table times = be_times_table(&scratch, group->findings, group->count, &key);
         put_captioned(out, in, key, &times);
-        const be_table headlines = be_headline_table(&scratch, chapter->findings, chapter->count);
-        put_captioned(out, in, be_verdict_passage(&scratch, chapter).title, &headlines);
+        const be_table headlines = be_headline_table(&scratch, group->findings, group->count);
+        put_captioned(out, in, be_verdict_block(&scratch, group).title, &headlines);
         be_arena_free(&scratch);
     }
     be_arena_free(&arena);
 }
 
-void be_write_markdown(FILE *out, const be_study *studies, size_t count)
+void be_write_markdown(FILE *out, const be_machine_report *reports, size_t count)
 {
     for (size_t m = 0; m < count; m++)
-        put_tables(out, &(dialect){markdown_escapes, "## ", "", put_markdown_table}, &studies[m]);
+        put_tables(out, &(dialect){markdown_escapes, "## ", "", put_markdown_table}, &reports[m]);
 }
 
-void be_write_latex(FILE *out, const be_study *studies, size_t count)
+void be_write_latex(FILE *out, const be_machine_report *reports, size_t count)
 {
     fputs("\\documentclass{article}\n"
           "\\usepackage[margin=15mm]{geometry}\n"
@@ -252,6 +253,6 @@ void be_write_latex(FILE *out, const be_study *studies, size_t count)
           out);
     for (size_t m = 0; m < count; m++)
         put_tables(out, &(dialect){latex_escapes, "\\section*{", "}", put_latex_table},
-                   &studies[m]);
+                   &reports[m]);
     fputs("\\end{document}\n", out);
 }

@@ -1,19 +1,19 @@
 #include "report/formats/terminal.h"
 
 #include "profile/print.h"
-#include "report/prose/passages.h"
+#include "report/prose/blocks.h"
 #include "report/prose/tables.h"
 
 #include <unistd.h>
 
 enum { INDENT = 2, HANG = 4, DEEP_HANG = 6, LEAD_WIDTH = sizeof "pageable:" - 1 };
 
-static void print_passage(be_arena *arena, FILE *out, be_passage passage)
+static void print_block(be_arena *arena, FILE *out, be_text_block block)
 {
-    if (passage.count == 0)
+    if (block.count == 0)
         return;
-    be_print_paragraph(out, 0, 0, passage.title);
-    for (const be_statement *said = passage.statements; said < passage.statements + passage.count;
+    be_print_paragraph(out, 0, 0, block.title);
+    for (const be_statement *said = block.statements; said < block.statements + block.count;
          said++) {
         if (said->lead) {
             const char *const lead =
@@ -32,29 +32,29 @@ static void print_passage(be_arena *arena, FILE *out, be_passage passage)
     fputc('\n', out);
 }
 
-static void print_chapter(FILE *out, const be_chapter *chapter)
+static void print_group(FILE *out, const be_sweep_group *group)
 {
     be_arena arena = {0};
-    be_print_heading(out, chapter->title);
+    be_print_heading(out, group->title);
     const char *key = NULL;
-    const be_table times = be_times_table(&arena, chapter->findings, chapter->count, &key);
+    const be_table times = be_times_table(&arena, group->findings, group->count, &key);
     be_print_paragraph(out, 0, 0, times.column_count > 0 ? key : "No verified results.");
     fputc('\n', out);
     be_print_table(out, &times);
 
-    const be_passage verdict = be_verdict_passage(&arena, chapter);
-    print_passage(&arena, out, verdict);
-    if (chapter->count > 1) {
-        const be_table headlines = be_headline_table(&arena, chapter->findings, chapter->count);
+    const be_text_block verdict = be_verdict_block(&arena, group);
+    print_block(&arena, out, verdict);
+    if (group->count > 1) {
+        const be_table headlines = be_headline_table(&arena, group->findings, group->count);
         if (headlines.column_count > 0)
             be_print_paragraph(out, 0, 0, verdict.title);
         be_print_table(out, &headlines);
     }
     if (isatty(fileno(out)))
-        be_print_sketch(out, chapter->findings);
-    print_passage(&arena, out, be_threads_passage(&arena, chapter));
-    print_passage(&arena, out, be_baseline_passage(&arena, chapter));
-    print_passage(&arena, out, be_placement_passage(&arena, chapter));
+        be_print_text_chart(out, group->findings);
+    print_block(&arena, out, be_threads_block(&arena, group));
+    print_block(&arena, out, be_baseline_block(&arena, group));
+    print_block(&arena, out, be_placement_block(&arena, group));
     be_arena_free(&arena);
 }
 
@@ -64,12 +64,12 @@ void be_print_report(FILE *out, const be_run *run, const be_findings *findings)
     be_print_paragraph(out, 0, INDENT, be_origin_words(&arena, run));
     fputc('\n', out);
     size_t count = 0;
-    const be_chapter *const chapters = be_chapters_of(&arena, run, findings, &count);
+    const be_sweep_group *const groups = be_sweep_groups(&arena, run, findings, &count);
     for (size_t c = 0; c < count; c++)
-        print_chapter(out, &chapters[c]);
+        print_group(out, &groups[c]);
     be_print_profiles(out, run);
-    const be_passage *const caveats = be_caveat_passages(&arena, run, findings);
-    for (size_t c = 0; c < BE_CAVEAT_PASSAGES; c++)
-        print_passage(&arena, out, caveats[c]);
+    const be_text_block *const caveats = be_caveat_blocks(&arena, run, findings);
+    for (size_t c = 0; c < BE_CAVEAT_BLOCKS; c++)
+        print_block(&arena, out, caveats[c]);
     be_arena_free(&arena);
 }

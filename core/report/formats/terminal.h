@@ -9,6 +9,6 @@
 void be_print_report(FILE *out, const be_run *run, const be_findings *findings);
 
 /* A small chart of the first headline, if it spans several sizes. */
-void be_print_sketch(FILE *out, const be_findings *findings);
+void be_print_text_chart(FILE *out, const be_findings *findings);
 
 #endif

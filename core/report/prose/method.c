@@ -1,4 +1,4 @@
-#include "report/prose/passages.h"
+#include "report/prose/blocks.h"
 
 #include <inttypes.h>
 

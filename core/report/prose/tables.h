@@ -4,7 +4,7 @@
 #define BE_REPORT_PROSE_TABLES_H
 
 #include "analysis/analysis.h"
-#include "report/layout.h"
+#include "base/terminal.h"
 
 /* Times and speedups, with no column for an entrant that has no verified time. `key` says what the
  * figures and marks mean. */

@@ -1,4 +1,4 @@
-#include "report/layout.h"
+#include "base/terminal.h"
 
 #include "base/numbers.h"
 

@@ -13,7 +13,7 @@ static bool is_drawn(const be_findings *findings, size_t point)
            findings->headlines->speedups[point].ratio.value > 0;
 }
 
-void be_print_sketch(FILE *out, const be_findings *findings)
+void be_print_text_chart(FILE *out, const be_findings *findings)
 {
     const be_sweep *const sweep = findings->sweep;
     double least = 0, most = 0;

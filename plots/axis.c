@@ -1,4 +1,4 @@
-#include "plots/ruler.h"
+#include "plots/axis.h"
 
 #include "base/numbers.h"
 #include "plots/text.h"
@@ -29,14 +29,14 @@ be_limits be_limits_padded(const be_scale *scale, be_limits data)
     return (be_limits){data.min - margin, data.max + margin};
 }
 
-double be_ruler_share(const be_ruler *axis, double value)
+double be_axis_share(const be_axis *axis, double value)
 {
     const be_limits range = axis->range;
     return axis->log ? log(value / range.min) / log(range.max / range.min)
                      : (value - range.min) / (range.max - range.min);
 }
 
-double be_ruler_value(const be_ruler *axis, double share)
+double be_axis_value(const be_axis *axis, double share)
 {
     const be_limits range = axis->range;
     return axis->log ? range.min * pow(range.max / range.min, share)
@@ -91,7 +91,7 @@ static bool ticks_carry_unit(const be_scale *scale)
            !strchr(scale->unit, '%');
 }
 
-static const char *tick_label(be_arena *arena, const be_scale *scale, const be_ruler *axis,
+static const char *tick_label(be_arena *arena, const be_scale *scale, const be_axis *axis,
                               double value)
 {
     if (scale->quantity == BE_AMOUNT || scale->quantity == BE_BYTES)
@@ -114,12 +114,12 @@ typedef struct trial {
     const be_scale *scale;
     be_bearing direction;
     double length;
-    be_ruler axis;
+    be_axis axis;
 } trial;
 
 static void add_tick(trial *next, double value, bool labelled)
 {
-    be_ruler *const axis = &next->axis;
+    be_axis *const axis = &next->axis;
     if (value >= axis->range.min && value <= axis->range.max)
         *BE_PUSH(next->arena, axis->ticks, axis->tick_count) =
             (be_tick){value, labelled ? tick_label(next->arena, next->scale, axis, value) : NULL};
@@ -138,7 +138,7 @@ static bool reads_well(const trial *next, size_t fewest)
         const be_tick *const tick = &next->axis.ticks[t];
         if (!tick->label)
             continue;
-        const double centre = be_ruler_share(&next->axis, tick->value) * next->length;
+        const double centre = be_axis_share(&next->axis, tick->value) * next->length;
         const double half = room_for(next->direction, tick->label) / 2;
         if (centre - half < taken)
             return false;
@@ -183,7 +183,7 @@ static trial at_steps(trial next, int coarseness)
     return next;
 }
 
-static be_ruler with_ticks(trial blank)
+static be_axis with_ticks(trial blank)
 {
     const be_scale *const scale = blank.scale;
     for (size_t stride = 1; stride < scale->stop_count; stride += scale->log ? 1 : stride) {
@@ -205,10 +205,10 @@ static be_ruler with_ticks(trial blank)
     return next.axis;
 }
 
-be_ruler be_ruler_make(be_arena *arena, const be_scale *scale, be_limits range,
-                       be_bearing direction, double length)
+be_axis be_axis_make(be_arena *arena, const be_scale *scale, be_limits range, be_bearing direction,
+                     double length)
 {
-    be_ruler axis = {.range = range, .log = scale->log, .title = scale->title, .unit = 1};
+    be_axis axis = {.range = range, .log = scale->log, .title = scale->title, .unit = 1};
     const bool rate = scale->quantity == BE_RATE;
     if (!scale->log && (rate || scale->quantity == BE_SECONDS)) {
         const prefix common = prefix_for(scale->quantity, range.max / 2);
@@ -221,11 +221,11 @@ be_ruler be_ruler_make(be_arena *arena, const be_scale *scale, be_limits range,
     return with_ticks((trial){arena, scale, direction, length, axis});
 }
 
-be_ruler be_ruler_of_stops(be_arena *arena, const be_scale *scale, be_bearing direction,
-                           double length)
+be_axis be_axis_of_stops(be_arena *arena, const be_scale *scale, be_bearing direction,
+                         double length)
 {
     const double count = (double)scale->stop_count;
-    be_ruler axis = {.range = {0.5, count + 0.5}, .title = scale->title, .unit = 1};
+    be_axis axis = {.range = {0.5, count + 0.5}, .title = scale->title, .unit = 1};
     double room = be_line_height(BE_SMALL);
     for (size_t s = 0; s < scale->stop_count; s++) {
         const char *const label = tick_label(arena, scale, &axis, scale->stops[s]);
@@ -238,7 +238,7 @@ be_ruler be_ruler_of_stops(be_arena *arena, const be_scale *scale, be_bearing di
     return axis;
 }
 
-double be_widest_tick(const be_ruler *axis)
+double be_widest_tick(const be_axis *axis)
 {
     double widest = 0;
     for (size_t t = 0; t < axis->tick_count; t++)
@@ -247,7 +247,7 @@ double be_widest_tick(const be_ruler *axis)
     return widest;
 }
 
-void be_set_ruler(be_script *script, const char *name, const be_ruler *axis)
+void be_set_axis(be_script *script, const char *name, const be_axis *axis)
 {
     be_arena *const arena = &script->arena;
     be_set_number(script, be_format(arena, "%s_min", name), axis->range.min);

@@ -1,4 +1,4 @@
-#include "report/prose/passages.h"
+#include "report/prose/blocks.h"
 
 #include "report/prose/notes.h"
 #include "report/prose/reasons.h"
@@ -29,10 +29,10 @@ static bool was_cut_off(const be_run *run)
     return !run->finished && !is_only_profiles(run);
 }
 
-be_chapter *be_chapters_of(be_arena *arena, const be_run *run, const be_findings *findings,
-                           size_t *count)
+be_sweep_group *be_sweep_groups(be_arena *arena, const be_run *run, const be_findings *findings,
+                                size_t *count)
 {
-    be_chapter *chapters = NULL;
+    be_sweep_group *groups = NULL;
     *count = 0;
     if (is_only_profiles(run))
         return NULL;
@@ -46,87 +46,86 @@ be_chapter *be_chapters_of(be_arena *arena, const be_run *run, const be_findings
                             be_size_words(arena, sweep->benchmark, sweep->points->size));
         if (run->machine.tag)
             title = be_format(arena, "%s, on machine %s", title, run->machine.tag);
-        *BE_PUSH(arena, chapters, *count) = (be_chapter){run, &findings[s], sweeps, title};
+        *BE_PUSH(arena, groups, *count) = (be_sweep_group){run, &findings[s], sweeps, title};
     }
-    return chapters;
+    return groups;
 }
 
-static void say(be_arena *arena, be_passage *passage, const char *lead, const char *text)
+static void say(be_arena *arena, be_text_block *block, const char *lead, const char *text)
 {
     if (text)
-        *BE_PUSH(arena, passage->statements, passage->count) =
+        *BE_PUSH(arena, block->statements, block->count) =
             (be_statement){.lead = lead, .text = text};
 }
 
-static be_passage passage_of(be_arena *arena, const char *title, be_names lines)
+static be_text_block block_of(be_arena *arena, const char *title, be_names lines)
 {
-    be_passage passage = {.title = title};
+    be_text_block block = {.title = title};
     for (size_t i = 0; i < lines.count; i++)
-        say(arena, &passage, NULL, lines.items[i]);
-    return passage;
+        say(arena, &block, NULL, lines.items[i]);
+    return block;
 }
 
-be_passage be_verdict_passage(be_arena *arena, const be_chapter *chapter)
+be_text_block be_verdict_block(be_arena *arena, const be_sweep_group *group)
 {
-    const be_findings *findings = chapter->findings;
+    const be_findings *findings = group->findings;
     while (findings->headline_count == 0)
-        if (++findings == chapter->findings + chapter->count)
-            return (be_passage){0};
-    be_passage passage = {.title = be_headline_title(arena, findings)};
-    if (chapter->count > 1)
-        return passage;
+        if (++findings == group->findings + group->count)
+            return (be_text_block){0};
+    be_text_block block = {.title = be_headline_title(arena, findings)};
+    if (group->count > 1)
+        return block;
     for (size_t h = 0; h < findings->headline_count; h++) {
         const be_comparison *const headline = &findings->headlines[h];
         if (headline->crossover_count > 0)
-            say(arena, &passage, be_timing_names[headline->timing],
+            say(arena, &block, be_timing_names[headline->timing],
                 be_verdict_sentence(arena, findings->sweep, headline));
     }
-    say(arena, &passage, NULL, be_verdict_reasons(arena, chapter->run, findings));
-    say(arena, &passage, NULL, be_repay_sentence(arena, findings));
-    return passage;
+    say(arena, &block, NULL, be_verdict_reasons(arena, group->run, findings));
+    say(arena, &block, NULL, be_repay_sentence(arena, findings));
+    return block;
 }
 
-be_passage be_threads_passage(be_arena *arena, const be_chapter *chapter)
+be_text_block be_threads_block(be_arena *arena, const be_sweep_group *group)
 {
-    const be_teams teams = be_teams_of(arena, chapter->findings);
-    be_passage passage = {0};
+    const be_teams teams = be_teams_of(arena, group->findings);
+    be_text_block block = {0};
     for (const be_team *team = teams.items; team < teams.items + teams.count; team++) {
         const be_comparison *const headline = team->findings.headlines;
         if (headline->crossover_count == 0 || be_repeats_baseline(team))
             continue;
-        passage.title =
+        block.title =
             be_format(arena, "%s (%s), for each thread count",
                       be_headline_title(arena, &team->findings), be_timing_names[headline->timing]);
-        say(arena, &passage, team->label,
-            be_verdict_sentence(arena, team->findings.sweep, headline));
+        say(arena, &block, team->label, be_verdict_sentence(arena, team->findings.sweep, headline));
     }
-    return passage;
+    return block;
 }
 
-be_passage be_baseline_passage(be_arena *arena, const be_chapter *chapter)
+be_text_block be_baseline_block(be_arena *arena, const be_sweep_group *group)
 {
-    const be_sweep *const sweep = chapter->findings->sweep;
+    const be_sweep *const sweep = group->findings->sweep;
     const be_benchmark *const benchmark = sweep->benchmark;
-    const char *const baseline = be_baseline_words(arena, chapter->findings, 1);
+    const char *const baseline = be_baseline_words(arena, group->findings, 1);
     if (!baseline || sweep->point_count == 1)
-        return (be_passage){0};
-    be_passage passage = {.title = be_format(arena, "Against the baseline, %s", baseline)};
+        return (be_text_block){0};
+    be_text_block block = {.title = be_format(arena, "Against the baseline, %s", baseline)};
     for (size_t t = 0; t < BE_TIMING_COUNT; t++)
         for (size_t e = 0; e < benchmark->entrant_count; e++) {
-            const be_comparison *const comparison = &chapter->findings->against_baseline[e];
+            const be_comparison *const comparison = &group->findings->against_baseline[e];
             if (comparison->crossover_count > 0 && comparison->timing == be_timing_order[t])
-                say(arena, &passage, NULL,
+                say(arena, &block, NULL,
                     be_format(arena, "%s %s.", be_timed_name(arena, &benchmark->entrants[e]),
                               be_verdict_phrase(arena, sweep, comparison)));
         }
-    return passage;
+    return block;
 }
 
-be_passage be_placement_passage(be_arena *arena, const be_chapter *chapter)
+be_text_block be_placement_block(be_arena *arena, const be_sweep_group *group)
 {
-    return passage_of(
-        arena, "Against the nearest ceiling, for the bytes and flops that the plugin declares",
-        be_placement_lines(arena, chapter->run, chapter->findings, chapter->count));
+    return block_of(arena,
+                    "Against the nearest ceiling, for the bytes and flops that the plugin declares",
+                    be_placement_lines(arena, group->run, group->findings, group->count));
 }
 
 static be_names warnings_of(be_arena *arena, const be_run *run, const be_findings *findings)
@@ -147,29 +146,28 @@ static be_names warnings_of(be_arena *arena, const be_run *run, const be_finding
     return warnings;
 }
 
-be_passage *be_caveat_passages(be_arena *arena, const be_run *run, const be_findings *findings)
+be_text_block *be_caveat_blocks(be_arena *arena, const be_run *run, const be_findings *findings)
 {
     enum { NOT_OK, REMARKS, WARNINGS };
-    be_passage *const passages = BE_NEW(arena, be_passage, BE_CAVEAT_PASSAGES);
-    passages[NOT_OK].title = "Not ok";
-    passages[REMARKS].title = "Remarks";
-    passages[WARNINGS] = passage_of(arena, "Warnings", warnings_of(arena, run, findings));
+    be_text_block *const blocks = BE_NEW(arena, be_text_block, BE_CAVEAT_BLOCKS);
+    blocks[NOT_OK].title = "Not ok";
+    blocks[REMARKS].title = "Remarks";
+    blocks[WARNINGS] = block_of(arena, "Warnings", warnings_of(arena, run, findings));
     size_t count = 0;
     const be_note *const notes = be_gather_notes(arena, run, &count);
     for (size_t n = 0; n < count; n++) {
         const be_note *const note = &notes[n];
         const bool remark = note->status == BE_STATUS_OK;
-        be_passage *const passage = &passages[remark ? REMARKS : NOT_OK];
+        be_text_block *const block = &blocks[remark ? REMARKS : NOT_OK];
         if (remark && note->places.count == 1)
-            say(arena, passage, NULL,
-                be_format(arena, "%s: %s", note->places.items[0], note->text));
+            say(arena, block, NULL, be_format(arena, "%s: %s", note->places.items[0], note->text));
         else
-            *BE_PUSH(arena, passage->statements, passage->count) = (be_statement){
+            *BE_PUSH(arena, block->statements, block->count) = (be_statement){
                 .text = be_join(arena, remark ? "" : be_status_names[note->status],
                                 note->varies ? ", the first of several alike: " : ": ", note->text),
                 .places = note->places};
     }
-    return passages;
+    return blocks;
 }
 
 const char *be_origin_words(be_arena *arena, const be_run *run)

@@ -1,19 +1,19 @@
 /* What a report says, whichever medium it is set in. */
-#ifndef BE_REPORT_PROSE_PASSAGES_H
-#define BE_REPORT_PROSE_PASSAGES_H
+#ifndef BE_REPORT_PROSE_BLOCKS_H
+#define BE_REPORT_PROSE_BLOCKS_H
 
 #include "report/words.h"
 
 /* One sweep, or all the sweeps of a benchmark that has one size. */
-typedef struct be_chapter {
+typedef struct be_sweep_group {
     const be_run *run;
     const be_findings *findings;
     size_t count;
     const char *title;
-} be_chapter;
+} be_sweep_group;
 
-be_chapter *be_chapters_of(be_arena *arena, const be_run *run, const be_findings *findings,
-                           size_t *count);
+be_sweep_group *be_sweep_groups(be_arena *arena, const be_run *run, const be_findings *findings,
+                                size_t *count);
 
 typedef struct be_statement {
     const char *lead; /* what it is about, such as a timing; or NULL */
@@ -22,21 +22,21 @@ typedef struct be_statement {
 } be_statement;
 
 /* One with no statements is left out. */
-typedef struct be_passage {
+typedef struct be_text_block {
     const char *title;
     be_statement *statements;
     size_t count;
-} be_passage;
+} be_text_block;
 
-/* The title serves the headline table too, which a chapter of several sweeps has for statements. */
-be_passage be_verdict_passage(be_arena *arena, const be_chapter *chapter);
-be_passage be_threads_passage(be_arena *arena, const be_chapter *chapter);
-be_passage be_baseline_passage(be_arena *arena, const be_chapter *chapter);
-be_passage be_placement_passage(be_arena *arena, const be_chapter *chapter);
+/* The title serves the headline table too, which a group of several sweeps has for statements. */
+be_text_block be_verdict_block(be_arena *arena, const be_sweep_group *group);
+be_text_block be_threads_block(be_arena *arena, const be_sweep_group *group);
+be_text_block be_baseline_block(be_arena *arena, const be_sweep_group *group);
+be_text_block be_placement_block(be_arena *arena, const be_sweep_group *group);
 
 /* What was not ok, remarks and warnings. */
-enum { BE_CAVEAT_PASSAGES = 3 };
-be_passage *be_caveat_passages(be_arena *arena, const be_run *run, const be_findings *findings);
+enum { BE_CAVEAT_BLOCKS = 3 };
+be_text_block *be_caveat_blocks(be_arena *arena, const be_run *run, const be_findings *findings);
 
 /* "Measured on ..." */
 const char *be_origin_words(be_arena *arena, const be_run *run);

@@ -1,6 +1,6 @@
 /* Paragraphs and tables on a terminal. Control characters in any text come out as spaces. */
-#ifndef BE_REPORT_LAYOUT_H
-#define BE_REPORT_LAYOUT_H
+#ifndef BE_BASE_TERMINAL_H
+#define BE_BASE_TERMINAL_H
 
 #include "base/arena.h"
 
