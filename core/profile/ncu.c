@@ -2,7 +2,6 @@
 
 #include "base/json.h"
 #include "profile/ncu_log.h"
-#include "run/machine.h"
 #include "run/signals.h"
 
 #include <math.h>

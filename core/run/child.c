@@ -3,7 +3,6 @@
 #include "base/files.h"
 #include "base/json.h"
 #include "base/numbers.h"
-#include "run/machine.h"
 #include "run/signals.h"
 
 #include <errno.h>
@@ -26,6 +25,27 @@ enum { TOOL_LOOK_MS = 20, TOOL_PATIENCE_MS = 120000 };
 static const double LOAD_SECONDS = 30;
 static const double HARNESS_SECONDS = 600;
 
+char **be_environment_with(be_arena *arena, char *const *environment, const char *assignment)
+{
+    char **variables = NULL;
+    size_t count = 0;
+    for (; *environment; environment++)
+        if (strncmp(*environment, assignment, strcspn(assignment, "=") + 1) != 0)
+            *BE_PUSH(arena, variables, count) = *environment;
+    *BE_PUSH(arena, variables, count) = be_strdup(arena, assignment);
+    *BE_PUSH(arena, variables, count) = NULL;
+    return variables;
+}
+
+/* Ours, with OpenMP threads pinned unless the user has said how to place them. */
+static char **worker_environment(be_arena *arena)
+{
+    if (getenv("OMP_PROC_BIND") || getenv("OMP_PLACES") || getenv("GOMP_CPU_AFFINITY"))
+        return environ;
+    return be_environment_with(arena, be_environment_with(arena, environ, "OMP_PROC_BIND=spread"),
+                               "OMP_PLACES=threads");
+}
+
 /* Out of the way of the numbers that it is to get in the worker. Leaves `fd` open. */
 static int high_copy(int fd)
 {
@@ -35,7 +55,7 @@ static int high_copy(int fd)
 bool be_child_open(be_child *child, be_arena *arena, be_error *error)
 {
     *child = (be_child){.program = be_own_path(arena, "../lib/breakeven/worker"),
-                        .environment = be_worker_environment(arena)};
+                        .environment = worker_environment(arena)};
     FILE *const memo = tmpfile();
     if (!memo)
         return be_error_set(error, "cannot make a file in " P_tmpdir ": %s", strerror(errno));

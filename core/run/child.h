@@ -35,6 +35,9 @@ json_t *be_child_ask(be_child *child, json_t *request, double timeout, be_fault 
 
 void be_child_stop(be_child *child);
 
+/* A copy, with "NAME=value" in place of any other value of NAME. */
+char **be_environment_with(be_arena *arena, char *const *environment, const char *assignment);
+
 /* A be_probe, with the child as its context. */
 json_t *be_child_probe(void *child, const char *path, be_error *error);
 

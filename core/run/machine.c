@@ -10,26 +10,6 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-char **be_environment_with(be_arena *arena, char *const *environment, const char *assignment)
-{
-    char **variables = NULL;
-    size_t count = 0;
-    for (; *environment; environment++)
-        if (strncmp(*environment, assignment, strcspn(assignment, "=") + 1) != 0)
-            *BE_PUSH(arena, variables, count) = *environment;
-    *BE_PUSH(arena, variables, count) = be_strdup(arena, assignment);
-    *BE_PUSH(arena, variables, count) = NULL;
-    return variables;
-}
-
-char **be_worker_environment(be_arena *arena)
-{
-    if (getenv("OMP_PROC_BIND") || getenv("OMP_PLACES") || getenv("GOMP_CPU_AFFINITY"))
-        return environ;
-    return be_environment_with(arena, be_environment_with(arena, environ, "OMP_PROC_BIND=spread"),
-                               "OMP_PLACES=threads");
-}
-
 static uint32_t count_from(const char *variable, uint32_t otherwise)
 {
     const char *const text = getenv(variable);

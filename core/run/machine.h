@@ -6,12 +6,6 @@
 #include "plan/plan.h"
 #include "run/child.h"
 
-/* Ours, with OpenMP threads pinned unless the user has said how to place them. */
-char **be_worker_environment(be_arena *arena);
-
-/* A copy, with "NAME=value" in place of any other value of NAME. */
-char **be_environment_with(be_arena *arena, char *const *environment, const char *assignment);
-
 /* OMP_NUM_THREADS, or else the CPUs that the affinity mask and the cgroup allow. */
 uint32_t be_default_threads(void);
 
