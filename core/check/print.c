@@ -1,19 +1,19 @@
-#include "check/findings.h"
+#include "check/checker.h"
 
 #include "base/numbers.h"
 #include "base/terminal.h"
 
 enum { MARGIN = 2, HANG = 4 };
 
-static const char *result_of(const be_findings *findings, const be_standing *standing)
+static const char *result_of(const be_checker *checker, const be_standing *standing)
 {
     if (standing->status == BE_STATUS_SKIPPED)
         return "not checked";
     if (standing->status != BE_STATUS_OK)
         return be_status_names[standing->status];
-    if (findings->cut_short)
+    if (checker->cut_short)
         return "unfinished";
-    return findings->hooks_failed ? "unproven" : "ok";
+    return checker->hooks_failed ? "unproven" : "ok";
 }
 
 static const char *reach_of(be_arena *arena, const be_standing *standing)
@@ -29,20 +29,20 @@ static const char *reach_of(be_arena *arena, const be_standing *standing)
                                                 be_grouped(standing->most_sanitized).text);
 }
 
-static void print_standings(const be_findings *findings, FILE *out)
+static void print_standings(const be_checker *checker, FILE *out)
 {
-    const be_standing *const end = findings->standings + findings->agenda.variant_count;
+    const be_standing *const end = checker->standings + checker->agenda.variant_count;
     int width = (int)strlen("variant");
-    for (const be_standing *standing = findings->standings; standing < end; standing++)
+    for (const be_standing *standing = checker->standings; standing < end; standing++)
         width = BE_MAX(width, (int)strlen(standing->variant->name));
     fprintf(out, "  %-*s   %-11s   %6s   %s\n", width, "variant", "result", "points", "sizes");
-    for (const be_standing *standing = findings->standings; standing < end; standing++) {
+    for (const be_standing *standing = checker->standings; standing < end; standing++) {
         fprintf(out, "  %-*s   ", width, standing->variant->name);
         if (standing->status == BE_STATUS_OK)
-            fprintf(out, "%-11s   %6s   %s\n", result_of(findings, standing),
-                    be_grouped(standing->points).text, reach_of(findings->arena, standing));
+            fprintf(out, "%-11s   %6s   %s\n", result_of(checker, standing),
+                    be_grouped(standing->points).text, reach_of(checker->arena, standing));
         else
-            fprintf(out, "%s\n", result_of(findings, standing));
+            fprintf(out, "%s\n", result_of(checker, standing));
     }
 }
 
@@ -77,14 +77,14 @@ static void add_values(groups *self, const be_values *values)
 }
 
 /* From the points that passed, and not from the agenda: some were never reached. */
-static be_words varied_in(const be_findings *findings)
+static be_words varied_in(const be_checker *checker)
 {
-    be_arena *const arena = findings->arena;
+    be_arena *const arena = checker->arena;
     groups by_name = {.arena = arena};
-    for (size_t i = 0; i < findings->passed_count; i++) {
-        const be_spot spot = findings->passed[i].spot;
-        const be_entrant *const entrant = be_entrant_at(findings, spot);
-        add_values(&by_name, &be_benchmark_at(findings, spot)->problems[spot.problem].values);
+    for (size_t i = 0; i < checker->passed_count; i++) {
+        const be_check_point point = checker->passed[i].point;
+        const be_entrant *const entrant = be_entrant_at(checker, point);
+        add_values(&by_name, &be_benchmark_at(checker, point)->problems[point.problem].values);
         add_values(&by_name, &entrant->tuning);
         if (entrant->threads)
             add_to_group(&by_name, "threads", be_format(arena, "%u", entrant->threads));
@@ -111,12 +111,12 @@ static const char *gap_of(be_arena *arena, const be_standing *standing)
     return NULL;
 }
 
-static be_words gaps_in(const be_findings *findings)
+static be_words gaps_in(const be_checker *checker)
 {
-    be_arena *const arena = findings->arena;
+    be_arena *const arena = checker->arena;
     groups by_gap = {.arena = arena};
-    for (size_t i = 0; i < findings->agenda.variant_count; i++) {
-        const be_standing *const standing = &findings->standings[i];
+    for (size_t i = 0; i < checker->agenda.variant_count; i++) {
+        const be_standing *const standing = &checker->standings[i];
         const char *const gap = gap_of(arena, standing);
         if (gap)
             add_to_group(&by_gap, gap, standing->variant->name);
@@ -129,43 +129,43 @@ static be_words gaps_in(const be_findings *findings)
         be_words_add(arena, &lines,
                      be_format(arena, "%s: %s", be_words_join(arena, by_gap.words[i]),
                                by_gap.keys.items[i]));
-    if (findings->cut_short)
+    if (checker->cut_short)
         be_words_add(arena, &lines, "all that would have come after the workload's failure");
-    else if (findings->rejected == 0 && !findings->hooks_failed && findings->passed_count > 0)
-        be_words_add(arena, &lines, "whether a spoiled output is rejected");
+    else if (checker->rejected == 0 && !checker->hooks_failed && checker->passed_count > 0)
+        be_words_add(arena, &lines, "whether a corrupted output is rejected");
     return lines;
 }
 
-static void print_failures(const be_findings *findings, FILE *out)
+static void print_failures(const be_checker *checker, FILE *out)
 {
-    if (findings->failure_count > 0)
+    if (checker->failure_count > 0)
         fputs("\nFailures\n", out);
-    for (size_t i = 0; i < findings->failure_count; i++) {
-        const be_failure *const failure = &findings->failures[i];
+    for (size_t i = 0; i < checker->failure_count; i++) {
+        const be_failure *const failure = &checker->failures[i];
         be_print_paragraph(
             out, MARGIN, HANG,
-            be_format(findings->arena, "%s, at %s", failure->culprit, failure->place));
+            be_format(checker->arena, "%s, at %s", failure->culprit, failure->place));
         be_print_verbatim(out, HANG, HANG + MARGIN, failure->cause);
         be_print_verbatim(out, HANG, HANG,
-                          be_format(findings->arena, "To repeat: %s", failure->command));
+                          be_format(checker->arena, "To repeat: %s", failure->command));
     }
 }
 
-void be_print_findings(const be_findings *findings, FILE *out)
+void be_checker_print(const be_checker *checker, FILE *out)
 {
-    be_arena *const arena = findings->arena;
-    const be_plugin_spec *const plugin = findings->agenda.plugin;
+    be_arena *const arena = checker->arena;
+    const be_plugin_spec *const plugin = checker->agenda.plugin;
     be_print_verbatim(out, 0, 0,
-                      be_format(arena, "%s%s%s", plugin->file.path, findings->gpu ? ", on " : "",
-                                findings->gpu ? findings->gpu : ""));
+                      be_format(arena, "%s%s%s", plugin->file.path, checker->gpu ? ", on " : "",
+                                checker->gpu ? checker->gpu : ""));
     fputc('\n', out);
-    print_standings(findings, out);
-    if (findings->rejected > 0 && !findings->hooks_failed)
-        fprintf(out, "\n  %s spoiled outputs were rejected.\n",
-                be_grouped(findings->rejected).text);
-    print_list("Varied", varied_in(findings), out);
-    print_list("Not checked", gaps_in(findings), out);
-    print_list("Warnings", findings->warnings, out);
-    print_failures(findings, out);
+    print_standings(checker, out);
+    if (checker->rejected > 0 && !checker->hooks_failed)
+        fprintf(out, "\n  %s corrupted outputs were rejected.\n",
+                be_grouped(checker->rejected).text);
+    print_list("Varied", varied_in(checker), out);
+    print_list("Not checked", gaps_in(checker), out);
+    print_list("Warnings", checker->warnings, out);
+    print_failures(checker, out);
     fputc('\n', out);
 }

@@ -1,4 +1,4 @@
-#include "check/findings.h"
+#include "check/checker.h"
 
 #include "base/json.h"
 #include "base/numbers.h"
@@ -30,7 +30,7 @@ static const struct tool {
 };
 
 typedef struct sanitizer {
-    be_findings *findings;
+    be_checker *checker;
     be_child child;
     const struct tool *tool;
     const char *log;
@@ -39,7 +39,7 @@ typedef struct sanitizer {
 
 static char **command_of(const sanitizer *self)
 {
-    be_arena *const arena = self->findings->arena;
+    be_arena *const arena = self->checker->arena;
     /* Plugins and their libraries may try a CUDA call and handle its failure. */
     const char *const options[][2] = {{"compute-sanitizer", "--quiet"},
                                       {"--tool", self->tool->name},
@@ -69,11 +69,11 @@ static const char *read_report(const sanitizer *self)
     size_t capacity = 0;
     while (file && getline(&line, &capacity, file) > 0) {
         const char *text = line + (strncmp(line, PREFIX, strlen(PREFIX)) == 0 ? strlen(PREFIX) : 0);
-        text = be_trimmed(self->findings->arena, text, strcspn(text, "\n"));
+        text = be_trimmed(self->checker->arena, text, strcspn(text, "\n"));
         if (!*text && report)
             break;
         if (*text)
-            report = report ? be_format(self->findings->arena, "%s\n%s", report, text) : text;
+            report = report ? be_format(self->checker->arena, "%s\n%s", report, text) : text;
     }
     free(line);
     if (file)
@@ -99,7 +99,7 @@ static bool has_spoken(const sanitizer *self)
 static bool open_sanitizer(sanitizer *self, be_error *error)
 {
     be_error why = {"no reason was given"};
-    const uint32_t device = self->findings->agenda.plan.benchmarks[0].device;
+    const uint32_t device = self->checker->agenda.plan.benchmarks[0].device;
     json_t *const gpu = be_ask_for_gpu(&self->child, device, &why);
     json_decref(gpu);
     if (gpu && !has_spoken(self))
@@ -112,7 +112,7 @@ static bool open_sanitizer(sanitizer *self, be_error *error)
                         why.text);
 }
 
-static void blame(sanitizer *self, be_spot spot, const char *report, be_fault *fault)
+static void blame(sanitizer *self, be_check_point point, const char *report, be_fault *fault)
 {
     if (report) {
         fault->status = BE_STATUS_WRONG;
@@ -120,89 +120,89 @@ static void blame(sanitizer *self, be_spot spot, const char *report, be_fault *f
     } else {
         be_error_set(&fault->cause, "under %s: %s", self->tool->name, fault->cause.text);
     }
-    be_failure *const failure = be_blame_variant(self->findings, spot, fault);
-    failure->command = be_format(self->findings->arena, "%s --sanitize", failure->command);
+    be_failure *const failure = be_blame_variant(self->checker, point, fault);
+    failure->command = be_format(self->checker->arena, "%s --sanitize", failure->command);
 }
 
 /* Returns the seconds that a clean call took, or 0. The tool has logged a kernel's faults by the
  * time that a wait for the kernel returns. */
-static double expose(sanitizer *self, be_spot spot)
+static double call_under_tool(sanitizer *self, be_check_point point)
 {
-    be_findings *const findings = self->findings;
+    be_checker *const checker = self->checker;
     be_fault fault;
-    const double timeout = TIMEOUT_FACTOR * be_benchmark_at(findings, spot)->timeout;
+    const double timeout = TIMEOUT_FACTOR * be_benchmark_at(checker, point)->timeout;
     json_t *const reply =
-        be_child_ask(&self->child, be_job_at(findings, "expose", &spot, 1, 0), timeout, &fault);
+        be_child_ask(&self->child, be_job_at(checker, "expose", &point, 1, 0), timeout, &fault);
     double seconds = 0;
     if ((!reply || has_spoken(self)) && !be_interrupted()) {
-        blame(self, spot, close_sanitizer(self), &fault);
+        blame(self, point, close_sanitizer(self), &fault);
     } else if (json_object_get(reply, "seconds")) {
-        be_standing *const standing = be_standing_at(findings, spot);
+        be_standing *const standing = be_standing_at(checker, point);
         seconds = be_number_in(reply, "seconds");
         standing->sanitized++;
-        standing->most_sanitized = BE_MAX(standing->most_sanitized, spot.size);
+        standing->most_sanitized = BE_MAX(standing->most_sanitized, point.size);
     }
     json_decref(reply);
     return seconds;
 }
 
-static uint64_t *slow_size_of(const sanitizer *self, be_spot spot)
+static uint64_t *slow_size_of(const sanitizer *self, be_check_point point)
 {
-    return &self->slow_at[be_standing_at(self->findings, spot) - self->findings->standings];
+    return &self->slow_at[be_standing_at(self->checker, point) - self->checker->standings];
 }
 
 /* Every setting gets its typical size, however slow. */
-static bool is_due(const sanitizer *self, const be_passed *point)
+static bool is_due(const sanitizer *self, const be_passed *passed)
 {
-    const be_findings *const findings = self->findings;
-    const be_standing *const standing = be_standing_at(findings, point->spot);
-    const bool in_long_list = findings->agenda.cases[point->spot.benchmark].kind == BE_CASE_SIZES;
-    const uint64_t slow = *slow_size_of(self, point->spot);
+    const be_checker *const checker = self->checker;
+    const be_standing *const standing = be_standing_at(checker, passed->point);
+    const bool in_long_list = checker->agenda.cases[passed->point.benchmark].kind == BE_CASE_SIZES;
+    const uint64_t slow = *slow_size_of(self, passed->point);
     if (standing->variant->backend != BE_CUDA || be_is_out(standing))
         return false;
-    if (findings->agenda.sizes_given || (point->typical && !in_long_list))
+    if (checker->agenda.sizes_given || (passed->typical && !in_long_list))
         return true;
-    return (self->tool->at_every_size || in_long_list) && (slow == 0 || point->spot.size <= slow);
+    return (self->tool->at_every_size || in_long_list) && (slow == 0 || passed->point.size <= slow);
 }
 
 /* A kernel's first launch also pays for instrumenting it, so only a second call can tell. */
-static void visit(sanitizer *self, be_spot spot)
+static void sanitize_point(sanitizer *self, be_check_point point)
 {
-    uint64_t *const slow = slow_size_of(self, spot);
-    if (expose(self, spot) > SLOW_SECONDS && *slow == 0 && spot.size >= BE_NEVER_TOO_SLOW_SIZE &&
-        expose(self, spot) > SLOW_SECONDS)
-        *slow = spot.size;
+    uint64_t *const slow = slow_size_of(self, point);
+    if (call_under_tool(self, point) > SLOW_SECONDS && *slow == 0 &&
+        point.size >= BE_NEVER_TOO_SLOW_SIZE && call_under_tool(self, point) > SLOW_SECONDS)
+        *slow = point.size;
 }
 
 static bool run_tool(sanitizer *self, bool quiet, be_error *error)
 {
-    be_findings *const findings = self->findings;
+    be_checker *const checker = self->checker;
     bool opened = false;
-    self->slow_at = BE_NEW(findings->arena, uint64_t, findings->agenda.variant_count);
+    self->slow_at = BE_NEW(checker->arena, uint64_t, checker->agenda.variant_count);
     self->child.command = command_of(self);
-    for (size_t i = 0; i < findings->passed_count && !be_interrupted(); i++) {
-        if (!is_due(self, &findings->passed[i]))
+    for (size_t i = 0; i < checker->passed_count && !be_interrupted(); i++) {
+        if (!is_due(self, &checker->passed[i]))
             continue;
         if (!opened && !quiet)
             fprintf(stderr, "Running %s\n", self->tool->name);
         if (!opened && !open_sanitizer(self, error))
             return false;
         opened = true;
-        visit(self, findings->passed[i].spot);
+        sanitize_point(self, checker->passed[i].point);
     }
     const char *const report = close_sanitizer(self);
     return !report || be_interrupted() ||
            be_error_set(error, "%s found this as the worker ended:\n%s", self->tool->name, report);
 }
 
-bool be_sanitize(be_findings *findings, const be_child *plain, bool quiet, be_error *error)
+bool be_sanitize(be_checker *checker, const be_child *plain, bool quiet, be_error *error)
 {
     char log[] = P_tmpdir "/breakeven-sanitizer-XXXXXX";
     const int fd = mkstemp(log);
     if (fd < 0)
         return be_error_set(error, "cannot make a file in " P_tmpdir ": %s", strerror(errno));
     close(fd);
-    sanitizer self = {.findings = findings, .child = *plain, .log = log};
+    sanitizer self = {.checker = checker, .child = *plain, .log = log};
     bool ran = true;
     for (self.tool = TOOLS; ran && self.tool < TOOLS + BE_COUNT(TOOLS); self.tool++)
         ran = run_tool(&self, quiet, error);

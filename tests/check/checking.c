@@ -56,7 +56,7 @@ static void assert_passes(const char *plugin, const char *set, const char *optio
         return;
     }
     assert_status(&run, 0);
-    assert_contains(run.out, "spoiled outputs were rejected");
+    assert_contains(run.out, "corrupted outputs were rejected");
     assert_lacks(run.out, "Warnings");
 }
 

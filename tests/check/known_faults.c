@@ -47,7 +47,7 @@ static void products(void **state)
                                           {"drops_a_tile", "wrong"},
                                           {"transposes", "wrong"},
                                           {"changes_resident", "wrong", "resident input"},
-                                          {"spoils_resident", "wrong", "resident input"}};
+                                          {"overwrites_resident", "wrong", "resident input"}};
     ASSERT_FAILS(rows, BUILT("tests/faults/good/product"));
     static const char *const bytes[][3] = {{"serial", "ok"}, {"last_is_wrong", "wrong"}};
     ASSERT_FAILS(bytes, BUILT("tests/faults/good/huge"));

@@ -21,7 +21,7 @@ static void gpu_variants_are_checked(void **state)
     for (const char *const *set = WORDS("variants=cuda", "variants=moves"); *set; set++) {
         const outcome alone = CHECK(WORK, "--set", *set);
         assert_status(&alone, 0);
-        assert_contains(alone.out, "spoiled outputs were rejected");
+        assert_contains(alone.out, "corrupted outputs were rejected");
     }
 }
 

@@ -120,8 +120,8 @@ static void a_damaged_resident_input_never_reaches_the_reference(void **state)
 {
     (void)state;
     const outcome run =
-        run_plugin("product", "sizes = 10..17 +1\nvariants = serial, spoils_resident");
-    assert_failure(&run, "variant=spoils_resident", "wrong", "resident input");
+        run_plugin("product", "sizes = 10..17 +1\nvariants = serial, overwrites_resident");
+    assert_failure(&run, "variant=overwrites_resident", "wrong", "resident input");
     assert_int_equal(count_rows(&run.results, "variant=serial;status=ok"), 8);
 }
 

@@ -60,7 +60,7 @@ static void changes_resident(be_call *call)
     ((float *)be_data(call, "b"))[-1] = 0;
 }
 
-static void spoils_resident(be_call *call)
+static void overwrites_resident(be_call *call)
 {
     forwards(call);
     ((float *)be_data(call, "b"))[0] = 9;
@@ -74,7 +74,7 @@ static const be_variant variants[] = {
     {.name = "drops_a_tile", .flags = BE_ON_REQUEST, .run = drops_a_tile},
     {.name = "transposes", .flags = BE_ON_REQUEST, .run = transposes},
     {.name = "changes_resident", .flags = BE_ON_REQUEST, .run = changes_resident},
-    {.name = "spoils_resident", .flags = BE_ON_REQUEST, .run = spoils_resident},
+    {.name = "overwrites_resident", .flags = BE_ON_REQUEST, .run = overwrites_resident},
 };
 
 BE_PLUGIN(.name = "product", BE_PARAMS(params), BE_VARIANTS(variants), .describe = describe)

@@ -1,6 +1,6 @@
 /* A check under way, and what it has found. */
-#ifndef BE_CHECK_FINDINGS_H
-#define BE_CHECK_FINDINGS_H
+#ifndef BE_CHECK_CHECKER_H
+#define BE_CHECK_CHECKER_H
 
 #include "check/agenda.h"
 #include "run/child.h"
@@ -27,13 +27,13 @@ typedef struct be_standing {
 } be_standing;
 
 /* One entrant at one point of the agenda's plan. */
-typedef struct be_spot {
+typedef struct be_check_point {
     size_t benchmark, problem, entrant;
     uint64_t size;
-} be_spot;
+} be_check_point;
 
 typedef struct be_passed {
-    be_spot spot;
+    be_check_point point;
     bool typical; /* the one size of its problem for tests that are too dear to make at all */
 } be_passed;
 
@@ -42,7 +42,7 @@ typedef struct be_failure {
     const char *place, *cause, *command;
 } be_failure;
 
-typedef struct be_findings {
+typedef struct be_checker {
     be_arena *arena;
     be_agenda agenda;
     be_invocation invocation;
@@ -54,37 +54,37 @@ typedef struct be_findings {
     be_failure *failures;
     size_t failure_count;
     be_words warnings;
-    size_t rejected;   /* spoiled outputs */
-    bool hooks_failed; /* a spoiled output or a `fill` got the better of them */
+    size_t rejected;   /* corrupted outputs */
+    bool hooks_failed; /* a corrupted output or a `fill` got the better of them */
     bool cut_short;    /* the workload broke, so nothing more could be tried */
-} be_findings;
+} be_checker;
 
 /* `no_gpu` says why CUDA variants cannot run, or is NULL. */
-void be_findings_begin(be_findings *findings, const char *no_gpu);
+void be_checker_begin(be_checker *checker, const char *no_gpu);
 
-const be_benchmark *be_benchmark_at(const be_findings *findings, be_spot spot);
-const be_entrant *be_entrant_at(const be_findings *findings, be_spot spot);
-be_standing *be_standing_at(const be_findings *findings, be_spot spot);
+const be_benchmark *be_benchmark_at(const be_checker *checker, be_check_point point);
+const be_entrant *be_entrant_at(const be_checker *checker, be_check_point point);
+be_standing *be_standing_at(const be_checker *checker, be_check_point point);
 bool be_is_out(const be_standing *standing);
 
 /* "size 33, keys=u64, block=32" */
-const char *be_place_of(const be_findings *findings, be_spot spot);
+const char *be_place_of(const be_checker *checker, be_check_point point);
 
-/* A job for the worker. The spots differ in their entrants alone. */
-json_t *be_job_at(const be_findings *findings, const char *op, const be_spot *spots, size_t count,
-                  uint64_t seed_offset);
+/* A job for the worker. The points differ in their entrants alone. */
+json_t *be_job_at(const be_checker *checker, const char *op, const be_check_point *points,
+                  size_t count, uint64_t seed_offset);
 
-be_failure *be_blame_variant(be_findings *findings, be_spot spot, const be_fault *fault);
-void be_blame_workload(be_findings *findings, be_spot spot, const be_fault *fault);
+be_failure *be_blame_variant(be_checker *checker, be_check_point point, const be_fault *fault);
+void be_blame_workload(be_checker *checker, be_check_point point, const be_fault *fault);
 
 /* Goes through the agenda. */
-void be_run_trials(be_findings *findings, be_child *child);
+void be_checker_try_all(be_checker *checker, be_child *child);
 
 /* Repeats what CUDA variants passed under each tool of compute-sanitizer. False if that cannot
  * run. */
-bool be_sanitize(be_findings *findings, const be_child *plain, bool quiet, be_error *error);
+bool be_sanitize(be_checker *checker, const be_child *plain, bool quiet, be_error *error);
 
 /* All but the verdict. */
-void be_print_findings(const be_findings *findings, FILE *out);
+void be_checker_print(const be_checker *checker, FILE *out);
 
 #endif

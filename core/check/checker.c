@@ -1,0 +1,110 @@
+#include "check/checker.h"
+
+#include "base/numbers.h"
+#include "run/job.h"
+#include "run/machine.h"
+
+void be_checker_begin(be_checker *checker, const char *no_gpu)
+{
+    const be_agenda *const agenda = &checker->agenda;
+    checker->threads = be_default_threads();
+    checker->standings = BE_NEW(checker->arena, be_standing, agenda->variant_count);
+    for (size_t i = 0; i < agenda->variant_count; i++) {
+        const be_variant_spec *const variant = agenda->variants[i];
+        const char *const obstacle = variant->backend == BE_CUDA ? no_gpu : NULL;
+        checker->standings[i] =
+            (be_standing){.variant = variant,
+                          .status = BE_STATUS_SKIPPED,
+                          .obstacle = variant->unavailable ? variant->unavailable : obstacle};
+    }
+}
+
+const be_benchmark *be_benchmark_at(const be_checker *checker, be_check_point point)
+{
+    return &checker->agenda.plan.benchmarks[point.benchmark];
+}
+
+const be_entrant *be_entrant_at(const be_checker *checker, be_check_point point)
+{
+    return &be_benchmark_at(checker, point)->entrants[point.entrant];
+}
+
+be_standing *be_standing_at(const be_checker *checker, be_check_point point)
+{
+    be_standing *standing = checker->standings;
+    while (strcmp(standing->variant->name, be_entrant_at(checker, point)->variant) != 0)
+        standing++;
+    return standing;
+}
+
+bool be_is_out(const be_standing *standing)
+{
+    return standing->obstacle ||
+           (standing->status != BE_STATUS_OK && standing->status != BE_STATUS_SKIPPED);
+}
+
+const char *be_place_of(const be_checker *checker, be_check_point point)
+{
+    const be_benchmark *const benchmark = be_benchmark_at(checker, point);
+    const be_entrant *const entrant = be_entrant_at(checker, point);
+    const bool from_host = entrant->timing >= BE_TIMING_PINNED;
+    const char *const parts[] = {benchmark->problems[point.problem].values.label,
+                                 entrant->tuning.label,
+                                 from_host ? be_timing_names[entrant->timing] : ""};
+    const char *place = be_format(checker->arena, "size %s", be_grouped(point.size).text);
+    for (size_t i = 0; i < BE_COUNT(parts); i++)
+        if (*parts[i])
+            place = be_format(checker->arena, "%s, %s", place, parts[i]);
+    return place;
+}
+
+json_t *be_job_at(const be_checker *checker, const char *op, const be_check_point *points,
+                  size_t count, uint64_t seed_offset)
+{
+    be_benchmark benchmark = *be_benchmark_at(checker, *points);
+    benchmark.seed = (benchmark.seed + seed_offset) & INT64_MAX;
+    const be_sweep sweep = {.benchmark = &benchmark,
+                            .problem = &benchmark.problems[points->problem],
+                            .benchmark_index = points->benchmark,
+                            .problem_index = points->problem};
+    /* A pilot looks for work on private streams, which once for each size is enough. */
+    const bool pilot =
+        checker->agenda.cases[points->benchmark].kind == BE_CASE_SIZES && seed_offset == 0;
+    be_arena arena = {0};
+    be_visit visit = {.sweep = &sweep, .size = points->size, .pass = pilot ? BE_PILOT : 1};
+    for (size_t i = 0; i < count; i++)
+        BE_PUSH(&arena, visit.tasks, visit.task_count)->entrant = points[i].entrant;
+    json_t *const job = be_job_make(op, &visit, NULL, checker->threads);
+    be_arena_free(&arena);
+    return job;
+}
+
+static be_failure *add_failure(be_checker *checker, const char *culprit, be_check_point point,
+                               const be_fault *fault)
+{
+    const be_record record = {.benchmark = point.benchmark,
+                              .problem = point.problem,
+                              .entrant = point.entrant,
+                              .size = point.size};
+    be_failure *const failure = BE_PUSH(checker->arena, checker->failures, checker->failure_count);
+    *failure = (be_failure){.culprit = culprit,
+                            .place = be_place_of(checker, point),
+                            .cause = be_strdup(checker->arena, fault->cause.text),
+                            .command = be_recheck_command(checker->arena, &checker->invocation,
+                                                          &checker->agenda.plan, &record)};
+    return failure;
+}
+
+be_failure *be_blame_variant(be_checker *checker, be_check_point point, const be_fault *fault)
+{
+    be_standing *const standing = be_standing_at(checker, point);
+    standing->status = fault->status;
+    return add_failure(checker, standing->variant->name, point, fault);
+}
+
+void be_blame_workload(be_checker *checker, be_check_point point, const be_fault *fault)
+{
+    const be_benchmark *const benchmark = be_benchmark_at(checker, point);
+    add_failure(checker, be_format(checker->arena, "the workload %s", benchmark->plugins[0].name),
+                point, fault);
+}

@@ -1,0 +1,316 @@
+/* Walks each case's problems up through the sizes, for as long as that stays cheap. */
+#include "check/checker.h"
+
+#include "base/json.h"
+#include "base/numbers.h"
+#include "run/signals.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { MOST_PROBLEMS = 64, TYPICAL_SIZE = 4097 };
+
+/* What a point may cost, in operations. These let a product of matrices reach a side of 513 or 130,
+ * and a sum of vectors a million elements or 33,333. */
+static const double MOST_COST_OF_MANY_SIZES = 4e8;
+static const double MOST_COST = 3e7;
+
+/* For work that a plugin does not declare: no larger size follows a call that took this long. */
+static const double SLOW_SECONDS = 0.05;
+
+/* One problem of one case. */
+typedef struct walk {
+    be_checker *checker;
+    be_child *child;
+    const be_benchmark *benchmark;
+    be_case_kind kind;
+    be_check_point *points; /* of the entrants that are still going */
+    size_t count;
+    double most_cost; /* 0 for no limit, as before the first size that runs */
+} walk;
+
+static bool may_go_on(const be_checker *checker)
+{
+    return !checker->cut_short && !be_interrupted();
+}
+
+static void warn(be_checker *checker, const char *text)
+{
+    be_words_add_new(checker->arena, &checker->warnings, be_strdup(checker->arena, text));
+}
+
+static void note_skip(be_checker *checker, be_check_point point, const char *why)
+{
+    be_standing *const standing = be_standing_at(checker, point);
+    if (standing->skips++ == 0)
+        standing->skip = be_format(checker->arena, "%s: %s", be_place_of(checker, point), why);
+}
+
+static void note_pass(be_checker *checker, be_check_point point)
+{
+    be_standing *const standing = be_standing_at(checker, point);
+    standing->status = BE_STATUS_OK;
+    standing->least = standing->points++ ? BE_MIN(standing->least, point.size) : point.size;
+    standing->most = BE_MAX(standing->most, point.size);
+    BE_PUSH(checker->arena, checker->passed, checker->passed_count)->point = point;
+}
+
+static void drop_failed(walk *self)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < self->count; i++)
+        if (!be_is_out(be_standing_at(self->checker, self->points[i])))
+            self->points[kept++] = self->points[i];
+    self->count = kept;
+}
+
+static json_t *ask(const walk *self, const be_check_point *points, size_t count,
+                   uint64_t seed_offset, be_fault *fault)
+{
+    json_t *const job = be_job_at(self->checker, "try", points, count, seed_offset);
+    json_object_set_new(job, "most_cost", json_real(self->most_cost));
+    return be_child_ask(self->child, job, self->benchmark->timeout, fault);
+}
+
+/* Takes one entrant through the sizes so far, in a new worker. Moves `point` to where it fails. */
+static bool fails_alone(const walk *self, be_check_point *point, be_fault *fault)
+{
+    const be_benchmark *const benchmark = self->benchmark;
+    const uint64_t reached = point->size;
+    be_child_stop(self->child);
+    for (size_t i = 0; i < benchmark->size_count && benchmark->sizes[i].size <= reached; i++)
+        for (uint64_t seed_offset = 0; seed_offset <= 1; seed_offset++) {
+            point->size = benchmark->sizes[i].size;
+            json_t *const reply = ask(self, point, 1, seed_offset, fault);
+            if (!reply)
+                return !be_interrupted();
+            json_decref(reply);
+        }
+    return false;
+}
+
+/* A variant that damages the heap brings the worker down later, when no task may be at work. Blames
+ * those that do so alone. False if all do or none does. */
+static bool blame_for_crash(const walk *self, const be_fault *crash)
+{
+    be_checker *const checker = self->checker;
+    const be_beacon *const beacon = self->child->beacon;
+    if (crash->status != BE_STATUS_ERROR || beacon->note[0]) /* a hang, or a known cause */
+        return false;
+    if (self->count == 1) {
+        const bool outside_hooks = beacon->step > 0 && beacon->phase == BE_PHASE_HARNESS;
+        return outside_hooks && be_blame_variant(checker, self->points[0], crash);
+    }
+    be_check_point *const points = BE_NEW(checker->arena, be_check_point, self->count);
+    be_fault *const faults = BE_NEW(checker->arena, be_fault, self->count);
+    size_t failed = 0;
+    for (size_t i = 0; i < self->count; i++) {
+        points[failed] = self->points[i];
+        failed += fails_alone(self, &points[failed], &faults[failed]);
+    }
+    if (failed == self->count)
+        return false;
+    for (size_t i = 0; i < failed; i++)
+        if (!be_is_out(be_standing_at(checker, points[i])))
+            be_blame_variant(checker, points[i], &faults[i]);
+    return failed > 0;
+}
+
+/* Asks again without each variant that fails. NULL if none is left. */
+static json_t *try_points(walk *self, uint64_t seed_offset)
+{
+    be_checker *const checker = self->checker;
+    while (self->count > 0 && may_go_on(checker)) {
+        be_fault fault;
+        json_t *const reply = ask(self, self->points, self->count, seed_offset, &fault);
+        if (reply || be_interrupted())
+            return reply;
+        if (fault.task >= 0 && (size_t)fault.task < self->count) {
+            be_blame_variant(checker, self->points[fault.task], &fault);
+        } else if (!blame_for_crash(self, &fault)) {
+            be_blame_workload(checker, self->points[0], &fault);
+            checker->cut_short = true;
+        }
+        drop_failed(self);
+    }
+    return NULL;
+}
+
+/* Drops the entrants for which a larger size would be too slow. */
+static void take_reply(walk *self, const json_t *reply)
+{
+    be_checker *const checker = self->checker;
+    const bool may_stop =
+        !checker->agenda.sizes_given && self->points->size >= BE_NEVER_TOO_SLOW_SIZE;
+    const double budget = self->kind == BE_CASE_SIZES ? MOST_COST_OF_MANY_SIZES : MOST_COST;
+    size_t kept = 0;
+    for (size_t i = 0; i < self->count; i++) {
+        const be_check_point point = self->points[i];
+        const json_t *const task = json_array_get(json_object_get(reply, "tasks"), i);
+        be_standing *const standing = be_standing_at(checker, point);
+        standing->is_reference |=
+            strcmp(be_text_in(reply, "reference"), standing->variant->name) == 0;
+        if (!json_object_get(task, "seconds")) {
+            note_skip(checker, point, be_text_in(task, "skip"));
+        } else {
+            note_pass(checker, point);
+            if (self->most_cost == 0 && !checker->agenda.sizes_given)
+                self->most_cost = budget + be_number_in(reply, "cost");
+        }
+        if (!may_stop ||
+            fmax(be_number_in(task, "seconds"), be_number_in(reply, "judging")) < SLOW_SECONDS)
+            self->points[kept++] = point;
+    }
+    self->count = kept;
+    if (*be_text_in(reply, "weakness") && self->kind != BE_CASE_EDGE)
+        warn(checker, be_format(checker->arena, "`fill` %s, which weakens the check",
+                                be_text_in(reply, "weakness")));
+}
+
+static void try_size(walk *self, uint64_t size)
+{
+    for (size_t i = 0; i < self->count; i++)
+        self->points[i].size = size;
+    json_t *reply = try_points(self, 0);
+    if (json_object_get(reply, "tasks") && self->kind == BE_CASE_SIZES) {
+        json_decref(reply);
+        reply = try_points(self, 1);
+    }
+    if (json_object_get(reply, "tasks"))
+        take_reply(self, reply);
+    json_decref(reply);
+}
+
+/* For each entrant, the largest size that is not past the typical one, or else its first. */
+static void mark_typical(be_checker *checker, size_t first)
+{
+    be_passed *const end = checker->passed + checker->passed_count;
+    for (be_passed *later = checker->passed + first; later < end; later++) {
+        later->typical = true;
+        for (be_passed *earlier = checker->passed + first; earlier < later; earlier++)
+            if (earlier->point.entrant == later->point.entrant)
+                (later->point.size <= TYPICAL_SIZE ? earlier : later)->typical = false;
+    }
+}
+
+static void audit(const walk *self, be_check_point point)
+{
+    be_checker *const checker = self->checker;
+    be_fault fault;
+    json_t *const reply = be_child_ask(self->child, be_job_at(checker, "audit", &point, 1, 0),
+                                       self->benchmark->timeout, &fault);
+    const json_t *const doubts = json_object_get(reply, "doubts");
+    for (size_t i = 0; i < json_array_size(doubts); i++)
+        warn(checker, json_string_value(json_array_get(doubts, i)));
+    checker->rejected += be_count_in(reply, "rejected");
+    const bool failed = !reply && !be_interrupted();
+    checker->hooks_failed = failed && fault.task == BE_ALL_TASKS;
+    if (checker->hooks_failed)
+        be_blame_workload(checker, point, &fault);
+    else if (failed)
+        be_blame_variant(checker, point, &fault);
+    json_decref(reply);
+}
+
+static void audit_once(const walk *self, size_t first)
+{
+    const be_checker *const checker = self->checker;
+    for (size_t i = first; i < checker->passed_count; i++) {
+        const be_check_point point = checker->passed[i].point;
+        if (checker->passed[i].typical && !be_is_out(be_standing_at(checker, point)) &&
+            be_entrant_at(checker, point)->timing != BE_TIMING_PINNED) {
+            audit(self, point);
+            return;
+        }
+    }
+}
+
+/* How the harness copies makes no difference, unless the variant does the copying. */
+static bool is_own_path(const be_entrant *entrant, const be_variant_spec *variant)
+{
+    return entrant->timing == BE_TIMING_HOST || entrant->timing == BE_TIMING_RESIDENT ||
+           variant->moves_data;
+}
+
+static bool has_passed_case(const be_checker *checker, be_check_point point)
+{
+    for (size_t i = checker->passed_count;
+         i-- > 0 && checker->passed[i].point.benchmark == point.benchmark;)
+        if (checker->passed[i].point.entrant == point.entrant)
+            return true;
+    return false;
+}
+
+static void choose_points(walk *self, be_check_point point)
+{
+    be_checker *const checker = self->checker;
+    const be_case *const current = &checker->agenda.cases[point.benchmark];
+    self->count = 0;
+    for (; point.entrant < self->benchmark->entrant_count; point.entrant++) {
+        be_standing *const standing = be_standing_at(checker, point);
+        const char *const refusal =
+            self->benchmark->problems[point.problem].unsupported[point.entrant];
+        if (refusal && !standing->skip)
+            standing->skip = refusal; /* shown only if it takes nothing else either */
+        if (!refusal && !be_is_out(standing) && be_case_concerns(current, standing->variant) &&
+            is_own_path(be_entrant_at(checker, point), standing->variant) &&
+            (current->kind == BE_CASE_CHOICES || !has_passed_case(checker, point)))
+            self->points[self->count++] = point;
+    }
+}
+
+/* False if it concerned no variant. */
+static bool walk_problem(walk *self, be_check_point start)
+{
+    be_checker *const checker = self->checker;
+    const size_t first = checker->passed_count;
+    choose_points(self, start);
+    if (self->count == 0)
+        return false;
+    self->most_cost = 0;
+    for (size_t i = 0; i < self->benchmark->size_count; i++)
+        try_size(self, self->benchmark->sizes[i].size);
+    mark_typical(checker, first);
+    if (self->kind == BE_CASE_CHOICES && !checker->hooks_failed && may_go_on(checker))
+        audit_once(self, first);
+    return true;
+}
+
+static int by_size(const void *a, const void *b)
+{
+    const uint64_t first = ((const be_size *)a)->size;
+    const uint64_t second = ((const be_size *)b)->size;
+    return (first > second) - (first < second);
+}
+
+static void walk_case(be_checker *checker, be_child *child, size_t index)
+{
+    be_benchmark *const benchmark = &checker->agenda.plan.benchmarks[index];
+    const size_t count = benchmark->problem_count;
+    qsort(benchmark->sizes, benchmark->size_count, sizeof *benchmark->sizes, by_size);
+    size_t *const order = BE_NEW(checker->arena, size_t, count);
+    for (size_t i = 0; i < count; i++)
+        order[i] = i;
+    if (count > MOST_PROBLEMS) /* the defaults, then a fair sample */
+        be_shuffle(order + 1, count - 1, benchmark->seed);
+
+    walk self = {.checker = checker,
+                 .child = child,
+                 .benchmark = benchmark,
+                 .kind = checker->agenda.cases[index].kind,
+                 .points = BE_NEW(checker->arena, be_check_point, benchmark->entrant_count)};
+    size_t next = 0;
+    for (size_t walked = 0; next < count && walked < MOST_PROBLEMS; next++)
+        walked += walk_problem(&self, (be_check_point){.benchmark = index, .problem = order[next]});
+    if (next < count && self.kind == BE_CASE_CHOICES)
+        warn(checker, be_format(checker->arena,
+                                "only %d of the %zu combinations of choices were tried; "
+                                "another seed picks others",
+                                MOST_PROBLEMS, count));
+}
+
+void be_checker_try_all(be_checker *checker, be_child *child)
+{
+    for (size_t i = 0; i < checker->agenda.plan.benchmark_count; i++)
+        walk_case(checker, child, i);
+}
