@@ -1,4 +1,4 @@
-# Defines deps::inih, deps::jansson and, if BREAKEVEN_TESTS, deps::cmocka. The peers' libraries,
+# Defines deps::jansson and, if BREAKEVEN_TESTS, deps::cmocka. The peers' libraries,
 # deps::hwy and deps::openblas, are defined only where they are found.
 
 # What scripts/install unpacked. Unlike a RUNPATH, an RPATH also serves the libraries' own needs.
@@ -35,8 +35,7 @@ function(breakeven_find_library name header)
   target_link_libraries(deps::${name} INTERFACE ${files})
 endfunction()
 
-# Static where there is the choice, so that an install runs on a machine which lacks them.
-breakeven_find_library(inih ini.h STATIC LIBRARIES inih)
+# Static where there is the choice, so that an install runs on a machine which lacks it.
 breakeven_find_library(jansson jansson.h STATIC LIBRARIES jansson)
 breakeven_find_library(cmocka cmocka.h LIBRARIES cmocka)
 breakeven_find_library(openblas openblas_config.h LIBRARIES openblas
@@ -52,9 +51,6 @@ else()
 endif()
 
 include(Fetch)
-if(NOT TARGET deps::inih)
-  breakeven_fetch_inih()
-endif()
 if(NOT TARGET deps::jansson)
   breakeven_fetch_jansson()
 endif()

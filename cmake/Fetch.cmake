@@ -38,13 +38,6 @@ function(_breakeven_offer name)
   target_link_libraries(deps::${name} INTERFACE ${name})
 endfunction()
 
-function(breakeven_fetch_inih)
-  _breakeven_fetch(inih https://github.com/benhoyt/inih/archive/refs/tags/r59.tar.gz
-    062279922805f5e9a369551a08d5ddb506140fe50774183ffdbb7c22bb97e3f4)
-  add_library(inih STATIC EXCLUDE_FROM_ALL "${inih_SOURCE_DIR}/ini.c")
-  _breakeven_offer(inih "${inih_SOURCE_DIR}")
-endfunction()
-
 function(breakeven_fetch_jansson)
   _breakeven_fetch(jansson https://github.com/akheron/jansson/archive/v2.14.tar.gz
     c739578bf6b764aa0752db9a2fdadcfe921c78f1228c7ec0bb47fa804c55d17b)

@@ -59,12 +59,10 @@ install(DIRECTORY docs examples TYPE DOC
   PATTERN *.in EXCLUDE PATTERN .gitignore EXCLUDE PATTERN build EXCLUDE PATTERN results EXCLUDE
   REGEX /examples/CMakeLists.txt$ EXCLUDE)
 
-# The program holds these libraries' code, so their notices go with it.
-foreach(library inih jansson)
-  file(GLOB notice "${${library}_INCLUDE_DIR}/../share/doc/lib${library}-dev/copyright"
-    "${PROJECT_BINARY_DIR}/_deps/${library}-src/LICENSE*")
-  if(notice)
-    list(GET notice 0 notice)
-    install(FILES "${notice}" TYPE DOC RENAME LICENSE.${library})
-  endif()
-endforeach()
+# The program holds jansson's code, so its notice goes with it.
+file(GLOB notice "${jansson_INCLUDE_DIR}/../share/doc/libjansson-dev/copyright"
+  "${PROJECT_BINARY_DIR}/_deps/jansson-src/LICENSE*")
+if(notice)
+  list(GET notice 0 notice)
+  install(FILES "${notice}" TYPE DOC RENAME LICENSE.jansson)
+endif()

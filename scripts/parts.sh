@@ -1,14 +1,13 @@
 # shellcheck shell=bash disable=SC2034,SC2154
 # Sourced after common.sh: what the project uses, its Debian packages, and how to tell it is there.
 
-required_parts=(compiler cmake ninja inih jansson)
+required_parts=(compiler cmake ninja jansson)
 optional_parts=(c++ gnuplot highway openblas)
 
 declare -A packages_of=(
     [compiler]="gcc libc6-dev"
     [cmake]=cmake
     [ninja]=ninja-build
-    [inih]=libinih-dev
     [jansson]=libjansson-dev
     [c++]=g++
     [gnuplot]=gnuplot-nox
@@ -39,7 +38,6 @@ have_part() {
     case $1 in
     compiler) [[ ${CC:-} ]] || { { have cc || have gcc || have clang; } && have_header stdio.h; } ;;
     ninja) have ninja || have make ;;
-    inih) have_header ini.h ;;
     c++) [[ ${CXX:-} ]] || have c++ || have g++ || have clang++ ;;
     highway) have_header hwy/highway.h ;;
     openblas) have_header {,'*/','*/*/'}openblas_config.h ;;

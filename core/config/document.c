@@ -1,5 +1,5 @@
-/* inih splits keys from values. Its reader callback, next_line, keeps from it what its default
- * build would misread: long lines, indented keys, long or empty sections, and a quoted `;`. */
+/* INI libraries misread what people write: long lines, indented keys, empty sections and a quoted
+ * `;`. So this file reads the lines itself, and leaves comments inside values to setting.c. */
 #include "config/document.h"
 
 #include "base/numbers.h"
@@ -7,7 +7,6 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <ini.h>
 #include <libgen.h>
 #include <stdio.h>
 #include <string.h>
@@ -20,13 +19,8 @@ typedef struct parser {
     const char *path;
     be_document *document;
     be_error *error;
-    bool failed;
-
     char *unread;
     int line_number;
-    const char *withheld; /* the end of the current line, which inih has not seen */
-    bool with_inih;       /* it has the current line, and has not yet found a key in it */
-
     be_section *section;
     be_setting *setting; /* the one that a further line would continue */
     size_t indent;       /* of the latest key */
@@ -37,13 +31,14 @@ static const char *here(const parser *parse)
     return be_format(parse->arena, "%s, line %d", parse->path, parse->line_number);
 }
 
-BE_PRINTF(2) static void fail(parser *parse, const char *format, ...)
+/* Like be_error_set, after the current line's place. */
+BE_PRINTF(2) static bool fail(parser *parse, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
     be_error_set(parse->error, "%s: %s", here(parse), be_vformat(parse->arena, format, args));
     va_end(args);
-    parse->failed = true;
+    return false;
 }
 
 be_setting *be_section_find(const be_section *section, const char *key)
@@ -69,65 +64,61 @@ static bool is_blank_or_comment(const char *text)
     return strchr("#;", text[strspn(text, BE_BLANKS)]) != NULL;
 }
 
-static void open_section(parser *parse, const char *line)
+static bool open_section(parser *parse, const char *line)
 {
     be_document *const document = parse->document;
     const char *const end = strchr(line, ']');
-    if (!end || !is_blank_or_comment(end + 1)) {
-        fail(parse, "a section begins with [NAME] on a line of its own");
-        return;
-    }
+    if (!end || !is_blank_or_comment(end + 1))
+        return fail(parse, "a section begins with [NAME] on a line of its own");
     const char *const name = be_trimmed(parse->arena, line + 1, (size_t)(end - line - 1));
     const be_section *const earlier = section_named(document, name);
     if (!be_is_printable(name))
-        fail(parse, "the section's name is not UTF-8: save the file as UTF-8");
-    else if (!*name || strlen(name) > BE_MAX_NAME_BYTES)
-        fail(parse, "a section's name must have 1 to %d bytes", BE_MAX_NAME_BYTES);
-    else if (earlier)
-        fail(parse,
-             "[%s] is given twice (first at %s): to run a plugin again, give the section another "
-             "name and a \"plugin\" key",
-             name, earlier->where);
-    else if (strcasecmp(name, "global") == 0)
+        return fail(parse, "the section's name is not UTF-8: save the file as UTF-8");
+    if (!*name || strlen(name) > BE_MAX_NAME_BYTES)
+        return fail(parse, "a section's name must have 1 to %d bytes", BE_MAX_NAME_BYTES);
+    if (earlier)
+        return fail(parse,
+                    "[%s] is given twice (first at %s): to run a plugin again, give the section "
+                    "another name and a \"plugin\" key",
+                    name, earlier->where);
+    if (strcasecmp(name, "global") == 0)
         parse->section = &document->global;
-    else if (document->section_count == BE_MAX_SECTIONS)
-        fail(parse, "the config is past the limit of %s sections",
-             be_grouped(BE_MAX_SECTIONS).text);
-    else
+    else if (document->section_count < BE_MAX_SECTIONS)
         parse->section = BE_PUSH(parse->arena, document->sections, document->section_count);
-    if (!parse->failed)
-        *parse->section = (be_section){.name = name, .where = here(parse)};
+    else
+        return fail(parse, "the config is past the limit of %s sections",
+                    be_grouped(BE_MAX_SECTIONS).text);
+    *parse->section = (be_section){.name = name, .where = here(parse)};
     parse->setting = NULL;
+    return true;
 }
 
-static int add_setting(void *context, const char *inih_section, const char *key, const char *value)
+static bool add_setting(parser *parse, const char *line)
 {
-    (void)inih_section;
-    parser *const parse = context;
     be_section *const section = parse->section;
-    parse->with_inih = false;
-    if (!be_is_printable(key) || !*key || strlen(key) > BE_MAX_NAME_BYTES) {
-        fail(parse, "the line does not begin with the name of a key");
-        return 0;
-    }
-    if (!section) {
-        fail(parse, "\"%s\" comes before any section: put [global] or a plugin's [NAME] above it",
-             key);
-        return 0;
-    }
+    const size_t length = strcspn(line, "=:;");
+    if (line[length] != '=' && line[length] != ':')
+        return fail(parse, "expected KEY = VALUE, a [section] or a comment; a line that continues "
+                           "a value is indented further than its key");
+    const char *const key = be_trimmed(parse->arena, line, length);
+    if (!be_is_printable(key) || !*key || strlen(key) > BE_MAX_NAME_BYTES)
+        return fail(parse, "the line does not begin with the name of a key");
+    if (!section)
+        return fail(parse,
+                    "\"%s\" comes before any section: put [global] or a plugin's [NAME] above it",
+                    key);
     const be_setting *const earlier = be_section_find(section, key);
     if (earlier)
-        fail(parse, "\"%s\" is given twice (first at %s)", earlier->key,
-             earlier->lines.items[0].where);
-    else if (section->setting_count == BE_MAX_KEYS)
-        fail(parse, "the section is past the limit of %d keys", BE_MAX_KEYS);
-    if (parse->failed)
-        return 0;
-    const be_line line = {here(parse), be_format(parse->arena, "%s%s", value, parse->withheld)};
+        return fail(parse, "\"%s\" is given twice (first at %s)", earlier->key,
+                    earlier->lines.items[0].where);
+    if (section->setting_count == BE_MAX_KEYS)
+        return fail(parse, "the section is past the limit of %d keys", BE_MAX_KEYS);
+    const char *const after = line + length + 1;
+    const be_line value = {here(parse), after + strspn(after, BE_BLANKS)};
     const be_origin origin = section == &parse->document->global ? BE_FROM_GLOBAL : BE_FROM_SECTION;
     parse->setting = BE_PUSH(parse->arena, section->settings, section->setting_count);
-    *parse->setting = be_setting_make(parse->arena, key, line, origin, parse->document->folder);
-    return 1;
+    *parse->setting = be_setting_make(parse->arena, key, value, origin, parse->document->folder);
+    return true;
 }
 
 static bool begins_with_key(const char *line)
@@ -179,45 +170,23 @@ static const char *take_line(parser *parse, size_t *indent)
     return be_trimmed(parse->arena, line, strlen(line));
 }
 
-static bool has_control_character(const char *line)
+static bool read_line(parser *parse)
 {
-    for (; *line; line++)
-        if (iscntrl((unsigned char)*line) && *line != '\t')
-            return true;
-    return false;
-}
-
-/* Hands inih the next line that should hold a key, as far as inih can be trusted with it. */
-static char *next_line(char *buffer, int capacity, void *context)
-{
-    parser *const parse = context;
-    if (parse->with_inih)
-        fail(parse, "expected KEY = VALUE, a [section] or a comment; a line that continues a value "
-                    "is indented further than its key");
-    while (!parse->failed && *parse->unread) {
-        size_t indent = 0;
-        const char *const line = take_line(parse, &indent);
-        if (is_blank_or_comment(line))
-            continue;
-        if (has_control_character(line)) {
-            fail(parse, "the line holds a control character");
-        } else if (*line == '[') {
-            open_section(parse, line);
-        } else if (continues_value(parse, line, indent)) {
-            be_lines *const lines = &parse->setting->lines;
-            *BE_PUSH(parse->arena, lines->items, lines->count) = (be_line){here(parse), line};
-        } else {
-            size_t length = BE_MIN(strcspn(line, ";"), (size_t)capacity - strlen("\r\n") - 1);
-            while (length > 0 && isblank((unsigned char)line[length - 1]))
-                length--;
-            parse->withheld = line + length;
-            parse->with_inih = true;
-            parse->indent = indent;
-            snprintf(buffer, (size_t)capacity, "%.*s\n", (int)length, line);
-            return buffer;
-        }
+    size_t indent = 0;
+    const char *const line = take_line(parse, &indent);
+    if (is_blank_or_comment(line))
+        return true;
+    if (be_has_control_character(line))
+        return fail(parse, "the line holds a control character");
+    if (*line == '[')
+        return open_section(parse, line);
+    if (continues_value(parse, line, indent)) {
+        be_lines *const lines = &parse->setting->lines;
+        *BE_PUSH(parse->arena, lines->items, lines->count) = (be_line){here(parse), line};
+        return true;
     }
-    return NULL;
+    parse->indent = indent;
+    return add_setting(parse, line);
 }
 
 static char *read_text(be_arena *arena, const char *path, be_error *error)
@@ -250,10 +219,9 @@ bool be_document_read(be_arena *arena, const char *path, be_document *document, 
     parser parse = {.arena = arena, .path = path, .document = document, .error = error};
     if (!(parse.unread = read_text(arena, path, error)))
         return false;
-    if (ini_parse_stream(next_line, &parse, add_setting, &parse) != 0 && !parse.failed)
-        fail(&parse, "the line cannot be read");
-    if (parse.failed)
-        return false;
+    while (*parse.unread)
+        if (!read_line(&parse))
+            return false;
     return document->section_count > 0 ||
            be_error_set(error, "%s: there is no benchmark: begin one with a plugin's [NAME]", path);
 }

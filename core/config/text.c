@@ -133,13 +133,18 @@ bool be_is_name(const char *text, const char *others)
     return *text != '\0';
 }
 
-bool be_is_printable(const char *text)
+bool be_has_control_character(const char *text)
 {
     for (const char *c = text; *c; c++)
         if (iscntrl((unsigned char)*c) && *c != '\t')
-            return false;
+            return true;
+    return false;
+}
+
+bool be_is_printable(const char *text)
+{
     json_t *const valid = json_string(text);
     const bool is_utf8 = valid != NULL;
     json_decref(valid);
-    return is_utf8;
+    return is_utf8 && !be_has_control_character(text);
 }

@@ -36,7 +36,7 @@ const char *be_excerpt(be_arena *arena, const char *text);
 /* Not empty, and only lower-case letters, digits and the characters in `others`. */
 bool be_is_name(const char *text, const char *others);
 
-/* UTF-8 with no control character but tab. */
-bool be_is_printable(const char *text);
+bool be_has_control_character(const char *text); /* other than a tab */
+bool be_is_printable(const char *text);          /* UTF-8, and has none of those */
 
 #endif

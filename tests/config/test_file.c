@@ -65,7 +65,6 @@ static void titles_stay_text(void **state)
     assert_string_equal(benchmark_of("[stream]", "title=#1;#a").title, "#1;#a");
 }
 
-/* inih's buffer ends somewhere in here. */
 static void no_length_of_line_is_cut(void **state)
 {
     (void)state;
