@@ -29,7 +29,7 @@ static bool check_name(be_arena *arena, const be_catalogue *catalogue, const cha
     if (strncmp(name, "be-", 3) == 0 || strncmp(name, "be_", 3) == 0)
         return be_error_set(error, "names that begin with \"%.3s\" are kept for later releases",
                             name);
-    const be_entry *const namesake = be_catalogue_shelved(catalogue, name);
+    const be_entry *const namesake = be_catalogue_lookup(catalogue, name);
     return !namesake ||
            be_error_set(error,
                         "the name \"%s\" is taken by %s. Choose another; --extends adds your "

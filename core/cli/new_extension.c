@@ -42,7 +42,7 @@ static bool define_variants(be_project *project, const be_family *family, be_err
     be_words variants = {0};
     for (size_t i = 0; i < family->count; i++) {
         const be_plugin_spec *const member = family->members[i];
-        const be_entry *const entry = be_catalogue_shelved(family->catalogue, member->file.name);
+        const be_entry *const entry = be_catalogue_lookup(family->catalogue, member->file.name);
         for (size_t v = 0; v < member->variant_count; v++)
             if (i == 0 ? !member->variants[v].on_request : entry && entry->bundled)
                 be_words_add(arena, &variants, member->variants[v].name);

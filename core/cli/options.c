@@ -19,6 +19,7 @@ typedef enum option_id {
     RELATIVE_TO,
     EXTENDS,
     SANITIZE,
+    DEBUG,
     QUIET,
     HELP,
     VERSION,
@@ -62,6 +63,7 @@ static const struct option_entry {
                  "add your variants to this workload, and race its own"},
     [SANITIZE] = {"sanitize", NULL, FOR_CHECK,
                   "also run the CUDA variants under compute-sanitizer"},
+    [DEBUG] = {"debug", NULL, FOR_RUN, "say why the schedule chose each size and pass"},
     [QUIET] = {"quiet", NULL, FOR_ALL, "show no progress"},
     [HELP] = {"help", NULL, FOR_ALL, "show this"},
     [VERSION] = {"version", NULL, FOR_ALL, "show the release and its format versions"},
@@ -244,6 +246,7 @@ bool be_options_parse(be_arena *arena, int argc, char **argv, be_options *option
     options->sanitize = given[SANITIZE];
     options->dry_run = given[DRY_RUN];
     options->resume = given[RESUME];
+    options->debug = given[DEBUG];
     options->quiet = given[QUIET];
     return !options->resume || options->out ||
            be_error_set(error, "--resume needs --out, with the folder of the run to continue");

@@ -32,7 +32,7 @@ typedef struct be_options {
     be_overrides overrides;
     const char **plugin_paths;
     size_t plugin_path_count;
-    bool require_cuda, sanitize, dry_run, resume, quiet;
+    bool require_cuda, sanitize, dry_run, resume, debug, quiet;
 } be_options;
 
 bool be_options_parse(be_arena *arena, int argc, char **argv, be_options *options, be_error *error);

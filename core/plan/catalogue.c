@@ -30,15 +30,15 @@ static be_entry *new_entry(be_arena *arena, const char *path, bool bundled)
     return entry;
 }
 
-be_entry *be_catalogue_shelved(const be_catalogue *catalogue, const char *name)
+be_entry *be_catalogue_lookup(const be_catalogue *catalogue, const char *name)
 {
-    for (size_t i = 0; i < catalogue->shelved_count; i++)
-        if (strcmp(catalogue->shelved[i]->stem, name) == 0)
-            return catalogue->shelved[i];
+    for (size_t i = 0; i < catalogue->entry_count; i++)
+        if (strcmp(catalogue->entries[i]->stem, name) == 0)
+            return catalogue->entries[i];
     return NULL;
 }
 
-static void shelve_folder(be_catalogue *catalogue, const char *typed, bool bundled)
+static void add_folder(be_catalogue *catalogue, const char *typed, bool bundled)
 {
     be_arena *const arena = catalogue->arena;
     char folder[PATH_MAX];
@@ -52,8 +52,8 @@ static void shelve_folder(be_catalogue *catalogue, const char *typed, bool bundl
     for (int i = 0; i < count; i++) {
         be_entry *const entry =
             new_entry(arena, be_format(arena, "%s/%s", folder, files[i]->d_name), bundled);
-        if (!be_catalogue_shelved(catalogue, entry->stem))
-            *BE_PUSH(arena, catalogue->shelved, catalogue->shelved_count) = entry;
+        if (!be_catalogue_lookup(catalogue, entry->stem))
+            *BE_PUSH(arena, catalogue->entries, catalogue->entry_count) = entry;
         free(files[i]);
     }
     free(files);
@@ -66,19 +66,19 @@ be_catalogue *be_catalogue_open(be_arena *arena, const char *const *folders, siz
     *catalogue = (be_catalogue){.arena = arena, .probe = probe, .context = context};
     for (size_t i = 0; i < folder_count; i++)
         if (*folders[i]) /* unlike in PATH, an empty entry is not the current folder */
-            shelve_folder(catalogue, folders[i], i + 1 == folder_count);
+            add_folder(catalogue, folders[i], i + 1 == folder_count);
     return catalogue;
 }
 
 be_entry *be_catalogue_named(be_catalogue *catalogue, const char *name, be_error *error)
 {
     be_arena *const arena = catalogue->arena;
-    be_entry *entry = be_catalogue_shelved(catalogue, name);
-    if (entry || (entry = be_catalogue_shelved(catalogue, be_lower_case(arena, name))))
+    be_entry *entry = be_catalogue_lookup(catalogue, name);
+    if (entry || (entry = be_catalogue_lookup(catalogue, be_lower_case(arena, name))))
         return entry;
     be_words known = {0};
-    for (size_t i = 0; i < catalogue->shelved_count; i++)
-        be_words_add(arena, &known, catalogue->shelved[i]->stem);
+    for (size_t i = 0; i < catalogue->entry_count; i++)
+        be_words_add(arena, &known, catalogue->entries[i]->stem);
     be_error_set(error, "there is no plugin \"%s\"%s: looked for %s" ENDING " in %s",
                  be_excerpt(arena, name), be_suggestion(arena, name, known),
                  be_excerpt(arena, name), be_words_join(arena, catalogue->folders));
@@ -87,9 +87,9 @@ be_entry *be_catalogue_named(be_catalogue *catalogue, const char *name, be_error
 
 static be_entry *entry_at(be_catalogue *catalogue, const char *path)
 {
-    for (size_t i = 0; i < catalogue->shelved_count; i++)
-        if (strcmp(catalogue->shelved[i]->path, path) == 0)
-            return catalogue->shelved[i];
+    for (size_t i = 0; i < catalogue->entry_count; i++)
+        if (strcmp(catalogue->entries[i]->path, path) == 0)
+            return catalogue->entries[i];
     for (size_t i = 0; i < catalogue->other_count; i++)
         if (strcmp(catalogue->others[i]->path, path) == 0)
             return catalogue->others[i];

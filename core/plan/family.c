@@ -11,8 +11,8 @@ static bool is_named_after(const be_entry *entry, const be_plugin_spec *base)
 static be_entry *peer_file(const be_family *family, const char *variant)
 {
     const char *const base = family->members[0]->file.name;
-    return be_catalogue_shelved(family->catalogue,
-                                be_format(family->catalogue->arena, "%s-%s", base, variant));
+    return be_catalogue_lookup(family->catalogue,
+                               be_format(family->catalogue->arena, "%s-%s", base, variant));
 }
 
 /* Takes the file in if it extends the workload. False if it is unsound. */
@@ -78,8 +78,8 @@ be_words be_family_complete(be_family *family)
 {
     const be_catalogue *const catalogue = family->catalogue;
     be_words faults = {0};
-    for (size_t i = 0; i < catalogue->shelved_count; i++) {
-        be_entry *const entry = catalogue->shelved[i];
+    for (size_t i = 0; i < catalogue->entry_count; i++) {
+        be_entry *const entry = catalogue->entries[i];
         if ((!entry->bundled || is_named_after(entry, family->members[0])) &&
             !consider(family, entry))
             be_words_add(catalogue->arena, &faults, entry->fault);
@@ -137,8 +137,8 @@ const be_variant_spec *be_family_variant(be_family *family, const char *name, be
 
     /* All the users' files, since any of them may clash, but only the likely bundled one. */
     be_entry *const peer = peer_file(family, name);
-    for (size_t i = 0; i < family->catalogue->shelved_count; i++) {
-        be_entry *const entry = family->catalogue->shelved[i];
+    for (size_t i = 0; i < family->catalogue->entry_count; i++) {
+        be_entry *const entry = family->catalogue->entries[i];
         if (!entry->bundled || entry == peer)
             consider(family, entry);
     }

@@ -110,8 +110,8 @@ static void print_all(be_catalogue *catalogue, FILE *out)
 {
     be_arena *const arena = catalogue->arena;
     be_words faults = {0};
-    for (size_t i = 0; i < catalogue->shelved_count; i++) {
-        be_entry *const entry = catalogue->shelved[i];
+    for (size_t i = 0; i < catalogue->entry_count; i++) {
+        be_entry *const entry = catalogue->entries[i];
         const be_plugin_spec *const spec = be_catalogue_load(catalogue, entry);
         be_family family;
         be_error error;

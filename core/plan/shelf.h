@@ -17,14 +17,14 @@ struct be_catalogue {
     be_probe *probe;
     void *context;
     be_words folders;
-    be_entry **shelved; /* in the order of the search; a file hides later ones of its name */
-    size_t shelved_count;
+    be_entry **entries; /* in the order of the search; a file hides later ones of its name */
+    size_t entry_count;
     be_entry **others; /* named by a path */
     size_t other_count;
 };
 
 /* NAME.so, or NULL. */
-be_entry *be_catalogue_shelved(const be_catalogue *catalogue, const char *name);
+be_entry *be_catalogue_lookup(const be_catalogue *catalogue, const char *name);
 
 /* For a setting that holds a plugin's name or a path to a .so. */
 be_entry *be_catalogue_find(be_catalogue *catalogue, const be_setting *plugin, be_error *error);
