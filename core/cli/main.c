@@ -13,23 +13,22 @@
 static be_catalogue *open_catalogue(be_arena *arena, const be_options *options, be_child *child,
                                     be_error *error)
 {
-    const char **folders = NULL;
-    size_t count = 0;
-    for (size_t i = 0; i < options->plugin_path_count; i++) {
+    be_words folders = {0};
+    for (size_t i = 0; i < options->plugin_paths.count; i++) {
         struct stat status;
-        const char *const folder = options->plugin_paths[i];
+        const char *const folder = options->plugin_paths.items[i];
         if (stat(folder, &status) != 0 || !S_ISDIR(status.st_mode)) {
             be_error_set(error, "--plugin-path %s is not a folder", folder);
             return NULL;
         }
-        *BE_PUSH(arena, folders, count) = folder;
+        be_words_add(arena, &folders, folder);
     }
     const char *const variable = getenv("BREAKEVEN_PLUGIN_PATH");
     char *rest = be_strdup(arena, variable ? variable : "");
     for (const char *folder = NULL; (folder = strtok_r(rest, ":", &rest));)
-        *BE_PUSH(arena, folders, count) = folder;
-    *BE_PUSH(arena, folders, count) = be_own_path(arena, "../lib/breakeven/plugins");
-    return be_catalogue_open(arena, folders, count, be_child_probe, child);
+        be_words_add(arena, &folders, folder);
+    be_words_add(arena, &folders, be_own_path(arena, "../lib/breakeven/plugins"));
+    return be_catalogue_open(arena, folders.items, folders.count, be_child_probe, child);
 }
 
 static be_exit list(const be_options *options, be_child *child, be_catalogue *catalogue,
@@ -48,6 +47,8 @@ static be_exit list(const be_options *options, be_child *child, be_catalogue *ca
 static be_exit use_plugins(be_arena *arena, const be_options *options, be_child *child,
                            be_catalogue *catalogue, be_error *error)
 {
+    if (options->needed_of)
+        return be_command_needed(arena, options, catalogue);
     switch (options->command) {
     case BE_LIST:
         return list(options, child, catalogue, error);
@@ -84,6 +85,8 @@ static be_exit dispatch(be_arena *arena, int argc, char **argv, be_error *error)
         be_error_set(error, "%s; see --help", error->text);
         return BE_EXIT_REFUSED;
     }
+    if (options.needed_of)
+        return with_worker(arena, &options, error);
     switch (options.command) {
     case BE_REPORT:
         return be_command_report(arena, &options, error);

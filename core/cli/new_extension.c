@@ -6,9 +6,7 @@
 static const be_entry *open_base(be_catalogue *catalogue, const char *typed, be_family *family,
                                  be_error *error)
 {
-    const be_setting setting = be_setting_make(catalogue->arena, "plugin",
-                                               (be_line){"--extends", typed}, BE_FROM_SET, ".");
-    be_entry *const entry = be_catalogue_find(catalogue, &setting, error);
+    be_entry *const entry = be_catalogue_find_typed(catalogue, "--extends", typed, error);
     if (!entry || !be_family_open(catalogue, entry, family, error))
         return NULL;
     const be_plugin_spec *const base = entry->spec;

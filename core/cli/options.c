@@ -1,30 +1,10 @@
 #include "cli/options.h"
 
-#include "config/text.h"
 #include "plan/print.h"
 
 #include <getopt.h>
 #include <math.h>
 #include <stdlib.h>
-
-typedef enum option_id {
-    OUT,
-    SET,
-    ONLY,
-    PLUGIN_PATH,
-    REQUIRE,
-    DRY_RUN,
-    RESUME,
-    THRESHOLD,
-    RELATIVE_TO,
-    EXTENDS,
-    SANITIZE,
-    DEBUG,
-    QUIET,
-    HELP,
-    VERSION,
-    OPTION_COUNT
-} option_id;
 
 enum {
     FOR_RUN = 1 << BE_RUN,
@@ -38,36 +18,49 @@ enum {
     FOR_ALL = ~0
 };
 
+/* What an option does to its member of be_options. */
+typedef enum option_kind { SETS_FLAG, SETS_TEXT, ADDS_TEXT, SETS_PERCENTAGE } option_kind;
+
+#define AT(member) offsetof(be_options, member)
+
 static const struct option_entry {
     const char *name, *value;
+    option_kind kind;
     int commands;
+    size_t offset;
     const char *help;
-} OPTIONS[OPTION_COUNT] = {
-    [OUT] = {"out", "DIR", FOR_RUN | FOR_REPORT | FOR_COMPARE | FOR_PROFILE,
-             "where to write; for a run, a new folder under results/ by default"},
-    [SET] = {"set", "KEY=VALUE", FOR_RUN | FOR_CHECK | FOR_REPORT | FOR_PROFILE,
-             "override a key in every section that has it"},
-    [ONLY] = {"only", "SECTION", FOR_RUN | FOR_PROFILE, "run only this section; may be repeated"},
-    [PLUGIN_PATH] = {"plugin-path", "DIR", FOR_RUN | FOR_CHECK | FOR_LIST | FOR_PROFILE | FOR_NEW,
-                     "look here first, then in BREAKEVEN_PLUGIN_PATH, then in the bundle"},
-    [REQUIRE] = {"require", "cuda", FOR_RUN | FOR_CHECK | FOR_PROFILE | FOR_MACHINE,
-                 "fail instead of skipping the CUDA variants"},
-    [DRY_RUN] = {"dry-run", NULL, FOR_RUN,
-                 "check the config; print the plan and the memory that it needs"},
-    [RESUME] = {"resume", NULL, FOR_RUN, "continue the run in --out, or start it if there is none"},
-    [THRESHOLD] = {"threshold", "N%", FOR_COMPARE,
-                   "the least slowdown that is a regression (default: 5%)"},
-    [RELATIVE_TO] = {"relative-to", "NAME", FOR_COMPARE,
-                     "cancel the machine's swings with a variant that has not changed"},
-    [EXTENDS] = {"extends", "PLUGIN", FOR_NEW,
-                 "add your variants to this workload, and race its own"},
-    [SANITIZE] = {"sanitize", NULL, FOR_CHECK,
-                  "also run the CUDA variants under compute-sanitizer"},
-    [DEBUG] = {"debug", NULL, FOR_RUN, "say why the schedule chose each size and pass"},
-    [QUIET] = {"quiet", NULL, FOR_ALL, "show no progress"},
-    [HELP] = {"help", NULL, FOR_ALL, "show this"},
-    [VERSION] = {"version", NULL, FOR_ALL, "show the release and its format versions"},
+} OPTIONS[] = {
+    {"out", "DIR", SETS_TEXT, FOR_RUN | FOR_REPORT | FOR_COMPARE | FOR_PROFILE, AT(out),
+     "where to write; for a run, a new folder under results/ by default"},
+    {"set", "KEY=VALUE", ADDS_TEXT, FOR_RUN | FOR_CHECK | FOR_REPORT | FOR_PROFILE,
+     AT(overrides.sets), "override a key in every section that has it"},
+    {"only", "SECTION", ADDS_TEXT, FOR_RUN | FOR_PROFILE, AT(overrides.only),
+     "run only this section; may be repeated"},
+    {"plugin-path", "DIR", ADDS_TEXT, FOR_RUN | FOR_CHECK | FOR_LIST | FOR_PROFILE | FOR_NEW,
+     AT(plugin_paths), "look here first, then in BREAKEVEN_PLUGIN_PATH, then in the bundle"},
+    {"require", "cuda", SETS_FLAG, FOR_RUN | FOR_CHECK | FOR_PROFILE | FOR_MACHINE,
+     AT(require_cuda), "fail instead of skipping the CUDA variants"},
+    {"dry-run", NULL, SETS_FLAG, FOR_RUN, AT(dry_run),
+     "check the config; print the plan and the memory that it needs"},
+    {"resume", NULL, SETS_FLAG, FOR_RUN, AT(resume),
+     "continue the run in --out, or start it if there is none"},
+    {"threshold", "N%", SETS_PERCENTAGE, FOR_COMPARE, AT(threshold),
+     "the least slowdown that is a regression (default: 5%)"},
+    {"relative-to", "NAME", SETS_TEXT, FOR_COMPARE, AT(relative_to),
+     "cancel the machine's swings with a variant that has not changed"},
+    {"extends", "PLUGIN", SETS_TEXT, FOR_NEW, AT(extends),
+     "add your variants to this workload, and race its own"},
+    {"sanitize", NULL, SETS_FLAG, FOR_CHECK, AT(sanitize),
+     "also run the CUDA variants under compute-sanitizer"},
+    {"debug", NULL, SETS_FLAG, FOR_RUN, AT(debug), "say why the schedule chose each size and pass"},
+    {"quiet", NULL, SETS_FLAG, FOR_ALL, AT(quiet), "show no progress"},
+    {"help", NULL, SETS_FLAG, FOR_ALL, AT(help), "show this"},
+    {"version", NULL, SETS_FLAG, FOR_ALL, AT(version), "show the release and its format versions"},
+    /* For the launcher alone. The help ends here. */
+    {"needed-of", "PLUGINS", SETS_TEXT, FOR_ALL, AT(needed_of), NULL},
 };
+
+enum { OPTION_COUNT = BE_COUNT(OPTIONS) };
 
 static const struct command_entry {
     const char *name, *subjects;
@@ -102,7 +95,7 @@ void be_help_print(FILE *out)
         fprintf(out, "%-*s  %s\n", USAGE_WIDTH - used, command->subjects, command->help);
     }
     fputs("\nOptions:\n", out);
-    for (const struct option_entry *option = OPTIONS; option < OPTIONS + OPTION_COUNT; option++)
+    for (const struct option_entry *option = OPTIONS; option->help; option++)
         fprintf(out, "  --%s %-*s %s\n", option->name, 16 - (int)strlen(option->name),
                 option->value ? option->value : "", option->help);
     fputs("\nKeys of a config:\n", out);
@@ -126,28 +119,23 @@ static bool take_threshold(const char *value, double *threshold, be_error *error
            be_error_set(error, "--threshold needs a percentage, such as 10%%, not \"%s\"", value);
 }
 
-static bool take_option(be_arena *arena, option_id id, const char *value, be_options *options,
-                        be_error *error)
+static bool take_option(be_arena *arena, const struct option_entry *option, const char *value,
+                        be_options *options, be_error *error)
 {
-    be_overrides *const overrides = &options->overrides;
-    if (OPTIONS[id].value && !value[0])
-        return be_error_set(error, "--%s needs %s", OPTIONS[id].name, OPTIONS[id].value);
-    if (id == REQUIRE && strcmp(value, "cuda") != 0)
-        return be_error_set(error, "--require knows only \"cuda\", not \"%s\"", value);
-    if (id == THRESHOLD)
-        return take_threshold(value, &options->threshold, error);
-    if (id == RELATIVE_TO)
-        options->relative_to = value;
-    if (id == EXTENDS)
-        options->extends = value;
-    if (id == OUT)
-        options->out = value;
-    if (id == SET)
-        *BE_PUSH(arena, overrides->sets, overrides->set_count) = value;
-    if (id == ONLY)
-        *BE_PUSH(arena, overrides->only, overrides->only_count) = value;
-    if (id == PLUGIN_PATH)
-        *BE_PUSH(arena, options->plugin_paths, options->plugin_path_count) = value;
+    void *const member = (char *)options + option->offset;
+    if (option->value && !*value)
+        return be_error_set(error, "--%s needs %s", option->name, option->value);
+    if (option->kind == SETS_PERCENTAGE)
+        return take_threshold(value, member, error);
+    if (option->kind == ADDS_TEXT)
+        be_words_add(arena, member, value);
+    else if (option->kind == SETS_TEXT)
+        *(const char **)member = value;
+    else if (!option->value || strcmp(value, option->value) == 0)
+        *(bool *)member = true;
+    else
+        return be_error_set(error, "--%s knows only \"%s\", not \"%s\"", option->name,
+                            option->value, value);
     return true;
 }
 
@@ -183,12 +171,6 @@ static bool take_words(be_arena *arena, be_words words, be_options *options, be_
     return be_error_set(error, "\"%s\" is one argument too many, after \"%s\"", *extra, extra[-1]);
 }
 
-/* getopt_long takes any unique prefix, which a later option could make ambiguous. */
-static bool is_spelled_out(const char *word, option_id id)
-{
-    return strcspn(word + 2, "=") == strlen(OPTIONS[id].name);
-}
-
 static bool take_options(be_arena *arena, int argc, char **argv, be_options *options,
                          bool given[OPTION_COUNT], be_words *words, be_error *error)
 {
@@ -202,17 +184,21 @@ static bool take_options(be_arena *arena, int argc, char **argv, be_options *opt
                             NULL, FIRST_ID + id};
     for (int at = optind, got = 0;
          (got = getopt_long(argc, argv, short_options, table, NULL)) != -1; at = optind) {
-        const option_id id = got < FIRST_ID ? HELP : (option_id)(got - FIRST_ID);
         if (got == WORD) {
             be_words_add(arena, words, optarg);
             continue;
         }
+        if (got == 'h') {
+            options->help = true;
+            continue;
+        }
         if (got == ':')
             return be_error_set(error, "%s needs %s", argv[at], OPTIONS[optopt - FIRST_ID].value);
-        if (got == '?' || (got != 'h' && !is_spelled_out(argv[at], id)))
+        /* getopt_long takes any unique prefix, which a later option could make ambiguous. */
+        if (got == '?' || strcspn(argv[at] + 2, "=") != strlen(OPTIONS[got - FIRST_ID].name))
             return be_error_set(error, "unknown option %s", argv[at]);
-        given[id] = true;
-        if (!take_option(arena, id, optarg, options, error))
+        given[got - FIRST_ID] = true;
+        if (!take_option(arena, &OPTIONS[got - FIRST_ID], optarg, options, error))
             return false;
     }
     for (; optind < argc; optind++) /* after -- */
@@ -231,8 +217,8 @@ bool be_options_parse(be_arena *arena, int argc, char **argv, be_options *option
     be_words words = {0};
     if (!take_options(arena, argc, argv, options, given, &words, error))
         return false;
-    if (given[HELP] || given[VERSION]) {
-        options->command = given[HELP] ? BE_HELP : BE_SHOW_VERSION;
+    if (options->help || options->version) {
+        options->command = options->help ? BE_HELP : BE_SHOW_VERSION;
         return true;
     }
     if (!take_words(arena, words, options, error))
@@ -242,18 +228,12 @@ bool be_options_parse(be_arena *arena, int argc, char **argv, be_options *option
             return be_error_set(error, "--%s does not apply to `harness %s`", OPTIONS[id].name,
                                 options->command == BE_RUN ? "CONFIG.ini"
                                                            : COMMANDS[options->command].name);
-    options->require_cuda = given[REQUIRE];
-    options->sanitize = given[SANITIZE];
-    options->dry_run = given[DRY_RUN];
-    options->resume = given[RESUME];
-    options->debug = given[DEBUG];
-    options->quiet = given[QUIET];
     return !options->resume || options->out ||
            be_error_set(error, "--resume needs --out, with the folder of the run to continue");
 }
 
 be_invocation be_invocation_of(const be_options *options)
 {
-    return (be_invocation){options->program, options->plugin_paths, options->plugin_path_count,
-                           &options->overrides};
+    return (be_invocation){options->program, options->plugin_paths.items,
+                           options->plugin_paths.count, &options->overrides};
 }

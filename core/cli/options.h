@@ -29,10 +29,10 @@ typedef struct be_options {
     double threshold; /* 0.05 for 5% */
     const char *relative_to;
     const char *extends;
+    const char *needed_of; /* the bundled plugins, when the launcher asks which to build */
     be_overrides overrides;
-    const char **plugin_paths;
-    size_t plugin_path_count;
-    bool require_cuda, sanitize, dry_run, resume, debug, quiet;
+    be_words plugin_paths;
+    bool require_cuda, sanitize, dry_run, resume, debug, quiet, help, version;
 } be_options;
 
 bool be_options_parse(be_arena *arena, int argc, char **argv, be_options *options, be_error *error);

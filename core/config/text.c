@@ -83,7 +83,7 @@ static size_t edit_distance(const char *a, const char *b)
     return cost[rows][columns];
 }
 
-const char *be_suggestion(be_arena *arena, const char *typed, be_words known)
+const char *be_nearest(be_arena *arena, const char *typed, be_words known)
 {
     typed = be_lower_case(arena, typed);
     const char *nearest = NULL;
@@ -95,6 +95,12 @@ const char *be_suggestion(be_arena *arena, const char *typed, be_words known)
             nearest = known.items[i];
         }
     }
+    return nearest;
+}
+
+const char *be_suggestion(be_arena *arena, const char *typed, be_words known)
+{
+    const char *const nearest = be_nearest(arena, typed, known);
     return nearest ? be_format(arena, " (did you mean \"%s\"?)", nearest) : "";
 }
 

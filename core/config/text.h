@@ -23,7 +23,10 @@ be_words be_words_of(be_arena *arena, const char *const *null_terminated);
 be_words be_words_split(be_arena *arena, const char *text); /* at commas and blanks */
 const char *be_words_join(be_arena *arena, be_words words); /* "a, b, c" */
 
-/* ` (did you mean "sizes"?)` if one of the words is close, else "". */
+/* The known word that `typed` is, or may be a misspelling of; else NULL. */
+const char *be_nearest(be_arena *arena, const char *typed, be_words known);
+
+/* The same as ` (did you mean "sizes"?)`, or "". */
 const char *be_suggestion(be_arena *arena, const char *typed, be_words known);
 
 /* Without the blanks at either end. */

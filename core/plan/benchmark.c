@@ -13,29 +13,29 @@ const be_setting *be_scope_find(const be_scope *scope, const char *key)
     return be_section_find(&scope->document->global, key);
 }
 
-static bool open_plugin(const be_scope *scope, be_catalogue *catalogue, be_family *family,
-                        be_error *error)
+be_entry *be_scope_plugin(const be_scope *scope, be_catalogue *catalogue, be_error *error)
 {
     const be_setting *const plugin = be_scope_find(scope, "plugin");
-    if (plugin) {
-        be_entry *const entry = be_catalogue_find(catalogue, plugin, error);
-        return entry && (be_family_open(catalogue, entry, family, error) ||
-                         be_setting_fail(plugin, error, "%s", error->text));
-    }
+    if (plugin)
+        return be_catalogue_find(catalogue, plugin, error);
     be_entry *const entry = be_catalogue_named(catalogue, scope->section->name, error);
     if (!entry)
-        return be_error_set(
+        be_error_set(
             error, "%s: %s. For a file elsewhere, write \"plugin = PATH.so\" or give --plugin-path",
             scope->section->where, error->text);
-    return be_family_open(catalogue, entry, family, error) ||
-           be_error_set(error, "%s: %s", scope->section->where, error->text);
+    return entry;
 }
 
 bool be_scope_open_family(const be_scope *scope, be_catalogue *catalogue, be_family *family,
                           be_error *error)
 {
-    if (!open_plugin(scope, catalogue, family, error))
+    const be_setting *const plugin = be_scope_find(scope, "plugin");
+    be_entry *const entry = be_scope_plugin(scope, catalogue, error);
+    if (!entry)
         return false;
+    if (!be_family_open(catalogue, entry, family, error))
+        return plugin ? be_setting_fail(plugin, error, "%s", error->text)
+                      : be_error_set(error, "%s: %s", scope->section->where, error->text);
     /* Loads the extensions behind the named variants, so that their parameters are known without
      * a search of all the others. A bad name is refused later, by choose_variants. */
     const be_setting *const variants = be_scope_find(scope, "variants");

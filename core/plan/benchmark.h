@@ -19,6 +19,9 @@ bool be_overrides_read(be_arena *arena, const be_overrides *overrides, be_sectio
 /* The one that overrides the others, or NULL. */
 const be_setting *be_scope_find(const be_scope *scope, const char *key);
 
+/* The file that the section's `plugin` key, or else its name, stands for. It is not loaded. */
+be_entry *be_scope_plugin(const be_scope *scope, be_catalogue *catalogue, be_error *error);
+
 bool be_scope_open_family(const be_scope *scope, be_catalogue *catalogue, be_family *family,
                           be_error *error);
 

@@ -129,6 +129,14 @@ be_entry *be_catalogue_find(be_catalogue *catalogue, const be_setting *plugin, b
     return entry;
 }
 
+be_entry *be_catalogue_find_typed(be_catalogue *catalogue, const char *where, const char *typed,
+                                  be_error *error)
+{
+    const be_setting plugin =
+        be_setting_make(catalogue->arena, "plugin", (be_line){where, typed}, BE_FROM_SET, ".");
+    return be_catalogue_find(catalogue, &plugin, error);
+}
+
 bool be_catalogue_reject(be_catalogue *catalogue, be_entry *entry, const be_error *cause)
 {
     entry->fault = strstr(cause->text, entry->path)

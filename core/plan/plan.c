@@ -16,9 +16,9 @@ bool be_overrides_read(be_arena *arena, const be_overrides *overrides, be_sectio
                        be_error *error)
 {
     *sets = (be_section){0};
-    for (size_t i = 0; overrides && i < overrides->set_count; i++) {
+    for (size_t i = 0; i < overrides->sets.count; i++) {
         be_setting setting;
-        if (!be_setting_parse(arena, overrides->sets[i], &setting, error))
+        if (!be_setting_parse(arena, overrides->sets.items[i], &setting, error))
             return false;
         be_setting *const earlier = be_section_find(sets, setting.key);
         *(earlier ? earlier : BE_PUSH(arena, sets->settings, sets->setting_count)) = setting;
@@ -129,11 +129,10 @@ bool be_plan_make(be_arena *arena, const char *config, const be_overrides *overr
 {
     *plan = (be_plan){.config = be_strdup(arena, config)};
     planner work = {.arena = arena, .catalogue = catalogue};
-    const be_words only =
-        overrides ? (be_words){overrides->only, overrides->only_count} : (be_words){0};
     if (!be_overrides_read(arena, overrides, &work.sets, error) ||
         !be_document_read(arena, config, &work.document, error) ||
-        !open_families(&work, config, only, error) || !check_all_keys_known(&work, error))
+        !open_families(&work, config, overrides->only, error) ||
+        !check_all_keys_known(&work, error))
         return false;
     plan->sizes_overridden = be_section_find(&work.sets, "sizes") != NULL;
     size_t cells_left = BE_MAX_CELLS;

@@ -3,6 +3,7 @@
 #define BE_PLAN_PLAN_H
 
 #include "base/terms.h"
+#include "config/text.h"
 #include "plan/catalogue.h"
 
 /* A parameter's value in its one spelling: plain digits, a choice's name or an absolute path. */
@@ -114,10 +115,8 @@ typedef struct be_plan {
 
 /* What the command line adds to a config. */
 typedef struct be_overrides {
-    const char **sets; /* "KEY=VALUE" */
-    size_t set_count;
-    const char **only; /* section names */
-    size_t only_count;
+    be_words sets; /* "KEY=VALUE" */
+    be_words only; /* section names */
 } be_overrides;
 
 /* Errors begin with the file and line, or the --set, that caused them. */

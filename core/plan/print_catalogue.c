@@ -134,9 +134,7 @@ bool be_catalogue_print(be_catalogue *catalogue, const char *plugin, FILE *out, 
         print_all(catalogue, out);
         return true;
     }
-    const be_setting setting =
-        be_setting_make(catalogue->arena, "plugin", (be_line){"list", plugin}, BE_FROM_SET, ".");
-    be_entry *const entry = be_catalogue_find(catalogue, &setting, error);
+    be_entry *const entry = be_catalogue_find_typed(catalogue, "list", plugin, error);
     be_family family;
     if (!entry || !be_family_open(catalogue, entry, &family, error))
         return false;

@@ -29,6 +29,10 @@ be_entry *be_catalogue_lookup(const be_catalogue *catalogue, const char *name);
 /* For a setting that holds a plugin's name or a path to a .so. */
 be_entry *be_catalogue_find(be_catalogue *catalogue, const be_setting *plugin, be_error *error);
 
+/* The same, for a word of the command line. Errors begin with `where`. */
+be_entry *be_catalogue_find_typed(be_catalogue *catalogue, const char *where, const char *typed,
+                                  be_error *error);
+
 /* For a name alone. The error says where plugins were looked for. */
 be_entry *be_catalogue_named(be_catalogue *catalogue, const char *name, be_error *error);
 

@@ -69,8 +69,8 @@ static const char *with_invocation(be_arena *arena, const char *command,
 {
     for (size_t i = 0; i < invocation->plugin_path_count; i++)
         command = with_option(arena, command, "--plugin-path", invocation->plugin_paths[i]);
-    for (size_t i = 0; i < invocation->overrides->set_count; i++) {
-        const char *const set = invocation->overrides->sets[i];
+    for (size_t i = 0; i < invocation->overrides->sets.count; i++) {
+        const char *const set = invocation->overrides->sets.items[i];
         if (!sets_key(arena, point, set) &&
             !sets_key(arena, "--set baseline= --set headline=", set))
             command = with_option(arena, command, "--set", set);

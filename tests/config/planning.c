@@ -25,9 +25,9 @@ be_overrides overrides_of(const char *arguments)
     char *rest = be_strdup(&world.arena, arguments);
     for (const char *word = NULL; (word = strsep(&rest, " "));)
         if (strchr(word, '='))
-            *BE_PUSH(&world.arena, overrides.sets, overrides.set_count) = word;
+            be_words_add(&world.arena, &overrides.sets, word);
         else if (*word)
-            *BE_PUSH(&world.arena, overrides.only, overrides.only_count) = word;
+            be_words_add(&world.arena, &overrides.only, word);
     return overrides;
 }
 

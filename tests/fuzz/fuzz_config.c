@@ -59,7 +59,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count)
         count -= (size_t)(end - bytes);
         bytes = end;
     }
-    const be_overrides overrides = {.sets = &set, .set_count = set != NULL};
+    const be_overrides overrides = {.sets = {&set, set != NULL}};
     const char *const path = fake_file(&once, "fuzz.ini", bytes, count);
     be_plan plan;
     be_error error;

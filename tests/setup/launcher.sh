@@ -9,7 +9,8 @@ stand_in project/scripts/install "echo \"\$*\" >>'$scratch/installs'; exit 1"
 # shellcheck disable=SC2016
 echo 'have_part() { [[ $1 != gnuplot ]]; }' >>project/scripts/parts.sh
 # shellcheck disable=SC2016
-stand_in project/program 'flock --nonblock "${0%/*}/../lock" echo "$PWD: $*: $(cat)"; exit 7'
+stand_in project/program 'case $1 in --needed-of=sort) exit ;; esac
+    flock --nonblock "${0%/*}/../lock" echo "$PWD: $*: $(cat)"; exit 7'
 cat >project/CMakeLists.txt <<'END'
 cmake_minimum_required(VERSION 3.22)
 project(Tiny NONE)
