@@ -61,6 +61,7 @@ static bool choose_variants(drafter *self, be_error *error)
     be_words names = {0};
     if (given && !be_setting_names(self->arena, given, &names, error))
         return false;
+    self->family.closed = !given;
     for (size_t i = 0; !given && i < agenda->plugin->variant_count; i++)
         be_words_add(self->arena, &names, agenda->plugin->variants[i].name);
     for (size_t i = 0; i < names.count; i++) {
@@ -84,7 +85,10 @@ static bool is_in_use(const drafter *self, const char *tuning)
 
 static bool is_open(const drafter *self, const be_param_spec *param)
 {
-    return !is_set(self, param->name) && (!param->per_variant || is_in_use(self, param->name));
+    return !is_set(self, param->name) &&
+           be_family_sets(&self->family, self->agenda->variants, self->agenda->variant_count,
+                          param) &&
+           (!param->per_variant || is_in_use(self, param->name));
 }
 
 static bool check_sets(const drafter *self, be_error *error)
@@ -194,11 +198,9 @@ bool be_agenda_make(be_arena *arena, const char *plugin, const be_overrides *ove
 {
     *agenda = (be_agenda){.plan.config = plugin};
     drafter self = {.arena = arena, .agenda = agenda, .document.folder = "."};
-    const be_setting named =
-        be_setting_make(arena, "plugin", (be_line){"check", plugin}, BE_FROM_SET, ".");
-    be_entry *const entry = be_catalogue_find(catalogue, &named, error);
+    be_entry *const entry = be_catalogue_find_typed(catalogue, "check", plugin, error);
     if (!entry || !be_family_open(catalogue, entry, &self.family, error) ||
-        !be_overrides_read(arena, overrides, &self.sets, error))
+        !be_sets_read(arena, overrides->sets, &self.sets, error))
         return false;
     agenda->plugin = self.family.members[self.family.named];
     agenda->sizes_given = is_set(&self, "sizes");

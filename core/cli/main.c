@@ -1,5 +1,6 @@
 #include "base/files.h"
 #include "cli/commands.h"
+#include "plan/catalogue.h"
 #include "plan/print.h"
 #include "run/machine.h"
 #include "run/signals.h"

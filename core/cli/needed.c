@@ -77,7 +77,7 @@ be_exit be_command_needed(be_arena *arena, const be_options *options, be_catalog
     bool all = command == BE_LIST && !plugin;
     be_section sets;
     be_error unused;
-    if (!be_overrides_read(arena, &options->overrides, &sets, &unused))
+    if (!be_sets_read(arena, options->overrides.sets, &sets, &unused))
         return BE_EXIT_OK;
     add_variants(&self, be_section_find(&sets, "variants"));
     if (command == BE_RUN || command == BE_PROFILE) {

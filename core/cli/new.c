@@ -26,9 +26,6 @@ static bool check_name(be_arena *arena, const be_catalogue *catalogue, const cha
         return be_error_set(error, "the name \"%s\" is kept for a target of CMake's", name);
     if (strcmp(name, "global") == 0)
         return be_error_set(error, "the name \"global\" is kept for a config's defaults");
-    if (strncmp(name, "be-", 3) == 0 || strncmp(name, "be_", 3) == 0)
-        return be_error_set(error, "names that begin with \"%.3s\" are kept for later releases",
-                            name);
     const be_entry *const namesake = be_catalogue_lookup(catalogue, name);
     return !namesake ||
            be_error_set(error,

@@ -49,6 +49,34 @@ be_setting *be_section_find(const be_section *section, const char *key)
     return NULL;
 }
 
+const be_setting *be_scope_find(const be_scope *scope, const char *key)
+{
+    const be_setting *setting = be_section_find(scope->sets, key);
+    if (!setting)
+        setting = be_section_find(scope->section, key);
+    return setting ? setting : be_section_find(&scope->document->global, key);
+}
+
+bool be_sets_read(be_arena *arena, be_words arguments, be_section *sets, be_error *error)
+{
+    *sets = (be_section){0};
+    for (size_t i = 0; i < arguments.count; i++) {
+        const char *const text = arguments.items[i];
+        if (!be_is_printable(text))
+            return be_error_set(error, "--set holds a control character or is not UTF-8");
+        const char *const where = be_format(arena, "--set %s", be_excerpt(arena, text));
+        const char *const equals = strchr(text, '=');
+        if (!equals || equals == text)
+            return be_error_set(error, "%s: expected KEY=VALUE", where);
+        const char *const key = be_trimmed(arena, text, (size_t)(equals - text));
+        be_setting *setting = be_section_find(sets, key);
+        if (!setting)
+            setting = BE_PUSH(arena, sets->settings, sets->setting_count);
+        *setting = be_setting_make(arena, key, (be_line){where, equals + 1}, BE_FROM_SET, ".");
+    }
+    return true;
+}
+
 static const be_section *section_named(const be_document *document, const char *name)
 {
     if (document->global.name && strcasecmp(name, document->global.name) == 0)

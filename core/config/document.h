@@ -18,9 +18,20 @@ typedef struct be_document {
     size_t section_count;
 } be_document;
 
+/* The settings that bear on one section: --set overrides its own, which override [global]. */
+typedef struct be_scope {
+    const be_document *document;
+    const be_section *section;
+    const be_section *sets; /* from the command line */
+} be_scope;
+
 bool be_document_read(be_arena *arena, const char *path, be_document *document, be_error *error);
 
-/* NULL if the section does not set the key. */
+/* The --set arguments as a section. Of two for the same key, the later one holds. */
+bool be_sets_read(be_arena *arena, be_words arguments, be_section *sets, be_error *error);
+
+/* NULL if the key is not set. */
 be_setting *be_section_find(const be_section *section, const char *key);
+const be_setting *be_scope_find(const be_scope *scope, const char *key);
 
 #endif

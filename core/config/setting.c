@@ -26,19 +26,6 @@ be_setting be_setting_make(be_arena *arena, const char *key, be_line line, be_or
     return setting;
 }
 
-bool be_setting_parse(be_arena *arena, const char *argument, be_setting *setting, be_error *error)
-{
-    if (!be_is_printable(argument))
-        return be_error_set(error, "--set holds a control character or is not UTF-8");
-    const char *const where = be_format(arena, "--set %s", be_excerpt(arena, argument));
-    const char *const equals = strchr(argument, '=');
-    if (!equals || equals == argument)
-        return be_error_set(error, "%s: expected KEY=VALUE", where);
-    *setting = be_setting_make(arena, be_trimmed(arena, argument, (size_t)(equals - argument)),
-                               (be_line){where, equals + 1}, BE_FROM_SET, ".");
-    return true;
-}
-
 /* Puts the place and the key before the cause that `error` holds. */
 static bool blame(const be_setting *setting, be_line line, be_error *error)
 {
@@ -158,13 +145,10 @@ static bool joined(be_arena *arena, const be_setting *setting, cleaner *clean, c
     be_lines lines;
     if (!clean_lines(arena, setting, clean, &lines, error))
         return false;
-    size_t bytes = 1;
+    be_words texts = {0};
     for (size_t i = 0; i < lines.count; i++)
-        bytes += strlen(lines.items[i].text) + 1;
-    char *end = be_alloc(arena, bytes, 1);
-    *text = end;
-    for (size_t i = 0; i < lines.count; i++)
-        end = stpcpy(stpcpy(end, i > 0 ? " " : ""), lines.items[i].text);
+        be_words_add(arena, &texts, lines.items[i].text);
+    *text = be_words_join_with(arena, texts, " ");
     return lines.count > 0 || be_setting_fail(setting, error, "the value is missing");
 }
 

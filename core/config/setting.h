@@ -29,9 +29,6 @@ typedef struct be_setting {
 be_setting be_setting_make(be_arena *arena, const char *key, be_line line, be_origin origin,
                            const char *folder);
 
-/* From the argument of --set. */
-bool be_setting_parse(be_arena *arena, const char *argument, be_setting *setting, be_error *error);
-
 /* Like be_error_set, after the setting's place and key. */
 BE_PRINTF(3)
 bool be_setting_fail(const be_setting *setting, be_error *error, const char *format, ...);

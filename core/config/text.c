@@ -50,13 +50,18 @@ be_words be_words_split(be_arena *arena, const char *text)
 
 const char *be_words_join(be_arena *arena, be_words words)
 {
+    return be_words_join_with(arena, words, ", ");
+}
+
+const char *be_words_join_with(be_arena *arena, be_words words, const char *separator)
+{
     size_t bytes = 1;
     for (size_t i = 0; i < words.count; i++)
-        bytes += strlen(words.items[i]) + strlen(", ");
+        bytes += strlen(words.items[i]) + strlen(separator);
     char *const text = be_alloc(arena, bytes, 1);
     char *end = text;
     for (size_t i = 0; i < words.count; i++)
-        end = stpcpy(stpcpy(end, i > 0 ? ", " : ""), words.items[i]);
+        end = stpcpy(stpcpy(end, i > 0 ? separator : ""), words.items[i]);
     return text;
 }
 

@@ -22,6 +22,7 @@ int be_words_find(be_words words, const char *word);
 be_words be_words_of(be_arena *arena, const char *const *null_terminated);
 be_words be_words_split(be_arena *arena, const char *text); /* at commas and blanks */
 const char *be_words_join(be_arena *arena, be_words words); /* "a, b, c" */
+const char *be_words_join_with(be_arena *arena, be_words words, const char *separator);
 
 /* The known word that `typed` is, or may be a misspelling of; else NULL. */
 const char *be_nearest(be_arena *arena, const char *typed, be_words known);

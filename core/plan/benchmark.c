@@ -2,16 +2,9 @@
 
 #include "base/files.h"
 #include "plan/style.h"
+#include "plan/sweep.h"
 
 #include <string.h>
-
-const be_setting *be_scope_find(const be_scope *scope, const char *key)
-{
-    const be_setting *setting = be_section_find(scope->sets, key);
-    if (setting || (setting = be_section_find(scope->section, key)))
-        return setting;
-    return be_section_find(&scope->document->global, key);
-}
 
 be_entry *be_scope_plugin(const be_scope *scope, be_catalogue *catalogue, be_error *error)
 {
@@ -47,64 +40,64 @@ bool be_scope_open_family(const be_scope *scope, be_catalogue *catalogue, be_fam
     return true;
 }
 
-static bool use_variant(be_draft *draft, const be_variant_spec *variant, be_error *error)
+static bool use_variant(be_selection *chosen, const be_variant_spec *variant, be_error *error)
 {
-    *BE_PUSH(draft->arena, draft->variants, draft->variant_count) = variant;
-    for (size_t i = 0; i < draft->plugin_count; i++)
-        if (draft->plugins[i] == variant->plugin)
+    *BE_PUSH(chosen->arena, chosen->variants, chosen->variant_count) = variant;
+    for (size_t i = 0; i < chosen->plugin_count; i++)
+        if (chosen->plugins[i] == variant->plugin)
             return true;
-    for (size_t i = 0; i < draft->plugin_count; i++)
-        if (!be_spec_check_names_differ(draft->plugins[i], variant->plugin, error))
+    for (size_t i = 0; i < chosen->plugin_count; i++)
+        if (!be_check_clashes(chosen->plugins[i], variant->plugin, error))
             return false;
-    *BE_PUSH(draft->arena, draft->plugins, draft->plugin_count) = variant->plugin;
+    *BE_PUSH(chosen->arena, chosen->plugins, chosen->plugin_count) = variant->plugin;
     return true;
 }
 
-static bool use_default_variants(be_draft *draft, const be_family *family, be_error *error)
+static bool use_default_variants(be_selection *chosen, const be_family *family, be_error *error)
 {
-    for (size_t i = 0; i <= family->named; i++)
-        for (size_t v = 0; v < family->members[i]->variant_count; v++) {
-            const be_variant_spec *const variant = &family->members[i]->variants[v];
-            if ((i > 0 || !variant->on_request) && !use_variant(draft, variant, error))
-                return false;
-        }
-    return draft->variant_count > 0 ||
+    const be_plugin_spec *const workload = family->members[0];
+    const be_plugin_spec *const extension = family->named > 0 ? family->members[1] : NULL;
+    for (size_t v = 0; v < workload->variant_count; v++) {
+        const be_variant_spec *const variant = &workload->variants[v];
+        const bool replaced = extension && be_spec_variant(extension, variant->name);
+        if (!variant->on_request && !replaced && !use_variant(chosen, variant, error))
+            return false;
+    }
+    for (size_t v = 0; extension && v < extension->variant_count; v++)
+        if (!use_variant(chosen, &extension->variants[v], error))
+            return false;
+    return chosen->variant_count > 0 ||
            be_error_set(error, "%s: %s runs no variant by default: name some in \"variants\"",
-                        draft->scope->section->where, family->members[0]->file.name);
+                        chosen->scope->section->where, family->members[0]->file.name);
 }
 
-static bool choose_variants(be_draft *draft, be_family *family, be_error *error)
+static bool choose_variants(be_selection *chosen, be_family *family, be_error *error)
 {
-    *BE_PUSH(draft->arena, draft->plugins, draft->plugin_count) = family->members[0];
-    const be_setting *const setting = be_scope_find(draft->scope, "variants");
+    *BE_PUSH(chosen->arena, chosen->plugins, chosen->plugin_count) = family->members[0];
+    const be_setting *const setting = be_scope_find(chosen->scope, "variants");
     if (!setting)
-        return use_default_variants(draft, family, error);
+        return use_default_variants(chosen, family, error);
     be_words names;
-    if (!be_setting_names(draft->arena, setting, &names, error))
+    if (!be_setting_names(chosen->arena, setting, &names, error))
         return false;
     for (size_t i = 0; i < names.count; i++) {
         const be_variant_spec *const variant = be_family_variant(family, names.items[i], error);
-        if (!variant || !use_variant(draft, variant, error))
+        if (!variant || !use_variant(chosen, variant, error))
             return be_setting_fail(setting, error, "%s", error->text);
     }
     return true;
 }
 
-static bool list_plugins(const be_draft *draft, const be_family *family, be_benchmark *benchmark,
-                         be_error *error)
+static bool list_plugins(const be_selection *chosen, be_benchmark *benchmark, be_error *error)
 {
-    benchmark->plugins = BE_NEW(draft->arena, be_plugin_file, draft->plugin_count);
-    benchmark->plugin_count = draft->plugin_count;
-    for (size_t i = 0; i < draft->plugin_count; i++)
-        for (size_t m = 0; m < family->count; m++) {
-            be_plugin_file *const file = &family->members[m]->file;
-            if (family->members[m] != draft->plugins[i])
-                continue;
-            if (!file->hash &&
-                !(file->hash = be_hash_file(family->catalogue->arena, file->path, error)))
-                return be_error_set(error, "%s: %s", draft->scope->section->where, error->text);
-            benchmark->plugins[i] = *file;
-        }
+    for (size_t i = 0; i < chosen->plugin_count; i++) {
+        be_plugin_file *const file = &chosen->plugins[i]->file;
+        if (!file->hash)
+            file->hash = be_hash_file(chosen->family->catalogue->arena, file->path, error);
+        if (!file->hash)
+            return be_error_set(error, "%s: %s", chosen->scope->section->where, error->text);
+        *BE_PUSH(chosen->arena, benchmark->plugins, benchmark->plugin_count) = *file;
+    }
     return true;
 }
 
@@ -149,11 +142,11 @@ bool be_benchmark_make(be_arena *arena, const be_scope *scope, be_family *family
                                 .title = scope->section->name,
                                 .size_name = workload->size_name,
                                 .rate = workload->rate};
-    be_draft draft = {.arena = arena, .scope = scope, .cells_left = cells_left};
-    if (!choose_variants(&draft, family, error) || !be_draft_sweep(&draft, benchmark, error))
+    be_selection chosen = {
+        .arena = arena, .scope = scope, .family = family, .cells_left = cells_left};
+    if (!choose_variants(&chosen, family, error) || !be_sweep_lists(&chosen, benchmark, error))
         return false;
     const bool has_serial = be_words_find(be_benchmark_variants(arena, benchmark), "serial") >= 0;
     benchmark->baseline = has_serial ? "serial" : benchmark->entrants[0].variant;
-    return apply_keys(arena, scope, benchmark, error) &&
-           list_plugins(&draft, family, benchmark, error);
+    return apply_keys(arena, scope, benchmark, error) && list_plugins(&chosen, benchmark, error);
 }

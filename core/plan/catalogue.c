@@ -1,4 +1,4 @@
-#include "plan/shelf.h"
+#include "plan/catalogue.h"
 
 #include <dirent.h>
 #include <limits.h>
@@ -155,6 +155,8 @@ be_plugin_spec *be_catalogue_load(be_catalogue *catalogue, be_entry *entry)
     entry->spec = BE_NEW(catalogue->arena, be_plugin_spec, 1);
     if (!json || !be_spec_read(catalogue->arena, json, entry->path, entry->spec, &error))
         be_catalogue_reject(catalogue, entry, &error);
+    else
+        entry->spec->has_precedence = *entry->spec->extends && !entry->bundled;
     json_decref(json);
     return entry->spec;
 }

@@ -1,10 +1,8 @@
-/* What plugins declare, as plain data, and where they are looked for. */
+/* The .so files in the folders where plugins are looked for, each probed once at most. */
 #ifndef BE_PLAN_CATALOGUE_H
 #define BE_PLAN_CATALOGUE_H
 
-#include "base/arena.h"
-
-#include <jansson.h>
+#include "plan/spec.h"
 
 /* Loads one .so in another process. Returns its description, or NULL and the cause. All strings
  * are valid UTF-8; "" stands for a NULL field, except where null is shown:
@@ -18,10 +16,49 @@
  */
 typedef json_t *be_probe(void *context, const char *path, be_error *error);
 
-typedef struct be_catalogue be_catalogue;
+typedef struct be_entry {
+    const char *path; /* absolute */
+    const char *stem; /* "sort" for sort.so */
+    bool bundled;
+    be_plugin_spec *spec; /* after a probe, one of these two is set */
+    const char *fault;    /* a message that names the file */
+} be_entry;
+
+struct be_catalogue {
+    be_arena *arena;
+    be_probe *probe;
+    void *context;
+    be_words folders;
+    be_entry **entries; /* in the order of the search; a file hides later ones of its name */
+    size_t entry_count;
+    be_entry **others; /* named by a path */
+    size_t other_count;
+};
 
 /* Looks in `folders`, in order; the last is the bundled one. Probes a file only when asked. */
 be_catalogue *be_catalogue_open(be_arena *arena, const char *const *folders, size_t folder_count,
                                 be_probe *probe, void *context);
+
+/* NAME.so, or NULL. */
+be_entry *be_catalogue_lookup(const be_catalogue *catalogue, const char *name);
+
+/* For a setting that holds a plugin's name or a path to a .so. */
+be_entry *be_catalogue_find(be_catalogue *catalogue, const be_setting *plugin, be_error *error);
+
+/* The same, for a word of the command line. Errors begin with `where`. */
+be_entry *be_catalogue_find_typed(be_catalogue *catalogue, const char *where, const char *typed,
+                                  be_error *error);
+
+/* For a name alone. The error says where plugins were looked for. */
+be_entry *be_catalogue_named(be_catalogue *catalogue, const char *name, be_error *error);
+
+/* What a loaded extension extends: by its name, or else beside the extension. */
+be_entry *be_catalogue_base(be_catalogue *catalogue, const be_entry *extension, be_error *error);
+
+/* NULL if the file is not a sound plugin; entry->fault then says why. */
+be_plugin_spec *be_catalogue_load(be_catalogue *catalogue, be_entry *entry);
+
+/* Marks a loaded plugin as unsound. Always false. */
+bool be_catalogue_reject(be_catalogue *catalogue, be_entry *entry, const be_error *cause);
 
 #endif

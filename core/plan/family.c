@@ -8,13 +8,6 @@ static bool is_named_after(const be_entry *entry, const be_plugin_spec *base)
     return strncmp(entry->stem, base->file.name, length) == 0 && entry->stem[length] == '-';
 }
 
-static be_entry *peer_file(const be_family *family, const char *variant)
-{
-    const char *const base = family->members[0]->file.name;
-    return be_catalogue_lookup(family->catalogue,
-                               be_format(family->catalogue->arena, "%s-%s", base, variant));
-}
-
 /* Takes the file in if it extends the workload. False if it is unsound. */
 static bool consider(be_family *family, be_entry *entry)
 {
@@ -26,7 +19,7 @@ static bool consider(be_family *family, be_entry *entry)
         if (strcmp(family->members[i]->file.name, spec->file.name) == 0)
             return true; /* itself, or another build of it that comes first */
     be_error cause;
-    if (!be_spec_check_extension(arena, spec, family->members[0], &cause))
+    if (!be_extension_check(arena, spec, family->members[0], &cause))
         return be_catalogue_reject(family->catalogue, entry, &cause);
     *BE_PUSH(arena, family->members, family->count) = spec;
     return true;
@@ -63,14 +56,6 @@ bool be_family_open(be_catalogue *catalogue, be_entry *entry, be_family *family,
     if (!consider(family, entry))
         return be_error_set(error, "%s", entry->fault);
     family->named = 1;
-    for (size_t i = 0; i < spec->variant_count; i++) {
-        be_entry *const namesake = peer_file(family, spec->variants[i].name);
-        if (namesake)
-            consider(family, namesake);
-    }
-    for (size_t i = 2; i < family->count; i++)
-        if (!be_spec_check_names_differ(spec, family->members[i], error))
-            return false;
     return true;
 }
 
@@ -87,16 +72,18 @@ be_words be_family_complete(be_family *family)
     return faults;
 }
 
-/* Among the members found so far. False if two declare it. */
+/* Among the members found so far. False if two declare it and neither wins. */
 static bool search(const be_family *family, const char *name, const be_variant_spec **found,
                    be_error *error)
 {
     *found = NULL;
     for (size_t i = 0; i < family->count; i++) {
         const be_variant_spec *const variant = be_spec_variant(family->members[i], name);
-        if (variant && *found)
-            return be_spec_check_names_differ((*found)->plugin, variant->plugin, error);
-        if (variant)
+        if (!variant)
+            continue;
+        if (*found && !be_check_clashes((*found)->plugin, variant->plugin, error))
+            return false;
+        if (!*found || variant->plugin->has_precedence)
             *found = variant;
     }
     return true;
@@ -131,17 +118,18 @@ static void refuse_variant(const be_family *family, const char *name, be_words f
 
 const be_variant_spec *be_family_variant(be_family *family, const char *name, be_error *error)
 {
-    const be_variant_spec *variant = be_spec_variant(family->members[0], name);
-    if (variant || (variant = be_spec_variant(family->members[family->named], name)))
+    be_catalogue *const catalogue = family->catalogue;
+    const be_plugin_spec *const workload = family->members[0];
+    const be_variant_spec *variant = be_spec_variant(family->members[family->named], name);
+    if (variant && (variant->plugin != workload || family->closed))
         return variant;
 
-    /* All the users' files, since any of them may clash, but only the likely bundled one. */
-    be_entry *const peer = peer_file(family, name);
-    for (size_t i = 0; i < family->catalogue->entry_count; i++) {
-        be_entry *const entry = family->catalogue->entries[i];
-        if (!entry->bundled || entry == peer)
-            consider(family, entry);
-    }
+    /* All the user's files, since any of them may have it, but only the likely bundled one. */
+    be_entry *const peer = be_catalogue_lookup(
+        catalogue, be_format(catalogue->arena, "%s-%s", workload->file.name, name));
+    for (size_t i = 0; i < catalogue->entry_count; i++)
+        if (!catalogue->entries[i]->bundled || catalogue->entries[i] == peer)
+            consider(family, catalogue->entries[i]);
     if (!search(family, name, &variant, error))
         return NULL;
     if (variant)
@@ -155,4 +143,20 @@ const be_variant_spec *be_family_variant(be_family *family, const char *name, be
     if (!variant)
         refuse_variant(family, name, faults, error);
     return variant;
+}
+
+bool be_family_sets(const be_family *family, const be_variant_spec *const *variants, size_t count,
+                    const be_param_spec *param)
+{
+    const be_param_spec *winner = be_spec_param(family->members[0], param->name);
+    for (size_t i = 0; i <= count; i++) {
+        const be_plugin_spec *const plugin =
+            i < count ? variants[i]->plugin : family->members[family->named];
+        const be_param_spec *const own = be_spec_param(plugin, param->name);
+        if (own && plugin->has_precedence)
+            return own == param;
+        if (!winner)
+            winner = own;
+    }
+    return winner == param;
 }

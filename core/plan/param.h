@@ -2,7 +2,19 @@
 #ifndef BE_PLAN_PARAM_H
 #define BE_PLAN_PARAM_H
 
-#include "plan/spec.h"
+#include "config/setting.h"
+#include "plan/plan.h"
+
+typedef struct be_param_spec {
+    const char *name, *help;
+    const char *fallback; /* NULL if a value must be given */
+    const char *allowed;  /* as declared; "" for anything */
+    be_param_kind kind;
+    bool per_variant, sets_size;
+    be_words choices;
+    be_ranges integers;
+    double least, most; /* of a real */
+} be_param_spec;
 
 /* One direction of a sweep. */
 typedef struct be_axis {

@@ -12,20 +12,6 @@ typedef struct planner {
     be_family *families; /* per section; one that --only leaves out has no members */
 } planner;
 
-bool be_overrides_read(be_arena *arena, const be_overrides *overrides, be_section *sets,
-                       be_error *error)
-{
-    *sets = (be_section){0};
-    for (size_t i = 0; i < overrides->sets.count; i++) {
-        be_setting setting;
-        if (!be_setting_parse(arena, overrides->sets.items[i], &setting, error))
-            return false;
-        be_setting *const earlier = be_section_find(sets, setting.key);
-        *(earlier ? earlier : BE_PUSH(arena, sets->settings, sets->setting_count)) = setting;
-    }
-    return true;
-}
-
 static be_scope scope_of(const planner *plan, size_t section)
 {
     return (be_scope){&plan->document, &plan->document.sections[section], &plan->sets};
@@ -129,7 +115,7 @@ bool be_plan_make(be_arena *arena, const char *config, const be_overrides *overr
 {
     *plan = (be_plan){.config = be_strdup(arena, config)};
     planner work = {.arena = arena, .catalogue = catalogue};
-    if (!be_overrides_read(arena, overrides, &work.sets, error) ||
+    if (!be_sets_read(arena, overrides->sets, &work.sets, error) ||
         !be_document_read(arena, config, &work.document, error) ||
         !open_families(&work, config, overrides->only, error) ||
         !check_all_keys_known(&work, error))
@@ -180,7 +166,7 @@ static bool choose_shown(be_arena *arena, be_plan *plan, const be_setting *setti
 bool be_plan_restyle(be_arena *arena, be_plan *plan, const be_overrides *overrides, be_error *error)
 {
     be_section sets;
-    if (!be_overrides_read(arena, overrides, &sets, error))
+    if (!be_sets_read(arena, overrides->sets, &sets, error))
         return false;
     be_words styles = {0};
     be_words_add(arena, &styles, "variants");

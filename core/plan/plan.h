@@ -4,7 +4,10 @@
 
 #include "base/terms.h"
 #include "config/text.h"
-#include "plan/catalogue.h"
+
+#include <jansson.h>
+
+typedef struct be_catalogue be_catalogue;
 
 /* A parameter's value in its one spelling: plain digits, a choice's name or an absolute path. */
 typedef struct be_value {

@@ -64,6 +64,18 @@ static void print_param(be_arena *arena, const be_param_spec *param, int width, 
     print_note(out, width, "", param->help);
 }
 
+/* Says so if an extension has won this name of a member's variant or parameter. */
+static void print_winner(const be_family *family, const be_plugin_spec *member, const char *name,
+                         bool is_param, int indent, FILE *out)
+{
+    for (size_t i = 1; i < family->count && !member->has_precedence; i++) {
+        const be_plugin_spec *const other = family->members[i];
+        if (other->has_precedence &&
+            (is_param ? be_spec_param(other, name) != NULL : be_spec_variant(other, name) != NULL))
+            print_note(out, indent, "hidden by the one in ", other->file.path);
+    }
+}
+
 static void print_family(const be_family *family, bool in_full, FILE *out)
 {
     be_arena *const arena = family->catalogue->arena;
@@ -78,13 +90,19 @@ static void print_family(const be_family *family, bool in_full, FILE *out)
     }
     fputs("  variants (* runs by default):\n", out);
     for (size_t i = 0; i < family->count; i++)
-        for (size_t v = 0; v < family->members[i]->variant_count; v++)
-            print_variant(arena, &family->members[i]->variants[v], width, in_full, out);
+        for (size_t v = 0; v < family->members[i]->variant_count; v++) {
+            const be_variant_spec *const variant = &family->members[i]->variants[v];
+            print_variant(arena, variant, width, in_full, out);
+            print_winner(family, variant->plugin, variant->name, false, width, out);
+        }
     const char *heading = "  parameters:\n";
     for (size_t i = 0; i < family->count; i++)
-        for (size_t p = 0; p < family->members[i]->param_count; p++, heading = "") {
+        for (size_t p = 0; p < family->members[i]->param_count; p++) {
+            const be_param_spec *const param = &family->members[i]->params[p];
             fputs(heading, out);
-            print_param(arena, &family->members[i]->params[p], width, out);
+            heading = "";
+            print_param(arena, param, width, out);
+            print_winner(family, family->members[i], param->name, true, width, out);
         }
 }
 
@@ -94,7 +112,7 @@ static void add_clashes(const be_family *family, be_words *faults)
     be_error clash;
     for (size_t i = 1; i < family->count; i++)
         for (size_t j = 1; j < i; j++)
-            if (!be_spec_check_names_differ(family->members[j], family->members[i], &clash))
+            if (!be_check_clashes(family->members[j], family->members[i], &clash))
                 be_words_add_new(arena, faults, be_strdup(arena, clash.text));
 }
 

@@ -3,8 +3,6 @@
 #include "base/json.h"
 #include "config/limits.h"
 #include "plan/keys.h"
-#include "plan/param.h"
-#include "plan/supports.h"
 
 #include <string.h>
 
@@ -114,7 +112,7 @@ static bool add_variant(be_arena *arena, const json_t *json, be_plugin_spec *spe
     return true;
 }
 
-static bool check_tunings(const be_plugin_spec *spec, const be_plugin_spec *base, be_error *error)
+bool be_spec_check_tunings(const be_plugin_spec *spec, const be_plugin_spec *base, be_error *error)
 {
     for (size_t v = 0; v < spec->variant_count; v++) {
         const be_variant_spec *const variant = &spec->variants[v];
@@ -138,7 +136,7 @@ static bool check_workload(be_arena *arena, const be_plugin_spec *spec, be_error
         return be_error_set(error, "it has `supports` but extends nothing");
     const be_setting sizes = be_spec_sizes(arena, spec);
     be_integers values;
-    return check_tunings(spec, spec, error) &&
+    return be_spec_check_tunings(spec, spec, error) &&
            (!*spec->sizes || be_setting_between(arena, &sizes, 1, INT64_MAX, &values, error));
 }
 
@@ -177,31 +175,4 @@ bool be_spec_read(be_arena *arena, const json_t *json, const char *path, be_plug
     if (spec->variant_count == 0)
         return be_error_set(error, "it declares no variants");
     return *spec->extends || check_workload(arena, spec, error);
-}
-
-bool be_spec_check_names_differ(const be_plugin_spec *a, const be_plugin_spec *b, be_error *error)
-{
-    for (size_t i = 0; i < a->variant_count; i++)
-        if (be_spec_variant(b, a->variants[i].name))
-            return be_error_set(error, "the variant \"%s\" is declared by both %s and %s",
-                                a->variants[i].name, a->file.path, b->file.path);
-    for (size_t i = 0; i < a->param_count; i++)
-        if (be_spec_param(b, a->params[i].name))
-            return be_error_set(error, "the parameter \"%s\" is declared by both %s and %s",
-                                a->params[i].name, a->file.path, b->file.path);
-    return true;
-}
-
-bool be_spec_check_extension(be_arena *arena, const be_plugin_spec *extension,
-                             const be_plugin_spec *base, be_error *error)
-{
-    be_supports supports;
-    if (*base->extends)
-        return be_error_set(error, "it extends %s, which is itself an extension: extend %s",
-                            base->file.name, base->extends);
-    if (!be_spec_check_names_differ(extension, base, error))
-        return be_error_set(error, "%s: give the extension's another name", error->text);
-    return check_tunings(extension, base, error) &&
-           (be_supports_read(arena, extension, base, &supports, error) ||
-            be_error_set(error, "its `supports`: %s", error->text));
 }

@@ -1,10 +1,8 @@
-#include "plan/benchmark.h"
+#include "plan/sweep.h"
 
 #include "base/names.h"
 #include "base/numbers.h"
 #include "config/limits.h"
-#include "plan/param.h"
-#include "plan/supports.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -36,27 +34,33 @@ static be_values grid_point(be_arena *arena, grid sweep, size_t index)
     return values;
 }
 
-static bool past_limit(const be_draft *draft, uint64_t limit, const char *what, be_error *error)
+static bool past_limit(const be_selection *chosen, uint64_t limit, const char *what,
+                       be_error *error)
 {
     return be_error_set(error, "%s: the lists multiply past the limit of %s %s",
-                        draft->scope->section->where, be_grouped(limit).text, what);
+                        chosen->scope->section->where, be_grouped(limit).text, what);
 }
 
-static bool read_axis(const be_draft *draft, const be_param_spec *param, be_axis *axis,
+static bool is_settable(const be_selection *chosen, const be_param_spec *param)
+{
+    return be_family_sets(chosen->family, chosen->variants, chosen->variant_count, param);
+}
+
+static bool read_axis(const be_selection *chosen, const be_param_spec *param, be_axis *axis,
                       be_error *error)
 {
-    const be_section *const section = draft->scope->section;
-    const be_setting *const setting = be_scope_find(draft->scope, param->name);
+    const be_section *const section = chosen->scope->section;
+    const be_setting *const setting = be_scope_find(chosen->scope, param->name);
     if (setting)
-        return be_param_values(draft->arena, param, setting, axis, error);
+        return be_param_values(chosen->arena, param, setting, axis, error);
     if (!param->fallback) {
         be_error_set(error, "%s: [%s] needs \"%s\"%s%s", section->where, section->name, param->name,
                      *param->help ? ": " : "", param->help);
         return false;
     }
     const be_setting fallback =
-        be_param_default(draft->arena, param, draft->scope->document->folder);
-    return be_param_values(draft->arena, param, &fallback, axis, error) ||
+        be_param_default(chosen->arena, param, chosen->scope->document->folder);
+    return be_param_values(chosen->arena, param, &fallback, axis, error) ||
            be_error_set(error, "%s: %s", section->where, error->text);
 }
 
@@ -72,90 +76,100 @@ static const char *hint_at_files(const be_plugin_spec *workload)
                     : "";
 }
 
-static bool sizes_from_list(const be_draft *draft, be_benchmark *benchmark, be_error *error)
+static bool sizes_from_list(const be_selection *chosen, be_benchmark *benchmark, be_error *error)
 {
-    const be_plugin_spec *const workload = draft->plugins[0];
-    const be_setting fallback = be_spec_sizes(draft->arena, workload);
-    const be_setting *const setting = be_scope_find(draft->scope, "sizes");
+    const be_plugin_spec *const workload = chosen->plugins[0];
+    const be_setting fallback = be_spec_sizes(chosen->arena, workload);
+    const be_setting *const setting = be_scope_find(chosen->scope, "sizes");
     if (!setting && !*workload->sizes)
         return be_error_set(error, "%s: [%s] needs \"sizes\", such as 1k..1M%s",
-                            draft->scope->section->where, benchmark->name, hint_at_files(workload));
+                            chosen->scope->section->where, benchmark->name,
+                            hint_at_files(workload));
     be_integers sizes;
-    if (!be_setting_between(draft->arena, setting ? setting : &fallback, 1, INT64_MAX, &sizes,
+    if (!be_setting_between(chosen->arena, setting ? setting : &fallback, 1, INT64_MAX, &sizes,
                             error))
         return false;
-    benchmark->sizes = BE_NEW(draft->arena, be_size, sizes.count);
+    benchmark->sizes = BE_NEW(chosen->arena, be_size, sizes.count);
     benchmark->size_count = sizes.count;
     for (size_t i = 0; i < sizes.count; i++)
         benchmark->sizes[i].size = (uint64_t)sizes.items[i];
     return true;
 }
 
-static bool sizes_from_files(const be_draft *draft, const be_axis *files, be_benchmark *benchmark,
-                             be_error *error)
+static bool sizes_from_files(const be_selection *chosen, const be_axis *files,
+                             be_benchmark *benchmark, be_error *error)
 {
     const char *const name = files->values[0].name;
-    const be_setting *const given = be_scope_find(draft->scope, name);
-    const be_setting *const sizes = be_scope_find(draft->scope, "sizes");
+    const be_setting *const given = be_scope_find(chosen->scope, name);
+    const be_setting *const sizes = be_scope_find(chosen->scope, "sizes");
     if (sizes && sizes->origin >= (given ? given->origin : BE_FROM_SECTION))
         return be_setting_fail(sizes, error,
                                "in [%s] the files of \"%s\" set the sizes: give one or the other",
                                benchmark->name, name);
-    benchmark->sizes = BE_NEW(draft->arena, be_size, files->count);
+    benchmark->sizes = BE_NEW(chosen->arena, be_size, files->count);
     benchmark->size_count = files->count;
     for (size_t i = 0; i < files->count; i++)
         benchmark->sizes[i].file = files->values[i];
     return true;
 }
 
-static bool make_sizes_and_problems(const be_draft *draft, be_benchmark *benchmark, be_error *error)
+static bool make_sizes_and_problems(const be_selection *chosen, be_benchmark *benchmark,
+                                    be_error *error)
 {
-    const be_plugin_spec *const workload = draft->plugins[0];
+    const be_plugin_spec *const workload = chosen->plugins[0];
     grid sweep = {0};
     for (size_t i = 0; i < workload->param_count; i++) {
         const be_param_spec *const param = &workload->params[i];
         be_axis axis;
-        if (param->per_variant)
+        if (param->per_variant || !is_settable(chosen, param))
             continue;
-        if (!read_axis(draft, param, &axis, error))
+        if (!read_axis(chosen, param, &axis, error))
             return false;
         if (!param->sets_size || !axis.values[0].hash)
-            *BE_PUSH(draft->arena, sweep.axes, sweep.count) = axis;
-        else if (!sizes_from_files(draft, &axis, benchmark, error))
+            *BE_PUSH(chosen->arena, sweep.axes, sweep.count) = axis;
+        else if (!sizes_from_files(chosen, &axis, benchmark, error))
             return false;
     }
-    if (!benchmark->sizes && !sizes_from_list(draft, benchmark, error))
+    if (!benchmark->sizes && !sizes_from_list(chosen, benchmark, error))
         return false;
     benchmark->problem_count = grid_size(sweep);
     if (benchmark->problem_count > BE_MAX_LIST)
-        return past_limit(draft, BE_MAX_LIST, "combinations of parameters", error);
-    benchmark->problems = BE_NEW(draft->arena, be_problem, benchmark->problem_count);
+        return past_limit(chosen, BE_MAX_LIST, "combinations of parameters", error);
+    benchmark->problems = BE_NEW(chosen->arena, be_problem, benchmark->problem_count);
     for (size_t i = 0; i < benchmark->problem_count; i++)
-        benchmark->problems[i].values = grid_point(draft->arena, sweep, i);
+        benchmark->problems[i].values = grid_point(chosen->arena, sweep, i);
     return true;
+}
+
+static bool is_tuned_by(const be_selection *chosen, const be_variant_spec *variant,
+                        const be_param_spec *param)
+{
+    const be_param_spec *const own = be_spec_param(variant->plugin, param->name);
+    return be_words_find(variant->params, param->name) >= 0 &&
+           param == (own ? own : be_spec_param(chosen->plugins[0], param->name));
 }
 
 /* With no variant, reads every value that the config gives, so that a bad one is refused even
  * while no chosen variant needs it. */
-static bool read_tunings(const be_draft *draft, const be_variant_spec *variant, grid *sweep,
+static bool read_tunings(const be_selection *chosen, const be_variant_spec *variant, grid *sweep,
                          be_error *error)
 {
     *sweep = (grid){0};
-    for (size_t i = 0; i < draft->plugin_count; i++)
-        for (size_t p = 0; p < draft->plugins[i]->param_count; p++) {
-            const be_param_spec *const param = &draft->plugins[i]->params[p];
-            const bool wanted = variant ? be_words_find(variant->params, param->name) >= 0
-                                        : be_scope_find(draft->scope, param->name) != NULL;
-            if (param->per_variant && wanted &&
-                !read_axis(draft, param, BE_PUSH(draft->arena, sweep->axes, sweep->count), error))
+    for (size_t i = 0; i < chosen->plugin_count; i++)
+        for (size_t p = 0; p < chosen->plugins[i]->param_count; p++) {
+            const be_param_spec *const param = &chosen->plugins[i]->params[p];
+            const bool wanted = variant ? is_tuned_by(chosen, variant, param)
+                                        : be_scope_find(chosen->scope, param->name) != NULL;
+            if (param->per_variant && wanted && is_settable(chosen, param) &&
+                !read_axis(chosen, param, BE_PUSH(chosen->arena, sweep->axes, sweep->count), error))
                 return false;
         }
     return true;
 }
 
 /* A bit for each be_timing. */
-static bool read_timings(const be_draft *draft, const be_variant_spec *variant, uint32_t *timings,
-                         be_error *error)
+static bool read_timings(const be_selection *chosen, const be_variant_spec *variant,
+                         uint32_t *timings, be_error *error)
 {
     const uint32_t host = 1U << BE_TIMING_HOST;
     const uint32_t copying = 1U << BE_TIMING_PINNED | 1U << BE_TIMING_PAGEABLE;
@@ -163,11 +177,11 @@ static bool read_timings(const be_draft *draft, const be_variant_spec *variant, 
     const uint32_t own = variant->moves_data ? copying : gpu;
     *timings = variant->backend == BE_CUDA ? own : host;
 
-    const be_setting *const setting = be_scope_find(draft->scope, "timings");
+    const be_setting *const setting = be_scope_find(chosen->scope, "timings");
     if (!setting)
         return true;
     be_words names;
-    if (!be_setting_choices(draft->arena, setting, be_words_of(draft->arena, be_timing_names),
+    if (!be_setting_choices(chosen->arena, setting, be_words_of(chosen->arena, be_timing_names),
                             &names, error))
         return false;
     uint32_t wanted = host;
@@ -181,25 +195,25 @@ static bool read_timings(const be_draft *draft, const be_variant_spec *variant, 
                                    : "has kernel, resident, pinned and pageable");
 }
 
-static bool add_entrants(const be_draft *draft, const be_variant_spec *variant, be_integers threads,
-                         be_benchmark *benchmark, be_error *error)
+static bool add_entrants(const be_selection *chosen, const be_variant_spec *variant,
+                         be_integers threads, be_benchmark *benchmark, be_error *error)
 {
-    be_arena *const arena = draft->arena;
+    be_arena *const arena = chosen->arena;
     grid sweep;
     uint32_t timings = 0;
-    if (!read_tunings(draft, variant, &sweep, error) ||
-        !read_timings(draft, variant, &timings, error))
+    if (!read_tunings(chosen, variant, &sweep, error) ||
+        !read_timings(chosen, variant, &timings, error))
         return false;
     if (!variant->uses_threads)
         threads.count = 0;
     const size_t per_tuning = BE_MAX(threads.count, 1);
     const size_t count = grid_size(sweep) * per_tuning;
     if (benchmark->entrant_count + count * (size_t)__builtin_popcount(timings) > BE_MAX_LIST)
-        return past_limit(draft, BE_MAX_LIST, "combinations of variant, tuning and timing", error);
+        return past_limit(chosen, BE_MAX_LIST, "combinations of variant, tuning and timing", error);
 
     be_entrant entrant = {
         .variant = variant->name, .backend = variant->backend, .unavailable = variant->unavailable};
-    while (draft->plugins[entrant.plugin] != variant->plugin)
+    while (chosen->plugins[entrant.plugin] != variant->plugin)
         entrant.plugin++;
     for (size_t i = 0; i < count; i++) {
         entrant.tuning = grid_point(arena, sweep, i / per_tuning);
@@ -214,17 +228,17 @@ static bool add_entrants(const be_draft *draft, const be_variant_spec *variant, 
     return true;
 }
 
-static bool make_entrants(const be_draft *draft, be_benchmark *benchmark, be_error *error)
+static bool make_entrants(const be_selection *chosen, be_benchmark *benchmark, be_error *error)
 {
-    const be_setting *const setting = be_scope_find(draft->scope, "threads");
+    const be_setting *const setting = be_scope_find(chosen->scope, "threads");
     be_integers threads = {0};
     grid unused;
     if ((setting &&
-         !be_setting_between(draft->arena, setting, 1, BE_MAX_THREADS, &threads, error)) ||
-        !read_tunings(draft, NULL, &unused, error))
+         !be_setting_between(chosen->arena, setting, 1, BE_MAX_THREADS, &threads, error)) ||
+        !read_tunings(chosen, NULL, &unused, error))
         return false;
-    for (size_t i = 0; i < draft->variant_count; i++)
-        if (!add_entrants(draft, draft->variants[i], threads, benchmark, error))
+    for (size_t i = 0; i < chosen->variant_count; i++)
+        if (!add_entrants(chosen, chosen->variants[i], threads, benchmark, error))
             return false;
     return true;
 }
@@ -253,22 +267,23 @@ static void mark_unsupported(be_arena *arena, const be_supports *supports, size_
     }
 }
 
-bool be_draft_sweep(const be_draft *draft, be_benchmark *benchmark, be_error *error)
+bool be_sweep_lists(const be_selection *chosen, be_benchmark *benchmark, be_error *error)
 {
-    if (!make_sizes_and_problems(draft, benchmark, error) ||
-        !make_entrants(draft, benchmark, error))
+    if (!make_sizes_and_problems(chosen, benchmark, error) ||
+        !make_entrants(chosen, benchmark, error))
         return false;
     if (benchmark->size_count * benchmark->problem_count * benchmark->entrant_count >
-        draft->cells_left)
-        return past_limit(draft, BE_MAX_CELLS, "measurements in a plan", error);
+        chosen->cells_left)
+        return past_limit(chosen, BE_MAX_CELLS, "measurements in a plan", error);
     for (size_t p = 0; p < benchmark->problem_count; p++)
         benchmark->problems[p].unsupported =
-            BE_NEW(draft->arena, const char *, benchmark->entrant_count);
-    for (size_t i = 1; i < draft->plugin_count; i++) {
+            BE_NEW(chosen->arena, const char *, benchmark->entrant_count);
+    for (size_t i = 1; i < chosen->plugin_count; i++) {
         be_supports supports;
-        if (!be_supports_read(draft->arena, draft->plugins[i], draft->plugins[0], &supports, error))
+        if (!be_supports_read(chosen->arena, chosen->plugins[i], chosen->plugins[0], &supports,
+                              error))
             return false;
-        mark_unsupported(draft->arena, &supports, i, benchmark);
+        mark_unsupported(chosen->arena, &supports, i, benchmark);
     }
     return true;
 }

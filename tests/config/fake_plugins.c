@@ -1,6 +1,7 @@
 #include "fake_plugins.h"
 
 #include "base/files.h"
+#include "plan/catalogue.h"
 
 #include <ftw.h>
 #include <libgen.h>

@@ -85,16 +85,76 @@ static void an_extension_brings_its_base_and_peers(void **state)
     assert_string_equal(entrants_in(benchmark_of(sort, "variants=slow")), "slow/host");
 }
 
-static void clashing_names_are_refused(void **state)
+static const char *plugin_of(be_benchmark benchmark, size_t entrant)
+{
+    return benchmark.plugins[benchmark.entrants[entrant].plugin].name;
+}
+
+static void an_extension_wins_a_variants_name(void **state)
 {
     (void)state;
     add_extension("user/a.so", "a", "cub");
-    add_extension("user/b.so", "b", "serial");
-    assert_mentions(refusal_of(sort, "variants=cub"),
-                    "\"cub\" is declared by both|a.so|sort-cub.so");
-    assert_mentions(refusal_of(sort, "plugin=a"), "\"cub\" is declared by both");
-    assert_mentions(refusal_of(sort, "plugin=b"), "\"serial\" is declared by both|b.so|sort.so");
+    add_extension("user/b.so", "b", "textbook");
+    add_extension("user/c.so", "c", "serial");
+    const be_benchmark named = benchmark_of(sort, "variants=cub,textbook,qsort,openmp");
+    assert_string_equal(plugin_of(named, 0), "a");
+    assert_string_equal(plugin_of(named, 1), "b");
+    assert_string_equal(plugin_of(named, 2), "sort-qsort");
+    assert_string_equal(plugin_of(named, 3), "sort");
+
+    assert_int_equal(benchmark_of(sort, "").plugin_count, 1);
+    const be_benchmark defaults = benchmark_of(sort, "plugin=c");
+    assert_string_equal(entrants_in(defaults), "openmp/host|cuda/kernel|serial/host");
+    assert_string_equal(plugin_of(defaults, 2), "c");
+}
+
+static void two_extensions_may_not_share_a_name(void **state)
+{
+    (void)state;
+    add_extension("user/a.so", "a", "cub");
+    add_extension("user/b.so", "b", "cub");
+    assert_mentions(refusal_of(sort, "variants=cub"), "\"cub\" is declared by both|a.so|b.so");
+    assert_string_equal(plugin_of(benchmark_of(sort, "plugin=b variants=cub"), 0), "b");
     assert_int_equal(benchmark_of(sort, "variants=serial,qsort").entrant_count, 2);
+}
+
+/* It has the names of a parameter of the problem, of a tuning, and of a peer's tuning. */
+static void add_extension_with_taken_names(void)
+{
+    fake_plugin(
+        &world, "user/mine.so",
+        "{'name': 'mine', 'extends': 'sort', 'rate': 'elements', 'params': ["
+        " {'name': 'order', 'kind': 'integer', 'flags': 1, 'fallback': '1'},"
+        " {'name': 'block', 'kind': 'real', 'flags': 1, 'fallback': '1'},"
+        " {'name': 'bits', 'kind': 'choice', 'flags': 1, 'allowed': 'a, b', 'fallback': 'a'}],"
+        " 'variants': [{'name': 'mine', 'backend': 'serial', 'params': 'order block bits'}]}");
+}
+
+static void an_extension_wins_a_parameters_name(void **state)
+{
+    (void)state;
+    add_extension_with_taken_names();
+    const be_benchmark got = benchmark_of(sort, "variants=cuda,cub,mine order=3 block=0.5 bits=b");
+    assert_string_equal(entrants_in(got),
+                        "cuda/kernel|cub/kernel|mine order=3 block=0.5 bits=b/host");
+    assert_true(got.entrants[0].tuning.count == 0 && got.entrants[1].tuning.count == 0);
+    assert_int_equal(got.problems[0].values.count, 2); /* keys and max_key */
+    assert_true(!got.problems[0].unsupported[1] && !got.problems[0].unsupported[2]);
+    assert_string_equal(problems_in(benchmark_of(sort, "plugin=mine variants=serial order=3")), "");
+
+    const be_benchmark unused = benchmark_of(sort, "variants=cuda,cub order=few block=64 bits=4");
+    assert_string_equal(problems_in(unused), "order=few");
+    assert_string_equal(entrants_in(unused), "cuda block=64/kernel|cub bits=4/kernel");
+}
+
+static void a_parameter_with_no_default_keeps_its_name(void **state)
+{
+    (void)state;
+    add_extension_with_taken_names();
+    fake_plugin(&world, "user/sort.so",
+                "{'name': 'sort', 'rate': 'bytes', 'params': [{'name': 'order', 'kind': 'real'}],"
+                " 'variants': [{'name': 'own', 'backend': 'serial'}]}");
+    assert_mentions(refusal_of(sort, "plugin=mine"), "\"order\" is declared by both");
 }
 
 static void a_broken_file_costs_only_itself(void **state)
@@ -158,8 +218,7 @@ static void unsound_descriptors_are_refused(void **state)
         {SERIAL ", 'extends': 'sort', 'supports': 'kees=u32'", "supports|\"kees\""},
         {SERIAL ", 'extends': 'sort', 'supports': 'keys=u32, u128'", "supports|\"u128\""},
         {SERIAL ", 'extends': 'sort', 'supports': 'u32'", "NAME=VALUES"},
-        {PARAM("'name': 'n', 'kind': 'real'") ", 'extends': 'sort'", "BE_PER_VARIANT"},
-        {PARAM("'name': 'block', 'kind': 'real', 'flags': 1") ", 'extends': 'sort'", "by both"}};
+        {PARAM("'name': 'n', 'kind': 'real'") ", 'extends': 'sort'", "BE_PER_VARIANT"}};
     for (size_t i = 0; i < BE_COUNT(cases); i++) {
         fake_plugin(&world, "user/bad.so",
                     be_format(&world.arena, "{'name': 'bad', 'rate': 'bytes', %s}", cases[i][0]));
@@ -187,11 +246,17 @@ static void list_shows_what_there_is_and_what_is_wrong(void **state)
     (void)state;
     fake_text(&world, "user/junk.so", "not a plugin");
     add_extension("user/a.so", "a", "cub");
+    add_extension("user/b.so", "b", "cub");
+    add_extension_with_taken_names();
     assert_mentions(listing(NULL), "sort: Sorts keys|serial *|qsort|built without CUDA|stream\n|"
                                    "u32, u64, f32 (default: u32)|the type of a key|"
                                    "junk.so: libfake.so.1 is missing|declared by both");
     const char *const one = listing("sort");
     assert_mentions(one, "counts keys|tuned by: block|supports: keys=u32,u64|bits");
+    assert_mentions(
+        one, be_format(&world.arena,
+                       "hidden by the one in %s/user/a.so|hidden by the one in %s/user/mine.so",
+                       world.root, world.root));
     assert_null(strstr(one, "staged"));
     assert_mentions(listing("srt"), "did you mean \"sort\"");
 }
@@ -203,7 +268,10 @@ int main(void)
                                        TEST(folders_are_searched_in_order),
                                        TEST(a_base_is_found_beside_its_extension),
                                        TEST(an_extension_brings_its_base_and_peers),
-                                       TEST(clashing_names_are_refused),
+                                       TEST(an_extension_wins_a_variants_name),
+                                       TEST(two_extensions_may_not_share_a_name),
+                                       TEST(an_extension_wins_a_parameters_name),
+                                       TEST(a_parameter_with_no_default_keeps_its_name),
                                        TEST(a_broken_file_costs_only_itself),
                                        TEST(extensions_skip_what_they_do_not_support),
                                        TEST(unsound_descriptors_are_refused),

@@ -22,7 +22,6 @@ for name in '' Upper 2d _x 'a b' a/b .. 'a"b' "$(printf 'x%.0s' {1..41})"; do
 done
 refuses "CMake" all
 refuses "defaults" global
-refuses "later releases" be-quick
 refuses "plugins/vecadd.so" vecadd
 
 mkdir folder

@@ -1,8 +1,14 @@
-/* An extension's `supports`: the values of its base's parameters that it handles. */
-#ifndef BE_PLAN_SUPPORTS_H
-#define BE_PLAN_SUPPORTS_H
+/* How an extension fits its base: its names, and the values that its `supports` says it handles. */
+#ifndef BE_PLAN_EXTENSION_H
+#define BE_PLAN_EXTENSION_H
 
 #include "plan/spec.h"
+
+bool be_extension_check(be_arena *arena, const be_plugin_spec *extension,
+                        const be_plugin_spec *base, be_error *error);
+
+/* False if the two declare a variant or a parameter of one name, and neither can win it. */
+bool be_check_clashes(const be_plugin_spec *a, const be_plugin_spec *b, be_error *error);
 
 /* The parameters that the extension does not handle at every value, each with `allowed` narrowed
  * to those that it does. */

@@ -1,6 +1,4 @@
-#include "plan/supports.h"
-
-#include "plan/param.h"
+#include "plan/extension.h"
 
 #include <libgen.h>
 #include <string.h>
@@ -64,6 +62,8 @@ bool be_supports_read(be_arena *arena, const be_plugin_spec *extension, const be
         return false;
     for (size_t i = 0; i < base->param_count; i++) {
         const be_param_spec *const param = &base->params[i];
+        if (be_spec_param(extension, param->name))
+            continue; /* The name means the extension's own, and this one keeps its default. */
         /* A variant that lists a per-variant parameter has said that it handles it. */
         if (clauses[i] ? strcmp(clauses[i], "*") == 0 : param->per_variant)
             continue;
@@ -100,4 +100,38 @@ const char *be_supports_refusal(be_arena *arena, const be_supports *supports, co
                              limit->name, limit->allowed, value->text);
     }
     return NULL;
+}
+
+bool be_check_clashes(const be_plugin_spec *a, const be_plugin_spec *b, be_error *error)
+{
+    const bool has_winner = a->has_precedence != b->has_precedence;
+    for (size_t i = 0; i < a->variant_count && !has_winner; i++)
+        if (be_spec_variant(b, a->variants[i].name))
+            return be_error_set(error, "the variant \"%s\" is declared by both %s and %s",
+                                a->variants[i].name, a->file.path, b->file.path);
+    for (size_t i = 0; i < a->param_count; i++) {
+        const char *const name = a->params[i].name;
+        if (!be_spec_param(b, name))
+            continue;
+        /* The loser keeps its default, so it needs one, and not a file that a config must find. */
+        const be_param_spec *const loser = be_spec_param(a->has_precedence ? b : a, name);
+        if (!has_winner || !loser->fallback || (loser->kind == BE_PATH && *loser->fallback))
+            return be_error_set(error, "the parameter \"%s\" is declared by both %s and %s", name,
+                                a->file.path, b->file.path);
+    }
+    return true;
+}
+
+bool be_extension_check(be_arena *arena, const be_plugin_spec *extension,
+                        const be_plugin_spec *base, be_error *error)
+{
+    be_supports supports;
+    if (*base->extends)
+        return be_error_set(error, "it extends %s, which is itself an extension: extend %s",
+                            base->file.name, base->extends);
+    if (!be_check_clashes(extension, base, error))
+        return be_error_set(error, "%s: give the extension's another name", error->text);
+    return be_spec_check_tunings(extension, base, error) &&
+           (be_supports_read(arena, extension, base, &supports, error) ||
+            be_error_set(error, "its `supports`: %s", error->text));
 }
