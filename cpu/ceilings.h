@@ -1,7 +1,7 @@
 #ifndef BE_CPU_CEILINGS_H
 #define BE_CPU_CEILINGS_H
 
-#include "store/ceilings.h"
+#include "model/ceilings.h"
 
 #include <stddef.h>
 

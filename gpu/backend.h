@@ -6,7 +6,7 @@
 #ifndef BE_GPU_BACKEND_H
 #define BE_GPU_BACKEND_H
 
-#include "store/ceilings.h"
+#include "model/ceilings.h"
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -5,13 +5,6 @@
 
 #include <math.h>
 
-uint32_t be_threads_of(const be_run *run, const be_entrant *entrant)
-{
-    if (entrant->backend == BE_SERIAL)
-        return 1;
-    return entrant->threads > 0 ? entrant->threads : run->machine.threads;
-}
-
 be_estimate be_time_of(const be_sweep *sweep, size_t point, size_t entrant)
 {
     return be_cell_time(&sweep->points[point].cells[entrant], sweep->benchmark->passes);
@@ -19,9 +12,7 @@ be_estimate be_time_of(const be_sweep *sweep, size_t point, size_t entrant)
 
 double be_time_under(const be_sweep *sweep, size_t point, size_t entrant, be_timing timing)
 {
-    be_entrant like = sweep->benchmark->entrants[entrant];
-    like.timing = timing;
-    const size_t twin = be_find_entrant(sweep->roster, &like);
+    const size_t twin = be_entrant_under(sweep->benchmark, entrant, timing);
     return twin == BE_ABSENT ? (double)NAN : be_time_of(sweep, point, twin).value;
 }
 
@@ -37,10 +28,11 @@ be_speedup be_speedup_between(const be_benchmark *benchmark, const be_cell *cont
 
 static be_comparison comparison_of(const be_sweep *sweep, const be_match *match, be_outcome outcome)
 {
+    static const be_values no_tuning = {.label = ""};
     const be_entrant *const first = &sweep->benchmark->entrants[match->contenders.entrants[0]];
     return (be_comparison){.variant = match->contenders.name,
                            .baseline = match->rivals.name,
-                           .tuning = match->contenders.count == 1 ? first->tuning.label : "",
+                           .tuning = match->contenders.count == 1 ? &first->tuning : &no_tuning,
                            .timing = match->timing,
                            .speedups = outcome.speedups,
                            .crossovers = outcome.crossovers,
@@ -51,13 +43,13 @@ static be_comparison comparison_of(const be_sweep *sweep, const be_match *match,
 static double calls_to_repay(const be_sweep *sweep, size_t point, const be_speedup *resident)
 {
     const be_entrant *const entrants = sweep->benchmark->entrants;
-    const bool contender_on_gpu = entrants[resident->contender].backend == BE_CUDA;
+    const bool contender_on_gpu = be_entrant_on_gpu(&entrants[resident->contender]);
     const size_t gpu = contender_on_gpu ? resident->contender : resident->rival;
     const size_t cpu = contender_on_gpu ? resident->rival : resident->contender;
     const double call = be_time_of(sweep, point, gpu).value;
     const double round_trip = be_time_under(sweep, point, gpu, BE_TIMING_PAGEABLE) - call;
     const double saving = be_time_of(sweep, point, cpu).value - call;
-    if (entrants[cpu].backend == BE_CUDA || isnan(round_trip) || isnan(saving))
+    if (be_entrant_on_gpu(&entrants[cpu]) || isnan(round_trip) || isnan(saving))
         return (double)NAN;
     return saving > 0 ? fmax(1, ceil(round_trip / saving)) : (double)INFINITY;
 }
@@ -90,7 +82,7 @@ static const char *two_groups_warning(be_arena *arena, const be_sweep *sweep, co
                              "fast as %s in %zu passes and %.2f times in %zu. The machine changed "
                              "state during the run, and another run may give another verdict",
                              be_grouped(point->size).text, sweep->benchmark->size_name,
-                             match->contenders.name, be_timing_names[match->timing], groups.lower,
+                             match->contenders.name, be_timings[match->timing].name, groups.lower,
                              match->rivals.name, groups.lower_count, groups.upper,
                              groups.upper_count);
     }
@@ -107,7 +99,7 @@ static const char *dropout_warning(be_arena *arena, const be_sweep *sweep, const
                      "near %s %s the lead between %s (%s) and %s changes only because the fastest "
                      "of one side has no result there or just below. That is not a crossover",
                      be_grouped(above->size).text, sweep->benchmark->size_name,
-                     match->contenders.name, be_timing_names[match->timing], match->rivals.name);
+                     match->contenders.name, be_timings[match->timing].name, match->rivals.name);
 }
 
 /* A check may miss at one size what it catches at another, such as a dropped tail. */

@@ -7,7 +7,7 @@
 
 typedef struct be_comparison {
     const char *variant, *baseline; /* names, or "best-gpu" and "best-cpu" */
-    const char *tuning;             /* the contender's label, if it is one entrant */
+    const be_values *tuning;        /* the contender's; empty unless it is one entrant */
     be_timing timing;               /* the contender's; in a headline, the GPU side's */
     be_speedup *speedups;           /* one for each point of the sweep */
     be_crossover *crossovers;       /* none if the two sides share no verified point */
@@ -27,8 +27,6 @@ typedef struct be_findings {
     const char **warnings; /* such as passes that fall into two groups */
     size_t warning_count;
 } be_findings;
-
-uint32_t be_threads_of(const be_run *run, const be_entrant *entrant);
 
 /* Seconds a call. Falls back on the pilot when a run was cut off before its first pass. */
 be_estimate be_time_of(const be_sweep *sweep, size_t point, size_t entrant);

@@ -2,12 +2,7 @@
 
 #include <stdlib.h>
 
-enum backend_set {
-    SERIAL = 1 << BE_SERIAL,
-    OPENMP = 1 << BE_OPENMP,
-    GPU = 1 << BE_CUDA,
-    CPU = SERIAL | OPENMP
-};
+typedef enum backend_group { SERIAL, THREADED, ANY_CPU, ANY_GPU } backend_group;
 
 /* The entrants that have a result somewhere in the sweep. */
 typedef struct field {
@@ -43,11 +38,19 @@ static be_side side_of_variant(const field *from, const char *variant)
     return side;
 }
 
-static be_side side_of_backends(const field *from, enum backend_set backends, const char *name)
+static bool is_in_group(be_backend backend, backend_group group)
+{
+    const be_backend_info *const info = &be_backends[backend];
+    if (info->on_gpu)
+        return group == ANY_GPU;
+    return group == ANY_CPU || group == (info->threaded ? THREADED : SERIAL);
+}
+
+static be_side side_of_backends(const field *from, backend_group group, const char *name)
 {
     be_side side = {.name = name};
     for (size_t i = 0; i < from->all.count; i++)
-        if (backends & (1U << member(from, &from->all, i)->backend))
+        if (is_in_group(member(from, &from->all, i)->backend, group))
             *BE_PUSH(from->arena, side.entrants, side.count) = from->all.entrants[i];
     return side;
 }
@@ -69,7 +72,7 @@ static be_side under_timing(const field *from, const be_side *all, be_timing tim
     be_side side = {.name = all->name};
     for (size_t i = 0; i < all->count; i++) {
         const be_timing own = member(from, all, i)->timing;
-        if (own == timing || own == BE_TIMING_HOST)
+        if (own == timing || !be_timings[own].on_gpu)
             *BE_PUSH(from->arena, side.entrants, side.count) = all->entrants[i];
     }
     return side;
@@ -78,8 +81,9 @@ static be_side under_timing(const field *from, const be_side *all, be_timing tim
 static void add_headlines(const field *from, be_side contenders, be_side rivals,
                           be_matches *matches)
 {
-    for (int t = BE_TIMING_PAGEABLE; t >= BE_TIMING_HOST; t--) {
-        const be_timing timing = (be_timing)t;
+    for (size_t rank = 1; rank <= BE_TIMING_COUNT; rank++) {
+        const be_timing timing =
+            be_timing_shown_at(rank % BE_TIMING_COUNT); /* the CPU's comes last */
         const be_match match = {.contenders = under_timing(from, &contenders, timing),
                                 .rivals = under_timing(from, &rivals, timing),
                                 .timing = timing};
@@ -98,10 +102,10 @@ static void choose_headlines(const field *from, be_matches *matches)
         add_headlines(from, side_of_variant(from, variant), side_of_variant(from, against),
                       matches);
     if (matches->count == 0)
-        add_headlines(from, side_of_backends(from, GPU, "best-gpu"),
-                      side_of_backends(from, CPU, "best-cpu"), matches);
+        add_headlines(from, side_of_backends(from, ANY_GPU, "best-gpu"),
+                      side_of_backends(from, ANY_CPU, "best-cpu"), matches);
     if (matches->count == 0)
-        add_headlines(from, named_if_alone(from, side_of_backends(from, OPENMP, "best-openmp")),
+        add_headlines(from, named_if_alone(from, side_of_backends(from, THREADED, "best-openmp")),
                       named_if_alone(from, side_of_backends(from, SERIAL, "best-serial")), matches);
     matches->headline_count = matches->count;
 }
@@ -109,19 +113,22 @@ static void choose_headlines(const field *from, be_matches *matches)
 /* How many settings both entrants have, with different values. */
 static size_t tuning_distance(const be_entrant *a, const be_entrant *b)
 {
-    size_t distance = a->backend != BE_SERIAL && b->backend != BE_SERIAL && a->threads != 0 &&
-                      b->threads != 0 && a->threads != b->threads;
-    for (size_t i = 0; i < a->tuning.count; i++)
-        for (size_t j = 0; j < b->tuning.count; j++)
-            distance += strcmp(a->tuning.items[i].name, b->tuning.items[j].name) == 0 &&
-                        strcmp(a->tuning.items[i].text, b->tuning.items[j].text) != 0;
+    size_t distance = 0;
+    for (size_t i = 0; i < a->tuning.count; i++) {
+        const be_value *const twin = be_values_find(&b->tuning, a->tuning.items[i].name);
+        if (twin && strcmp(twin->text, a->tuning.items[i].text) != 0)
+            distance++;
+    }
     return distance;
 }
 
-/* Like a `pageable` call, a CPU call begins and ends with the data in ordinary memory. */
-static int timing_rank(const be_entrant *entrant)
+/* Where the data is counts most. So a CPU call is nearest to a `pageable` one, which also begins
+ * and ends with the data in ordinary memory. */
+static size_t timing_distance(be_timing a, be_timing b)
 {
-    return entrant->timing == BE_TIMING_HOST ? BE_TIMING_PAGEABLE : (int)entrant->timing;
+    const size_t places_apart = (size_t)abs((int)be_timings[a].data - (int)be_timings[b].data);
+    const bool clocks_differ = be_timings[a].by_events != be_timings[b].by_events;
+    return 4 * places_apart + (clocks_differ ? 2U : 0U) + (a != b ? 1U : 0U);
 }
 
 /* The baseline's entrants that are most like this one: in timing first, then in tuning. */
@@ -132,9 +139,9 @@ static be_side nearest(const field *from, const be_side *baseline, const be_entr
     size_t least = SIZE_MAX;
     for (size_t i = 0; i < baseline->count; i++) {
         const be_entrant *const candidate = member(from, baseline, i);
-        const size_t timings_apart = (size_t)abs(timing_rank(entrant) - timing_rank(candidate));
         const size_t distance =
-            timings_apart * (entrant->tuning.count + 2) + tuning_distance(entrant, candidate);
+            timing_distance(entrant->timing, candidate->timing) * (entrant->tuning.count + 2) +
+            tuning_distance(entrant, candidate);
         if (distance < least) {
             least = distance;
             side.count = 0;

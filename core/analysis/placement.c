@@ -21,8 +21,8 @@ typedef struct limit {
 
 /* One result. */
 typedef struct subject {
-    const be_ceilings *ceilings;
-    const be_entrant *entrant;
+    be_ceilings ceilings;
+    const be_timing_info *timing;
     be_workload work;
     be_roof roof, generous;
     double seconds, threads;
@@ -47,13 +47,14 @@ static limit tighter(limit a, limit b)
     return b.seconds > a.seconds ? b : a;
 }
 
-be_roof be_roof_of(const be_run *run, const be_entrant *entrant)
+be_roof be_roof_of(const be_run *run, const be_benchmark *benchmark, const be_entrant *entrant)
 {
-    const be_roof one = run->ceilings.thread;
-    be_roof all = run->ceilings.team;
-    if (entrant->backend == BE_CUDA)
-        return run->ceilings.gpu;
-    const double threads = be_threads_of(run, entrant);
+    const be_ceilings ceilings = be_ceilings_of(&run->machine, benchmark->device);
+    const be_roof one = ceilings.thread;
+    be_roof all = ceilings.team;
+    if (be_entrant_on_gpu(entrant))
+        return ceilings.gpu;
+    const double threads = be_threads_of(&run->machine, entrant);
     if (threads <= 1)
         return one;
     /* On a busy machine a team can measure slower than one of its members. */
@@ -73,13 +74,14 @@ be_roof be_roof_of(const be_run *run, const be_entrant *entrant)
 
 /* A team is measured at the pace of its slowest member, which on a shared machine may be half the
  * others'. Cores have their own units and caches, so together they can do this much. */
-static be_roof generous_roof(const be_run *run, const be_entrant *entrant)
+static be_roof generous_roof(const be_run *run, const be_benchmark *benchmark,
+                             const be_entrant *entrant)
 {
-    be_roof roof = be_roof_of(run, entrant);
-    if (entrant->backend != BE_OPENMP)
+    be_roof roof = be_roof_of(run, benchmark, entrant);
+    if (!be_backends[entrant->backend].threaded)
         return roof;
-    const be_roof one = run->ceilings.thread;
-    const double threads = be_threads_of(run, entrant);
+    const be_roof one = run->machine.ceilings.thread;
+    const double threads = be_threads_of(&run->machine, entrant);
     roof.nearest_bytes = fmax(roof.nearest_bytes, threads * one.nearest_bytes);
     roof.fp32_flops = fmax(roof.fp32_flops, threads * one.fp32_flops);
     roof.fp64_flops = fmax(roof.fp64_flops, threads * one.fp64_flops);
@@ -95,15 +97,14 @@ static bool beats(const subject *result, limit that)
  * that is mostly its kernels' own work is not bound by launching them. */
 static limit launch_limit(const subject *result)
 {
-    if (result->entrant->timing >= BE_TIMING_RESIDENT &&
-        result->kernel_seconds - result->roof.start_seconds > result->seconds / 2)
+    const bool waits = result->timing->on_gpu && !result->timing->by_events;
+    if (waits && result->kernel_seconds - result->roof.start_seconds > result->seconds / 2)
         return (limit){0};
-    const double seconds = result->entrant->timing >= BE_TIMING_RESIDENT
-                               ? result->ceilings->launch_and_wait_seconds
-                               : result->roof.start_seconds;
-    const limit launch = {BE_BOUND_LAUNCH, seconds, seconds};
-    return result->entrant->timing == BE_TIMING_HOST && result->seconds < seconds ? (limit){0}
-                                                                                  : launch;
+    const double seconds =
+        waits ? result->ceilings.launch_and_wait_seconds : result->roof.start_seconds;
+    if (!result->timing->on_gpu && result->seconds < seconds)
+        return (limit){0};
+    return (limit){BE_BOUND_LAUNCH, seconds, seconds};
 }
 
 /* The harness's own copies take turns, as do all from pageable memory. A variant that copies for
@@ -112,9 +113,9 @@ static limit transfer_limit(const subject *result, bool by_harness)
 {
     const double up = result->work.upload_bytes;
     const double down = result->work.download_bytes;
-    const bool pageable = result->entrant->timing == BE_TIMING_PAGEABLE;
-    const be_link pinned = result->ceilings->pinned;
-    const be_link link = pageable ? result->ceilings->pageable : pinned;
+    const bool pageable = result->timing->data == BE_IN_ORDINARY_MEMORY;
+    const be_link pinned = result->ceilings.pinned;
+    const be_link link = pageable ? result->ceilings.pageable : pinned;
     const double in_turn = time_for(up, link.up_bytes) + time_for(down, link.down_bytes);
     if (by_harness || (pageable && result->seconds * cpu_margin >= in_turn))
         return limit_of(BE_BOUND_TRANSFER, up + down, in_turn);
@@ -132,7 +133,7 @@ static limit data_limit(const subject *result)
     const double from_cache = time_for(bytes, result->roof.cache_bytes);
     const limit memory = limit_of(BE_BOUND_MEMORY, bytes, from_memory);
     const double held = result->cached ? 1 : fmin(result->cache / result->work.working_set, 1);
-    const bool in_l2 = result->cached && (result->entrant->backend == BE_CUDA ||
+    const bool in_l2 = result->cached && (result->timing->on_gpu ||
                                           result->work.working_set <= result->threads * core_cache);
     if (in_l2 || (held > 0 && result->seconds * gpu_margin < from_memory))
         return limit_of(BE_BOUND_CACHE, bytes, held * from_cache + (1 - held) * from_memory);
@@ -171,21 +172,21 @@ static limit hardest_limit(const subject *result)
 bool be_break_down(const be_run *run, const be_sweep *sweep, size_t point, size_t entrant,
                    be_breakdown *parts)
 {
-    const be_timing timing = sweep->benchmark->entrants[entrant].timing;
+    const be_timing_info *const timing = &be_timings[sweep->benchmark->entrants[entrant].timing];
     const double total = be_time_of(sweep, point, entrant).value;
     const double kernel = be_time_under(sweep, point, entrant, BE_TIMING_KERNEL);
-    if (timing < BE_TIMING_PINNED || isnan(total) || isnan(kernel))
+    if (!timing->copies || isnan(total) || isnan(kernel))
         return false;
 
-    const be_ceilings *const ceilings = &run->ceilings;
-    const be_link link = timing == BE_TIMING_PINNED ? ceilings->pinned : ceilings->pageable;
+    const be_ceilings ceilings = be_ceilings_of(&run->machine, sweep->benchmark->device);
+    const be_link link = timing->data == BE_IN_PINNED_MEMORY ? ceilings.pinned : ceilings.pageable;
     const be_workload *const work = &sweep->points[point].work;
     const bool measured = link.up_bytes > 0 && link.down_bytes > 0;
     const double up = work->upload_bytes / (measured ? link.up_bytes : 1);
     const double down = work->download_bytes / (measured ? link.down_bytes : 1);
     const double resident = be_time_under(sweep, point, entrant, BE_TIMING_RESIDENT);
     const double overhead = isnan(resident)
-                                ? ceilings->launch_and_wait_seconds - ceilings->gpu.start_seconds
+                                ? ceilings.launch_and_wait_seconds - ceilings.gpu.start_seconds
                                 : resident - kernel;
 
     /* Noise can make a part come out longer than the whole. */
@@ -205,9 +206,7 @@ static limit nearest_limit(const subject *result, const be_breakdown *parts)
 {
     const limit launch = launch_limit(result);
     const limit own = tighter(data_limit(result), compute_limit(result));
-    const limit link = result->entrant->timing >= BE_TIMING_PINNED
-                           ? transfer_limit(result, parts != NULL)
-                           : (limit){0};
+    const limit link = result->timing->copies ? transfer_limit(result, parts != NULL) : (limit){0};
     if (!parts)
         return tighter(launch, tighter(own, link));
     return tighter(launch, parts->upload + parts->download > result->seconds / 2 ? link : own);
@@ -217,17 +216,18 @@ be_placement be_place(const be_run *run, const be_sweep *sweep, size_t point, si
 {
     const be_estimate time = be_time_of(sweep, point, entrant);
     const be_entrant *const who = &sweep->benchmark->entrants[entrant];
-    const bool on_gpu = who->backend == BE_CUDA;
+    const bool on_gpu = be_entrant_on_gpu(who);
+    const be_card *const card = be_card_of(&run->machine, sweep->benchmark->device);
     const subject result = {
-        .ceilings = &run->ceilings,
-        .entrant = who,
+        .ceilings = be_ceilings_of(&run->machine, sweep->benchmark->device),
+        .timing = &be_timings[who->timing],
         .work = sweep->points[point].work,
-        .roof = be_roof_of(run, who),
-        .generous = generous_roof(run, who),
+        .roof = be_roof_of(run, sweep->benchmark, who),
+        .generous = generous_roof(run, sweep->benchmark, who),
         .seconds = time.value,
         .kernel_seconds = be_time_under(sweep, point, entrant, BE_TIMING_KERNEL),
-        .threads = be_threads_of(run, who),
-        .cache = on_gpu ? run->machine.gpu_cache : run->machine.cpu_cache,
+        .threads = be_threads_of(&run->machine, who),
+        .cache = on_gpu && card ? card->cache : run->machine.cache,
         .margin = on_gpu ? gpu_margin : cpu_margin,
         .cached = sweep->points[point].cells[entrant].fits_cache && !sweep->benchmark->cold};
     if (isnan(time.value) || !(result.roof.memory_bytes > 0))

@@ -29,7 +29,7 @@ typedef struct be_placement {
 } be_placement;
 
 /* The GPU's, or the CPU's for the entrant's threads. */
-be_roof be_roof_of(const be_run *run, const be_entrant *entrant);
+be_roof be_roof_of(const be_run *run, const be_benchmark *benchmark, const be_entrant *entrant);
 
 be_placement be_place(const be_run *run, const be_sweep *sweep, size_t point, size_t entrant);
 

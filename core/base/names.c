@@ -52,3 +52,11 @@ const char *be_join(be_arena *arena, const char *left, const char *separator, co
 {
     return be_format(arena, "%s%s%s", left, left[0] && right[0] ? separator : "", right);
 }
+
+int be_term_index(const char *const *names, const char *name)
+{
+    for (int i = 0; names[i]; i++)
+        if (strcmp(names[i], name) == 0)
+            return i;
+    return -1;
+}

@@ -21,6 +21,9 @@ size_t be_names_add(be_arena *arena, be_names *names, const char *text);
 /* "a, b and c"; a long list ends "and 12 more". */
 const char *be_names_list(be_arena *arena, const be_names *names);
 
+/* The position of `name` in a list that ends with NULL, or -1. */
+int be_term_index(const char *const *names, const char *name);
+
 /* Leaves the separator out if either side is empty. */
 const char *be_join(be_arena *arena, const char *left, const char *separator, const char *right);
 

@@ -50,7 +50,7 @@ const char *be_place_of(const be_checker *checker, be_check_point point)
     const bool from_host = entrant->timing >= BE_TIMING_PINNED;
     const char *const parts[] = {benchmark->problems[point.problem].values.label,
                                  entrant->tuning.label,
-                                 from_host ? be_timing_names[entrant->timing] : ""};
+                                 from_host ? be_timings[entrant->timing].name : ""};
     const char *place = be_format(checker->arena, "size %s", be_grouped(point.size).text);
     for (size_t i = 0; i < BE_COUNT(parts); i++)
         if (*parts[i])
@@ -73,7 +73,7 @@ json_t *be_job_at(const be_checker *checker, const char *op, const be_check_poin
     be_arena arena = {0};
     be_visit visit = {.sweep = &sweep, .size = points->size, .pass = pilot ? BE_PILOT : 1};
     for (size_t i = 0; i < count; i++)
-        BE_PUSH(&arena, visit.tasks, visit.task_count)->entrant = points[i].entrant;
+        BE_PUSH(&arena, visit.entrants, visit.entrant_count)->entrant = points[i].entrant;
     json_t *const job = be_job_make(op, &visit, NULL, checker->threads);
     be_arena_free(&arena);
     return job;

@@ -100,9 +100,9 @@ static bool open_sanitizer(sanitizer *self, be_error *error)
 {
     be_error why = {"no reason was given"};
     const uint32_t device = self->checker->agenda.plan.benchmarks[0].device;
-    json_t *const gpu = be_ask_for_gpu(&self->child, device, &why);
-    json_decref(gpu);
-    if (gpu && !has_spoken(self))
+    be_card card;
+    if (be_ask_for_card(self->checker->arena, &self->child, device, &card, &why) &&
+        !has_spoken(self))
         return true;
     const char *const report = close_sanitizer(self);
     if (report)

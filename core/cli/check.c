@@ -17,9 +17,10 @@ static const char *find_gpu(be_checker *checker, be_child *child, bool wanted)
     if (!wanted)
         return NULL;
     be_error why;
-    json_t *const gpu = be_ask_for_gpu(child, checker->agenda.plan.benchmarks[0].device, &why);
-    checker->gpu = gpu ? be_strdup(checker->arena, be_text_in(gpu, "name")) : NULL;
-    json_decref(gpu);
+    be_card card;
+    if (be_ask_for_card(checker->arena, child, checker->agenda.plan.benchmarks[0].device, &card,
+                        &why))
+        checker->gpu = card.name;
     return checker->gpu ? NULL : be_strdup(checker->arena, why.text);
 }
 

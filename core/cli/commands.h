@@ -19,7 +19,8 @@ be_exit be_command_new(be_arena *arena, const be_options *options, be_child *chi
 be_exit be_command_check(be_arena *arena, const be_options *options, be_child *child,
                          be_catalogue *catalogue, be_error *error);
 be_exit be_command_needed(be_arena *arena, const be_options *options, be_catalogue *catalogue);
-be_exit be_command_machine(const be_options *options, be_child *child, be_error *error);
+be_exit be_command_machine(be_arena *arena, const be_options *options, be_child *child,
+                           be_error *error);
 be_exit be_command_report(be_arena *arena, const be_options *options, be_error *error);
 be_exit be_command_compare(be_arena *arena, const be_options *options, be_error *error);
 

@@ -1,6 +1,7 @@
 #include "cli/folders.h"
 
 #include "base/files.h"
+#include "compare/expect.h"
 #include "store/reader.h"
 
 #include <errno.h>
@@ -48,5 +49,7 @@ bool be_load_run(be_run *run, const char *subject, be_error *error)
         return be_error_set(error, "no stored run: cannot read %s: %s", path, strerror(errno));
     const bool read = be_run_read(run, file, path, error);
     fclose(file);
+    if (read && run->finished && run->judgement_count == 0) /* release 1.0 stored no verdicts */
+        run->judgements = be_judge_expectations(run, &run->judgement_count);
     return read;
 }

@@ -1,52 +1,42 @@
 /* harness machine */
 #include "cli/commands.h"
 
-#include "base/json.h"
 #include "base/numbers.h"
 #include "report/ceilings.h"
 #include "run/ceilings.h"
 #include "run/machine.h"
 
-static be_label bytes_in(const json_t *object, const char *key)
+static void print_machine(const be_machine *machine)
 {
-    return be_bytes_label(be_number_in(object, key));
-}
-
-static void print_machine(const json_t *machine, const json_t *gpu)
-{
-    printf("CPU     %s: %.0f CPUs usable, %s of last-level cache, %s of memory\n",
-           be_text_in(machine, "cpu"), be_number_in(machine, "cpus"),
-           bytes_in(machine, "cache").text, bytes_in(machine, "memory").text);
-    printf("System  %s\n", be_text_in(machine, "system"));
-    if (!gpu) {
-        printf("GPU     none: %s\n\n", be_text_in(machine, "no_gpu"));
+    printf("CPU     %s: %u CPUs usable, %s of last-level cache, %s of memory\n", machine->cpu,
+           machine->cpus, be_bytes_label(machine->cache).text,
+           be_bytes_label(machine->memory).text);
+    printf("System  %s\n", machine->system);
+    const be_card *const card = be_card_of(machine, 0);
+    if (!card) {
+        printf("GPU     none: %s\n\n", machine->no_gpu);
         return;
     }
-    printf("GPU     %s: compute capability %s, %.0f SMs, %s of L2, %s of memory\n",
-           be_text_in(gpu, "name"), be_text_in(gpu, "capability"),
-           be_number_in(gpu, "multiprocessors"), bytes_in(gpu, "cache").text,
-           bytes_in(gpu, "memory").text);
-    printf("Driver  %s, for CUDA %s; built with CUDA %s\n", be_text_in(gpu, "driver"),
-           be_text_in(gpu, "driver_cuda"), be_text_in(gpu, "runtime_cuda"));
-    printf("Link    %s\n\n", be_text_in(gpu, "link")[0] ? be_text_in(gpu, "link") : "unknown");
+    printf("GPU     %s: compute capability %s, %u SMs, %s of L2, %s of memory\n", card->name,
+           card->capability, card->multiprocessors, be_bytes_label(card->cache).text,
+           be_bytes_label(card->memory).text);
+    printf("Driver  %s, for CUDA %s; built with CUDA %s\n", card->driver, card->driver_cuda,
+           card->runtime_cuda);
+    printf("Link    %s\n\n", card->link ? card->link : "unknown");
 }
 
-be_exit be_command_machine(const be_options *options, be_child *child, be_error *error)
+be_exit be_command_machine(be_arena *arena, const be_options *options, be_child *child,
+                           be_error *error)
 {
     const be_plan on_first_gpu = {.benchmarks = &(be_benchmark){.device = 0}, .benchmark_count = 1};
-    json_t *const machine = be_machine_describe(child, &on_first_gpu, true);
-    const json_t *const gpu = json_array_get(json_object_get(machine, "gpus"), 0);
-    const bool unmet = options->require_cuda && !gpu;
-    if (unmet) {
-        be_error_set(error, BE_CUDA_IS_REQUIRED ": %s", be_text_in(machine, "no_gpu"));
-    } else {
-        be_ceilings ceilings = {0};
-        json_t *const measured = be_ceilings_measure(child, machine, options->quiet);
-        be_ceilings_update(&ceilings, measured);
-        json_decref(measured);
-        print_machine(machine, gpu);
-        be_ceilings_print(&ceilings, (uint32_t)be_count_in(machine, "threads"), stdout);
+    be_machine machine = be_machine_describe(arena, child, &on_first_gpu, true);
+    if (options->require_cuda && machine.no_gpu) {
+        be_error_set(error, BE_CUDA_IS_REQUIRED ": %s", machine.no_gpu);
+        return BE_EXIT_FAILED;
     }
-    json_decref(machine);
-    return unmet ? BE_EXIT_FAILED : BE_EXIT_OK;
+    be_add_ceilings(arena, &machine, child, true, options->quiet);
+    print_machine(&machine);
+    const be_ceilings ceilings = be_ceilings_of(&machine, 0);
+    be_ceilings_print(&ceilings, machine.threads, stdout);
+    return BE_EXIT_OK;
 }

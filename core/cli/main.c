@@ -32,16 +32,15 @@ static be_catalogue *open_catalogue(be_arena *arena, const be_options *options, 
     return be_catalogue_open(arena, folders.items, folders.count, be_child_probe, child);
 }
 
-static be_exit list(const be_options *options, be_child *child, be_catalogue *catalogue,
-                    be_error *error)
+static be_exit list(be_arena *arena, const be_options *options, be_child *child,
+                    be_catalogue *catalogue, be_error *error)
 {
     if (!be_catalogue_print(catalogue, options->subject, stdout, error))
         return BE_EXIT_REFUSED;
     be_error why;
-    json_t *const gpu = be_ask_for_gpu(child, 0, &why);
-    if (!gpu)
+    be_card card;
+    if (!be_ask_for_card(arena, child, 0, &card, &why))
         printf("\nCUDA variants cannot run here: %s.\n", why.text);
-    json_decref(gpu);
     return BE_EXIT_OK;
 }
 
@@ -52,9 +51,9 @@ static be_exit use_plugins(be_arena *arena, const be_options *options, be_child 
         return be_command_needed(arena, options, catalogue);
     switch (options->command) {
     case BE_LIST:
-        return list(options, child, catalogue, error);
+        return list(arena, options, child, catalogue, error);
     case BE_MACHINE:
-        return be_command_machine(options, child, error);
+        return be_command_machine(arena, options, child, error);
     case BE_PROFILE:
         return be_command_profile(arena, options, child, catalogue, error);
     case BE_NEW_PROJECT:

@@ -17,13 +17,16 @@ static be_exit profile(be_recording *recording, be_calls *calls, be_error *error
         return BE_EXIT_FAILED;
     }
     for (size_t i = 0; i < calls->count; i++)
-        if (!be_writer_profile(&recording->writer, be_profile_to_json(&calls->items[i].profile),
-                               error))
+        if (!be_writer_append(&recording->writer, be_profile_to_json(&calls->items[i].profile),
+                              error))
             return BE_EXIT_FAILED;
-    printf("Profiled on %s. The times below are the profiler's, not measurements.\n\n",
-           run->machine.gpu);
+    puts("The times below are the profiler's, not measurements.\n");
     be_print_profiles(stdout, run);
-    be_ceilings_print(&run->ceilings, run->machine.threads, stdout);
+    for (size_t c = 0; c < run->machine.card_count; c++) {
+        const be_ceilings ceilings = be_ceilings_of(&run->machine, run->machine.cards[c].device);
+        printf("Profiled on %s.\n\n", run->machine.cards[c].name);
+        be_ceilings_print(&ceilings, run->machine.threads, stdout);
+    }
     printf("\nResults are in %s\n", be_shell_word(run->arena, recording->folder));
     return be_profiles_failed(run) ? BE_EXIT_FAILED : BE_EXIT_OK;
 }
@@ -34,7 +37,7 @@ static be_exit start(be_recording *recording, be_error *error)
     be_calls calls = {.arena = run->arena, .run = run, .quiet = recording->options->quiet};
     if (!be_calls_choose(&calls, run->plan.sizes_overridden, error))
         return BE_EXIT_REFUSED;
-    if (!run->machine.gpu) {
+    if (run->machine.card_count == 0) {
         be_error_set(error, "profiling needs a GPU: %s", run->machine.no_gpu);
         return BE_EXIT_FAILED;
     }

@@ -4,7 +4,17 @@
 #include "run/ceilings.h"
 #include "run/machine.h"
 #include "run/survey.h"
-#include "store/reader.h"
+
+#include <time.h>
+
+static const char *time_now(be_arena *arena)
+{
+    const time_t now = time(NULL);
+    struct tm utc;
+    char text[32];
+    strftime(text, sizeof text, "%FT%TZ", gmtime_r(&now, &utc));
+    return be_strdup(arena, text);
+}
 
 bool be_recording_plan(be_recording *recording, be_catalogue *catalogue, be_error *error)
 {
@@ -16,26 +26,25 @@ bool be_recording_plan(be_recording *recording, be_catalogue *catalogue, be_erro
         return false;
     be_child_stop(recording->child); /* it may have loaded plugins that are not in the plan */
 
-    json_t *const machine =
-        be_machine_describe(recording->child, &run->plan, options->require_cuda);
-    recording->header =
-        be_header_make(&run->plan, machine, be_format(run->arena, "harness%s", options->arguments));
-    be_run_take_header(run, recording->header);
+    run->machine =
+        be_machine_describe(run->arena, recording->child, &run->plan, options->require_cuda);
+    run->version = BE_VERSION;
+    run->started = time_now(run->arena);
+    run->command = be_format(run->arena, "harness%s", options->arguments);
     return true;
 }
 
 bool be_recording_open(be_recording *recording, bool join, be_error *error)
 {
     be_run *const run = &recording->run;
-    be_add_ceilings(run, recording->header, recording->child, recording->options->quiet);
+    be_add_ceilings(run->arena, &run->machine, recording->child, false, recording->options->quiet);
     recording->folder = be_out_folder(run->arena, recording->options, error);
-    return recording->folder && be_writer_open(&recording->writer, run, recording->folder,
-                                               recording->header, join, error);
+    return recording->folder &&
+           be_writer_open(&recording->writer, run, recording->folder, join, error);
 }
 
 void be_recording_close(be_recording *recording)
 {
     if (recording->folder)
         be_writer_close(&recording->writer);
-    json_decref(recording->header);
 }

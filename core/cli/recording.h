@@ -10,7 +10,6 @@ typedef struct be_recording {
     const be_options *options;
     be_child *child;
     be_run run;
-    json_t *header;
     const char *folder; /* NULL until the writer has been tried */
     be_writer writer;
 } be_recording;

@@ -8,27 +8,66 @@
 #include "run/supervisor.h"
 #include "run/survey.h"
 
-/* Why no CUDA variant can run, or NULL if some can or none was asked for. */
-static const char *why_no_cuda(const be_run *run)
+/* Why none of a benchmark's CUDA variants can run; NULL if some can, or if it has none. */
+static const char *why_no_cuda(const be_machine *machine, const be_benchmark *benchmark)
 {
+    const char *const no_card = be_why_no_card(machine, benchmark->device);
+    if (no_card && be_asked_for_card(machine, benchmark->device))
+        return no_card;
     const char *why = NULL;
-    for (size_t b = 0; b < run->plan.benchmark_count; b++)
-        for (size_t e = 0; e < run->plan.benchmarks[b].entrant_count; e++) {
-            const be_entrant *const entrant = &run->plan.benchmarks[b].entrants[e];
-            if (entrant->backend == BE_CUDA && !entrant->unavailable)
-                return run->machine.no_gpu;
-            why = entrant->backend == BE_CUDA ? entrant->unavailable : why;
-        }
-    return run->machine.no_gpu ? run->machine.no_gpu : why;
+    for (size_t e = 0; e < benchmark->entrant_count; e++) {
+        const be_entrant *const entrant = &benchmark->entrants[e];
+        if (be_entrant_on_gpu(entrant) && !entrant->unavailable)
+            return NULL;
+        if (be_entrant_on_gpu(entrant))
+            why = entrant->unavailable;
+    }
+    return why;
 }
 
-static bool has_cpu_variant(const be_plan *plan)
+/* Says where CUDA is skipped and why. False if --require forbids that. */
+static bool announce_skips(const be_run *run, bool require_cuda, be_error *error)
 {
-    for (size_t b = 0; b < plan->benchmark_count; b++)
-        for (size_t e = 0; e < plan->benchmarks[b].entrant_count; e++)
-            if (plan->benchmarks[b].entrants[e].backend != BE_CUDA)
-                return true;
-    return false;
+    be_names reasons = {0};
+    be_names sections = {0};
+    bool any_cuda = false;
+    bool any_cpu = false;
+    for (size_t b = 0; b < run->plan.benchmark_count; b++) {
+        const be_benchmark *const benchmark = &run->plan.benchmarks[b];
+        const char *const why = why_no_cuda(&run->machine, benchmark);
+        if (why) {
+            be_names_add(run->arena, &reasons, why);
+            be_names_add(run->arena, &sections, be_format(run->arena, "[%s]", benchmark->name));
+        }
+        any_cuda |= !why && be_uses_gpu(benchmark);
+        for (size_t e = 0; e < benchmark->entrant_count; e++)
+            any_cpu |= !be_entrant_on_gpu(&benchmark->entrants[e]);
+    }
+    if (reasons.count == 0)
+        return true;
+    const char *const why = be_names_list(run->arena, &reasons);
+    const char *const where =
+        any_cuda ? be_format(run->arena, " in %s", be_names_list(run->arena, &sections)) : "";
+    if (require_cuda && (!any_cuda || run->machine.missing_count > 0))
+        return be_error_set(error, BE_CUDA_IS_REQUIRED "%s: %s", where, why);
+    fprintf(stderr, "CUDA is skipped%s: %s.%s\n", where, why,
+            any_cpu || any_cuda ? "" : " This config needs a GPU: there is nothing to measure.");
+    return true;
+}
+
+/* A failure is stored as a warning too, so that every report shows it. */
+static bool store_judgements(be_writer *writer, be_error *error)
+{
+    size_t count = 0;
+    const be_judgement *const judgements = be_judge_expectations(writer->run, &count);
+    for (size_t i = writer->run->judgement_count; i < count; i++) {
+        const char *const sentence = be_judgement_sentence(writer->run->arena, &judgements[i]);
+        if (!judgements[i].held && !be_writer_warn(writer, sentence, error))
+            return false;
+        if (!be_writer_append(writer, be_judgement_to_json(&judgements[i]), error))
+            return false;
+    }
+    return true;
 }
 
 static be_exit measure(be_recording *recording, be_error *error)
@@ -46,36 +85,20 @@ static be_exit measure(be_recording *recording, be_error *error)
                      options->resume ? "" : " --resume");
         return BE_EXIT_FAILED;
     }
-    size_t count = 0;
-    const be_judgement *const judgements = be_judge_expectations(run, &count);
-    bool as_expected = true;
-    for (size_t i = 0; i < count; i++) {
-        as_expected &= judgements[i].held;
-        if (!judgements[i].held && !be_writer_warn(writer, judgements[i].sentence, error))
-            return BE_EXIT_FAILED;
-    }
-    if (!be_report_run(run, folder, stdout, error))
+    if (!store_judgements(writer, error) || !be_report_run(run, folder, stdout, error))
         return BE_EXIT_FAILED;
-    for (size_t i = 0; i < count; i++)
-        be_print_paragraph(stdout, 0, 2, judgements[i].sentence);
+    for (size_t i = 0; i < run->judgement_count; i++)
+        be_print_paragraph(stdout, 0, 2, be_judgement_sentence(run->arena, &run->judgements[i]));
     printf("Results are in %s\n", shown);
-    return be_run_failed(run) || !as_expected ? BE_EXIT_FAILED : BE_EXIT_OK;
+    return be_run_failed(run) ? BE_EXIT_FAILED : BE_EXIT_OK;
 }
 
 static be_exit start(be_recording *recording, be_error *error)
 {
     const be_options *const options = recording->options;
     be_run *const run = &recording->run;
-    const char *const no_cuda = why_no_cuda(run);
-    if (no_cuda && options->require_cuda) {
-        be_error_set(error, BE_CUDA_IS_REQUIRED ": %s", no_cuda);
+    if (!announce_skips(run, options->require_cuda, error))
         return BE_EXIT_FAILED;
-    }
-    if (no_cuda)
-        fprintf(stderr, "CUDA is skipped: %s.%s\n", no_cuda,
-                has_cpu_variant(&run->plan)
-                    ? ""
-                    : " This config needs a GPU: there is nothing to measure.");
     if (options->dry_run) {
         be_run_begin(run);
         return be_survey_print(recording->child, run, stdout, error) ? BE_EXIT_OK : BE_EXIT_REFUSED;

@@ -1,4 +1,4 @@
-/* Finds each measurement's twin in the other run, by the names that results.csv gives it. */
+/* Finds each measurement's twin in the other run, by the values that were measured. */
 #include "compare/changes.h"
 
 #include "analysis/pairing.h"
@@ -7,22 +7,17 @@
 
 #include <math.h>
 
-static const be_sweep *twin_sweep(const be_run *run, const be_sweep *sweep)
-{
-    return be_run_find(run, sweep->benchmark->name, sweep->problem->values.label);
-}
-
 /* One entrant's cells. A run that lacks the entrant has no points. */
 typedef struct column {
     const be_point *next, *end;
     size_t entrant;
 } column;
 
-static column column_of(const be_sweep *sweep, const be_entrant *entrant)
+static column column_of(const be_sweep *sweep, size_t entrant)
 {
-    const size_t twin = sweep ? be_find_entrant(sweep->roster, entrant) : BE_ABSENT;
-    return twin == BE_ABSENT ? (column){0}
-                             : (column){sweep->points, sweep->points + sweep->point_count, twin};
+    if (entrant == BE_ABSENT)
+        return (column){0};
+    return (column){sweep->points, sweep->points + sweep->point_count, entrant};
 }
 
 static uint64_t next_size(const column *cells)
@@ -63,14 +58,8 @@ static bool classify(be_change *change)
 
 static void add_history(be_arena *arena, be_changes *all, be_history history)
 {
-    column before = column_of(history.old_sweep, history.entrant);
-    column after = column_of(history.new_sweep, history.entrant);
-    if (before.next && after.next) {
-        const be_benchmark *const then = history.old_sweep->benchmark;
-        history.settings_differ =
-            then->cold != history.new_sweep->benchmark->cold ||
-            then->entrants[before.entrant].threads != history.entrant->threads;
-    }
+    column before = column_of(history.old_sweep, history.old_entrant);
+    column after = column_of(history.new_sweep, history.new_entrant);
     while (before.next != before.end || after.next != after.end) {
         be_change change = {.size = BE_MIN(next_size(&before), next_size(&after)),
                             .ratio = be_unsure((double)NAN)};
@@ -87,6 +76,16 @@ static void add_history(be_arena *arena, be_changes *all, be_history history)
         *BE_PUSH(arena, all->histories, all->history_count) = history;
 }
 
+/* One of `from`'s entrants as `in` has it. BE_ABSENT if it has not, or if there is no such sweep.
+ */
+static size_t twin_entrant(const be_run *in_run, const be_sweep *in, const be_run *from_run,
+                           const be_sweep *from, size_t entrant)
+{
+    if (!in)
+        return BE_ABSENT;
+    return be_find_entrant(be_conditions_of(in_run, in), be_conditions_of(from_run, from), entrant);
+}
+
 /* Either sweep may be NULL. */
 static void add_histories(be_arena *arena, be_changes *all, const be_sweep *before,
                           const be_sweep *after)
@@ -94,56 +93,64 @@ static void add_histories(be_arena *arena, be_changes *all, const be_sweep *befo
     be_history history = {.sweep = after ? after : before, .old_sweep = before, .new_sweep = after};
     for (size_t e = 0; after && e < after->benchmark->entrant_count; e++) {
         history.entrant = &after->benchmark->entrants[e];
+        history.old_entrant = twin_entrant(all->before, before, all->after, after, e);
+        history.new_entrant = e;
         add_history(arena, all, history);
     }
     for (size_t e = 0; before && e < before->benchmark->entrant_count; e++) {
         history.entrant = &before->benchmark->entrants[e];
-        if (!column_of(after, history.entrant).next)
+        history.old_entrant = e;
+        history.new_entrant = twin_entrant(all->after, after, all->before, before, e);
+        if (history.new_entrant == BE_ABSENT)
             add_history(arena, all, history);
     }
 }
 
-/* The variant's first entrant under this timing, or else under any. NULL if it has none. */
-static const be_entrant *control_for(const be_history *history, const char *variant)
+/* The new run's first entrant of that variant under this timing, or else under any. */
+static size_t control_for(const be_history *history, const char *variant)
 {
-    const be_benchmark *const benchmark = history->sweep->benchmark;
-    const be_entrant *control = NULL;
+    const be_benchmark *const benchmark = history->new_sweep->benchmark;
+    size_t control = BE_ABSENT;
     for (size_t e = benchmark->entrant_count; variant && e-- > 0;) {
         const be_entrant *const entrant = &benchmark->entrants[e];
         if (strcmp(entrant->variant, variant) == 0 &&
-            (!control || entrant->timing == history->entrant->timing))
-            control = entrant;
+            (control == BE_ABSENT || entrant->timing == history->entrant->timing))
+            control = e;
     }
     return control;
 }
 
-/* The passes, or else the pilot. None if a control is given but has no result here. */
-static be_times times_of(const be_sweep *sweep, const be_point *point, const be_cell *cell,
-                         const be_entrant *control)
+/* The passes, or else the pilot. `control` may be NULL. */
+static be_times times_of(const be_sweep *sweep, const be_cell *cell, const be_cell *control)
 {
-    const column controls = control ? column_of(sweep, control) : (column){0};
-    const be_cell *const unit = controls.next ? &point->cells[controls.entrant] : NULL;
-    if (control && !(unit && be_cell_verified(unit)))
-        return (be_times){0};
     const uint32_t passes = sweep->benchmark->passes;
     const uint32_t first = be_cell_time(cell, passes).passes > 0 ? 1 : BE_PILOT;
     return (be_times){cell->medians + first, passes + 1 - first,
-                      unit ? unit->medians + first : NULL};
+                      control ? control->medians + first : NULL};
 }
 
-static be_estimate shift_of(const be_history *history, const be_change *change,
-                            const be_entrant *control, double width)
+/* NaN unless --relative-to names a variant that has a result here in both runs. */
+static be_estimate relative_shift(const be_changes *all, const be_history *history,
+                                  const be_change *change, double width)
 {
-    return be_shift(times_of(history->old_sweep, change->old_point, change->before, control),
-                    times_of(history->new_sweep, change->new_point, change->after, control), width);
+    const size_t now = control_for(history, all->gate.relative_to);
+    const size_t then = now == BE_ABSENT ? BE_ABSENT
+                                         : twin_entrant(all->before, history->old_sweep, all->after,
+                                                        history->new_sweep, now);
+    if (then == BE_ABSENT || !be_cell_verified(&change->old_point->cells[then]) ||
+        !be_cell_verified(&change->new_point->cells[now]))
+        return be_unsure((double)NAN);
+    return be_shift(times_of(history->old_sweep, change->before, &change->old_point->cells[then]),
+                    times_of(history->new_sweep, change->after, &change->new_point->cells[now]),
+                    width);
 }
 
 static void judge(be_changes *all, const be_history *history, be_change *change, double width)
 {
-    const be_entrant *const control = control_for(history, all->gate.relative_to);
-    be_estimate ratio = control ? shift_of(history, change, control, width) : change->ratio;
+    be_estimate ratio = relative_shift(all, history, change, width);
     if (isnan(ratio.value)) {
-        ratio = shift_of(history, change, NULL, width);
+        ratio = be_shift(times_of(history->old_sweep, change->before, NULL),
+                         times_of(history->new_sweep, change->after, NULL), width);
         all->without_control += all->gate.relative_to != NULL;
     }
     change->ratio = ratio;
@@ -192,12 +199,20 @@ static const be_comparison *comparison_at(const be_findings *findings, size_t in
                                                              : NULL;
 }
 
+static bool same_tuning(const be_values *a, const be_values *b)
+{
+    const be_value *const ours = be_values_find(a, BE_THREADS);
+    const be_value *const theirs = be_values_find(b, BE_THREADS);
+    return be_same_values(a, b) &&
+           (ours && theirs ? ours->number == theirs->number : ours == theirs);
+}
+
 static const be_comparison *twin_comparison(const be_findings *findings, const be_comparison *of)
 {
     const be_comparison *twin = NULL;
     for (size_t i = 0; (twin = comparison_at(findings, i)); i++)
         if (twin->timing == of->timing && twin->crossover_count > 0 &&
-            strcmp(twin->variant, of->variant) == 0 && strcmp(twin->tuning, of->tuning) == 0 &&
+            strcmp(twin->variant, of->variant) == 0 && same_tuning(twin->tuning, of->tuning) &&
             strcmp(twin->baseline, of->baseline) == 0)
             break;
     return twin;
@@ -222,13 +237,13 @@ be_changes be_compare_runs(be_arena *arena, const be_run *before, const be_run *
 {
     be_changes all = {.before = before, .after = after, .gate = gate};
     for (size_t s = 0; s < after->sweep_count; s++) {
-        const be_sweep *const twin = twin_sweep(before, &after->sweeps[s]);
+        const be_sweep *const twin = be_run_twin(before, &after->sweeps[s]);
         add_histories(arena, &all, twin, &after->sweeps[s]);
         if (twin)
             add_moves(arena, &all, twin, &after->sweeps[s]);
     }
     for (size_t s = 0; s < before->sweep_count; s++)
-        if (!twin_sweep(after, &before->sweeps[s]))
+        if (!be_run_twin(after, &before->sweeps[s]))
             add_histories(arena, &all, &before->sweeps[s], NULL);
     judge_all(&all);
     return all;

@@ -33,8 +33,8 @@ typedef struct be_history {
     const be_sweep *old_sweep, *new_sweep; /* one may be NULL */
     const be_sweep *sweep;                 /* the new, or else the old */
     const be_entrant *entrant;
-    bool settings_differ; /* of those that change a time but not its name */
-    be_change *changes;   /* by size; at least one */
+    size_t old_entrant, new_entrant; /* BE_ABSENT where a run lacks it */
+    be_change *changes;              /* by size; at least one */
     size_t count;
 } be_history;
 

@@ -37,9 +37,9 @@ static be_line_chart lines_of(be_arena *arena, group part)
     be_line_chart chart = {.x = be_size_scale(arena, part.first->sweep), .y = ratio_scale};
     be_names names = {0};
     for (size_t rank = 0; rank < BE_TIMING_COUNT; rank++) {
-        be_panel panel = {.title = be_timing_words(arena, be_timing_order[rank])};
+        be_panel panel = {.title = be_timing_words(arena, be_timing_shown_at(rank))};
         for (const be_history *history = part.first; history < part.end; history++) {
-            if (history->entrant->timing != be_timing_order[rank])
+            if (history->entrant->timing != be_timing_shown_at(rank))
                 continue;
             const be_chart_curve curve = curve_of(arena, history, &names);
             if (curve.dot_count > 0)
@@ -61,7 +61,7 @@ static be_bar_chart bars_of(be_arena *arena, group part)
         for (const be_history *history = part.first; history < part.end; history++)
             for (size_t c = 0; c < history->count; c++) {
                 const be_timing timing = history->entrant->timing;
-                if (timing == be_timing_order[rank] && !isnan(history->changes[c].ratio.value))
+                if (timing == be_timing_shown_at(rank) && !isnan(history->changes[c].ratio.value))
                     be_add_figure_row(arena, &chart,
                                       (be_row){.heading = be_timing_words(arena, timing),
                                                .name = be_tuned_name(arena, history->entrant)},

@@ -27,7 +27,7 @@ static const char *fault_of(be_arena *arena, const be_benchmark *benchmark, cons
             return be_format(arena, "%s was not measured", name);
         if (cell->status != BE_STATUS_OK)
             return be_format(arena, "%s is not ok but %s: %s", name, be_status_names[cell->status],
-                             cell->note);
+                             cell->cause.text);
     }
     return NULL;
 }
@@ -81,10 +81,20 @@ be_judgement *be_judge_expectations(const be_run *run, size_t *count)
         for (size_t i = 0; i < sweep->benchmark->expectation_count; i++) {
             const be_expectation *const expected = &sweep->benchmark->expectations[i];
             const char *const breach = breach_of(arena, sweep, expected);
-            *BE_PUSH(arena, judgements, *count) = (be_judgement){
-                !breach, be_format(arena, "%s: expect \"%s\" %s%s.", be_sweep_name(arena, sweep),
-                                   be_expectation_text(arena, expected),
-                                   breach ? "FAILS " : "holds", breach ? breach : "")};
+            *BE_PUSH(arena, judgements, *count) =
+                (be_judgement){.benchmark = sweep->benchmark->name,
+                               .problem = sweep->problem->values.label,
+                               .expectation = be_expectation_text(arena, expected),
+                               .held = !breach,
+                               .breach = breach};
         }
     return judgements;
+}
+
+const char *be_judgement_sentence(be_arena *arena, const be_judgement *judgement)
+{
+    return be_format(arena, "%s: expect \"%s\" %s%s.",
+                     be_join(arena, judgement->benchmark, " ", judgement->problem),
+                     judgement->expectation, judgement->held ? "holds" : "FAILS ",
+                     judgement->breach ? judgement->breach : "");
 }

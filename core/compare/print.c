@@ -6,7 +6,6 @@
 #include "report/digits.h"
 #include "report/prose/sentences.h"
 #include "report/words.h"
-#include "store/join.h"
 
 #include <math.h>
 
@@ -65,7 +64,7 @@ static void print_history(FILE *out, const be_history *history)
         if (change->kind != BE_STEADY)
             columns[INTERVAL].cells[r].fields[VERDICT] = kind_words[change->kind];
         if (change->kind == BE_FAILING || change->kind == BE_DROPPED)
-            be_names_add(&arena, &notes, change->after->note);
+            be_names_add(&arena, &notes, change->after->cause.text);
     }
     be_print_paragraph(out, 0, 2, be_timed_name(&arena, history->entrant));
     be_print_table(out, &table);
@@ -81,8 +80,8 @@ static void print_move(be_arena *arena, FILE *out, const be_move *move)
     const be_comparison *const after = move->after;
     const char *const texts[] = {
         be_format(arena, "%s: %s (%s) against %s", be_sweep_name(arena, move->new_sweep),
-                  be_join(arena, after->variant, " ", after->tuning),
-                  be_timing_names[after->timing], after->baseline),
+                  be_join(arena, after->variant, " ", after->tuning->label),
+                  be_timings[after->timing].name, after->baseline),
         be_format(arena, "old: %s", be_verdict_phrase(arena, move->old_sweep, move->before)),
         be_format(arena, "new: %s", be_verdict_phrase(arena, move->new_sweep, after))};
     for (size_t i = 0; i < BE_COUNT(texts); i++)
@@ -95,46 +94,38 @@ static void warn(be_arena *arena, FILE *out, const char *text)
     be_print_paragraph(out, 0, 2, be_format(arena, "Warning: %s.", text));
 }
 
-static void warn_of_settings(be_arena *arena, FILE *out, const be_changes *changes)
+static void warn_of_conditions(be_arena *arena, FILE *out, const be_run *before,
+                               const be_run *after)
 {
-    be_names sections = {0};
-    for (size_t h = 0; h < changes->history_count; h++)
-        if (changes->histories[h].settings_differ)
-            be_names_add(arena, &sections, changes->histories[h].sweep->benchmark->name);
-    if (sections.count > 0)
-        warn(arena, out,
-             be_format(arena, "`cache` or `threads` differs in %s",
-                       be_names_list(arena, &sections)));
-}
-
-static void warn_of_inputs(be_arena *arena, FILE *out, const be_plan *then, const be_plan *now)
-{
-    for (const be_benchmark *a = then->benchmarks; a < then->benchmarks + then->benchmark_count;
-         a++)
-        for (const be_benchmark *b = now->benchmarks; b < now->benchmarks + now->benchmark_count;
-             b++)
-            if (strcmp(a->name, b->name) == 0 &&
-                (a->seed != b->seed || be_input_files_differ(a, b)))
-                warn(arena, out,
-                     be_format(arena, "`seed` or an input file differs in %s", a->name));
+    be_conditions then = {.machine = &before->machine};
+    be_conditions now = {.machine = &after->machine};
+    const char *what = be_conditions_differ(arena, then, now, BE_HARDWARE | BE_ENVIRONMENT);
+    if (what)
+        warn(arena, out, be_format(arena, "the machines differ in %s", what));
+    for (size_t b = 0; b < after->plan.benchmark_count; b++) {
+        now.benchmark = &after->plan.benchmarks[b];
+        const size_t old = be_find_benchmark(&before->plan, now.benchmark->name);
+        if (old == BE_ABSENT)
+            continue;
+        then.benchmark = &before->plan.benchmarks[old];
+        what = be_conditions_differ(arena, then, now, BE_SETTINGS | BE_SAMPLING);
+        if (what)
+            warn(arena, out,
+                 be_format(arena, "the runs of [%s] differ in %s", now.benchmark->name, what));
+    }
 }
 
 static void print_warnings(be_arena *arena, FILE *out, const be_changes *changes)
 {
-    const char *const then = be_machine_words(arena, &changes->before->machine);
-    const char *const now = be_machine_words(arena, &changes->after->machine);
-    if (strcmp(then, now) != 0)
-        warn(arena, out, be_format(arena, "the machines differ. Old: %s. New: %s", then, now));
-    warn_of_settings(arena, out, changes);
-    warn_of_inputs(arena, out, &changes->before->plan, &changes->after->plan);
+    warn_of_conditions(arena, out, changes->before, changes->after);
     const be_run *const runs[] = {[OLD] = changes->before, [NEW] = changes->after};
     for (size_t r = 0; r < BE_COUNT(runs); r++) {
         const char *const name = r == OLD ? "the old run" : "the new run";
         if (!runs[r]->finished)
             warn(arena, out, be_format(arena, "%s did not finish", name));
-        for (size_t w = 0; w < runs[r]->warning_count; w++)
-            be_print_paragraph(out, 0, 2,
-                               be_format(arena, "Warning in %s: %s", name, runs[r]->warnings[w]));
+        for (size_t w = 0; w < runs[r]->warnings.count; w++)
+            be_print_paragraph(
+                out, 0, 2, be_format(arena, "Warning in %s: %s", name, runs[r]->warnings.items[w]));
     }
     if (changes->without_control > 0)
         warn(arena, out,

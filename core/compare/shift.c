@@ -20,7 +20,11 @@ double be_joint_width(size_t count)
     double high = 16;
     while (high - low > 1e-6) {
         const double middle = (low + high) / 2;
-        *(erfc(middle / sqrt(2)) * (double)count > joint_risk ? &low : &high) = middle;
+        const double risk = erfc(middle / sqrt(2)) * (double)count;
+        if (risk > joint_risk)
+            low = middle;
+        else
+            high = middle;
     }
     return high;
 }

@@ -13,7 +13,7 @@ static be_words timings_of(be_arena *arena, const be_benchmark *benchmark, const
     be_words timings = {0};
     for (size_t e = 0; e < benchmark->entrant_count; e++)
         if (strcmp(benchmark->entrants[e].variant, variant) == 0)
-            be_words_add_new(arena, &timings, be_timing_names[benchmark->entrants[e].timing]);
+            be_words_add_new(arena, &timings, be_timings[benchmark->entrants[e].timing].name);
     return timings;
 }
 
@@ -35,7 +35,7 @@ static bool read_party(be_arena *arena, const be_setting *setting, const be_benc
     if (!be_pick(arena, setting, timing, timings, be_format(arena, "timings of %s", party->variant),
                  &timing, error))
         return false;
-    party->timing = (be_timing)be_term_index(be_timing_names, timing);
+    party->timing = be_timing_named(timing);
     return true;
 }
 
@@ -70,7 +70,7 @@ static bool read_line(be_arena *arena, const be_setting *setting, const be_bench
     const be_words left = {words.items, (size_t)verb};
     const be_words right = {words.items + verb + 1, words.count - left.count - 1};
     if (!read_party(arena, setting, benchmark, left, "", &read->winner, error) ||
-        !read_party(arena, setting, benchmark, right, be_timing_names[read->winner.timing],
+        !read_party(arena, setting, benchmark, right, be_timings[read->winner.timing].name,
                     &read->loser, error))
         return false;
     return strcmp(read->winner.variant, read->loser.variant) != 0 ||
@@ -99,7 +99,7 @@ static const char *party_text(be_arena *arena, be_party party)
 {
     return party.timing == BE_TIMING_HOST
                ? party.variant
-               : be_format(arena, "%s %s", party.variant, be_timing_names[party.timing]);
+               : be_format(arena, "%s %s", party.variant, be_timings[party.timing].name);
 }
 
 const char *be_expectation_text(be_arena *arena, const be_expectation *expectation)

@@ -13,6 +13,7 @@ typedef struct reader {
     be_arena *arena;
     const char *fault; /* the first bad field */
     size_t cells_left;
+    be_values defaults; /* of the benchmark in hand */
 } reader;
 
 static bool expect(reader *in, bool holds, const char *field)
@@ -83,6 +84,18 @@ static int term(reader *in, const json_t *object, const char *field, const char 
     return expect(in, index >= 0, field) ? index : 0;
 }
 
+static be_backend backend_in(reader *in, const json_t *object)
+{
+    const int backend = be_backend_named(text(in, object, "backend"));
+    return expect(in, backend >= 0, "backend") ? (be_backend)backend : BE_SERIAL;
+}
+
+static be_timing timing_in(reader *in, const json_t *object)
+{
+    const be_timing timing = be_timing_named(text(in, object, "timing"));
+    return expect(in, timing < BE_TIMING_COUNT, "timing") ? timing : BE_TIMING_HOST;
+}
+
 /* An array of 1 to `most` items. */
 static const json_t *list(reader *in, const json_t *object, const char *field, size_t most,
                           size_t *count)
@@ -95,23 +108,31 @@ static const json_t *list(reader *in, const json_t *object, const char *field, s
 
 static be_value read_file(reader *in, const json_t *json, const char *param)
 {
-    return (be_value){name(in, param, "params"), text(in, json, "path"), text(in, json, "hash")};
+    be_value file = be_default_value(name(in, param, "params"), text(in, json, "path"));
+    file.hash = text(in, json, "hash");
+    return file;
 }
 
-static be_values read_values(reader *in, const json_t *owner)
+static be_values read_params(reader *in, const json_t *owner, const char *field)
 {
-    be_values values = {.label =
-                            line(in, optional_text(in, owner, "label", ""), SIZE_MAX, "label")};
-    json_t *const params = json_object_get(owner, "params");
-    expect(in, json_is_object(owner) && (!params || json_is_object(params)), "params");
-    const char *key = NULL;
-    json_t *json = NULL;
-    json_object_foreach(params, key, json) {
-        const char *const param = name(in, be_strdup(in->arena, key), "params");
-        *BE_PUSH(in->arena, values.items, values.count) =
-            json_is_object(json) ? read_file(in, json, param)
-                                 : (be_value){param, optional_text(in, params, param, ""), NULL};
-    }
+    be_values values = {.label = ""};
+    const json_t *const json = json_object_get(owner, field);
+    expect(in, json_is_object(owner) && (!json || be_values_codec.decode(in->arena, json, &values)),
+           field);
+    for (size_t i = 0; i < values.count; i++)
+        name(in, values.items[i].name, field);
+    return values;
+}
+
+/* `threads` is an entrant's, which its label names if the config swept them. */
+static be_values read_values(reader *in, const json_t *owner, uint32_t threads)
+{
+    be_values values = read_params(in, owner, "params");
+    const char *const label = line(in, optional_text(in, owner, "label", ""), SIZE_MAX, "label");
+    const char *const last_word = strrchr(be_format(in->arena, " %s", label), ' ');
+    if (strcmp(last_word, be_format(in->arena, " " BE_THREADS "=%u", threads)) == 0)
+        values = be_values_with_threads(in->arena, &values, threads);
+    be_values_take_label(in->arena, &values, label, &in->defaults);
     return values;
 }
 
@@ -147,7 +168,7 @@ static void read_sizes(reader *in, const json_t *json, be_benchmark *benchmark)
 
 static be_problem read_problem(reader *in, const json_t *json, size_t entrant_count)
 {
-    const be_problem problem = {read_values(in, json),
+    const be_problem problem = {read_values(in, json, 0),
                                 BE_NEW(in->arena, const char *, entrant_count)};
     const json_t *const unsupported = json_object_get(json, "unsupported");
     expect(in, !unsupported || json_is_array(unsupported), "unsupported");
@@ -162,15 +183,15 @@ static be_problem read_problem(reader *in, const json_t *json, size_t entrant_co
 static be_entrant read_entrant(reader *in, const json_t *json, size_t plugin_count)
 {
     const bool has_threads = json_object_get(json, "threads") != NULL;
-    const be_entrant entrant = {
+    be_entrant entrant = {
         .variant = name(in, text(in, json, "variant"), "variant"),
         .plugin = integer(in, json, "plugin", 0, (json_int_t)plugin_count - 1),
-        .backend = (be_backend)term(in, json, "backend", be_backend_names),
-        .timing = (be_timing)term(in, json, "timing", be_timing_names),
-        .tuning = read_values(in, json),
+        .backend = backend_in(in, json),
+        .timing = timing_in(in, json),
         .threads = has_threads ? (uint32_t)integer(in, json, "threads", 1, BE_MAX_THREADS) : 0,
         .unavailable = optional_text(in, json, "unavailable", NULL)};
-    expect(in, (entrant.backend == BE_CUDA) == (entrant.timing != BE_TIMING_HOST), "timing");
+    entrant.tuning = read_values(in, json, entrant.threads);
+    expect(in, be_entrant_on_gpu(&entrant) == be_timings[entrant.timing].on_gpu, "timing");
     return entrant;
 }
 
@@ -236,8 +257,7 @@ static const char *variant_in(reader *in, const json_t *json, const char *field,
 
 static be_party read_party(reader *in, const json_t *json, const be_benchmark *benchmark)
 {
-    return (be_party){variant_in(in, json, "variant", benchmark),
-                      (be_timing)term(in, json, "timing", be_timing_names)};
+    return (be_party){variant_in(in, json, "variant", benchmark), timing_in(in, json)};
 }
 
 static void read_expectations(reader *in, const json_t *json, be_benchmark *benchmark)
@@ -273,6 +293,7 @@ static void read_benchmark(reader *in, const json_t *json, be_benchmark *benchma
         benchmark->pause = positive(in, json, "pause_s", longest);
     if (json_object_get(json, "tolerance"))
         benchmark->tolerance = positive(in, json, "tolerance", DBL_MAX);
+    in->defaults = benchmark->defaults = read_params(in, json, "defaults");
     read_sweep(in, json, benchmark);
     if (in->fault)
         return;

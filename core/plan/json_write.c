@@ -12,19 +12,13 @@ static json_t *unless_zero(double value)
     return value > 0 ? json_real(value) : NULL;
 }
 
-static json_t *value_to_json(const be_value *value)
-{
-    if (value->hash)
-        return json_pack("{s:s, s:s}", "path", value->text, "hash", value->hash);
-    return json_string(value->text);
-}
-
 static json_t *values_to_json(be_values values)
 {
-    json_t *const json = values.count > 0 ? json_object() : NULL;
-    for (size_t i = 0; i < values.count; i++)
-        json_object_set_new(json, values.items[i].name, value_to_json(&values.items[i]));
-    return json;
+    json_t *const json = be_values_codec.encode(&values);
+    if (json_object_size(json) > 0)
+        return json;
+    json_decref(json);
+    return NULL;
 }
 
 static json_t *plugin_to_json(const be_plugin_file *file)
@@ -61,7 +55,7 @@ static json_t *entrant_to_json(const be_entrant *entrant)
 {
     return json_pack("{s:s, s:I, s:s, s:s, s:s*, s:o*, s:o*, s:s*}", "variant", entrant->variant,
                      "plugin", (json_int_t)entrant->plugin, "backend",
-                     be_backend_names[entrant->backend], "timing", be_timing_names[entrant->timing],
+                     be_backends[entrant->backend].name, "timing", be_timings[entrant->timing].name,
                      "label", unless_empty(entrant->tuning.label), "params",
                      values_to_json(entrant->tuning), "threads",
                      entrant->threads > 0 ? json_integer(entrant->threads) : NULL, "unavailable",
@@ -83,7 +77,7 @@ static json_t *chart_to_json(const be_chart_options *chart)
 static json_t *party_to_json(be_party party)
 {
     return json_pack("{s:s, s:s}", "variant", party.variant, "timing",
-                     be_timing_names[party.timing]);
+                     be_timings[party.timing].name);
 }
 
 static json_t *expectation_to_json(const be_expectation *expectation)
@@ -114,6 +108,7 @@ static json_t *benchmark_to_json(const be_benchmark *benchmark)
         unless_zero(benchmark->tolerance), "seed", (json_int_t)benchmark->seed, "device",
         (json_int_t)benchmark->device, "chart", chart_to_json(&benchmark->chart));
 
+    json_object_set_new(json, "defaults", values_to_json(benchmark->defaults));
     json_t *const plugins = array_in(json, "plugins");
     for (size_t i = 0; i < benchmark->plugin_count; i++)
         json_array_append_new(plugins, plugin_to_json(&benchmark->plugins[i]));

@@ -73,9 +73,11 @@ bool be_param_prepare(be_arena *arena, be_param_spec *param, be_error *error)
     if (!param->fallback || param->kind == BE_PATH)
         return true;
     const be_setting fallback = be_param_default(arena, param, ".");
-    be_axis axis;
-    return be_param_values(arena, param, &fallback, &axis, error) &&
-           (axis.count == 1 || be_setting_fail(&fallback, error, "a default is one value"));
+    be_axis axis = {0};
+    if (!be_param_values(arena, param, &fallback, &axis, error))
+        return false;
+    param->default_text = axis.values[0].text;
+    return axis.count == 1 || be_setting_fail(&fallback, error, "a default is one value");
 }
 
 be_setting be_param_default(be_arena *arena, const be_param_spec *param, const char *folder)
@@ -147,12 +149,19 @@ static bool real_texts(be_arena *arena, const be_param_spec *param, const be_set
 
 static void allocate(be_arena *arena, be_axis *axis, size_t count)
 {
-    *axis = (be_axis){BE_NEW(arena, be_value, count), BE_NEW(arena, const char *, count), count};
+    *axis = (be_axis){BE_NEW(arena, be_value, count), count};
 }
 
-static const char *label_of(be_arena *arena, const be_setting *setting, const char *text)
+/* `shown` is how the config wrote it. */
+static be_value value_of(const be_param_spec *param, const be_setting *setting, const char *text,
+                         const char *shown)
 {
-    return setting->origin == BE_FROM_DEFAULT ? "" : be_format(arena, "%s=%s", setting->key, text);
+    be_value value = be_default_value(param->name, text);
+    if (setting->origin != BE_FROM_DEFAULT) {
+        value.shown = shown;
+        value.is_default = param->default_text && strcmp(param->default_text, text) == 0;
+    }
+    return value;
 }
 
 static bool path_values(be_arena *arena, const be_param_spec *param, const be_setting *setting,
@@ -166,14 +175,13 @@ static bool path_values(be_arena *arena, const be_param_spec *param, const be_se
                                be_grouped(BE_MAX_LIST).text);
     allocate(arena, axis, BE_MAX(names.count, 1));
     if (names.count == 0) {
-        axis->values[0] = (be_value){param->name, "", NULL};
-        axis->labels[0] = "";
+        axis->values[0] = be_default_value(param->name, "");
         return (param->fallback && !*param->fallback) ||
                be_setting_fail(setting, error, "the value is missing");
     }
     for (size_t i = 0; i < names.count; i++) {
         be_value *const value = &axis->values[i];
-        value->name = param->name;
+        *value = value_of(param, setting, "", names.items[i].text);
         if (!be_setting_file(arena, setting, names.items[i], &value->text, error))
             return false;
         for (size_t j = 0; j < i; j++)
@@ -181,7 +189,6 @@ static bool path_values(be_arena *arena, const be_param_spec *param, const be_se
                 return be_setting_fail(setting, error, "%s is listed twice", value->text);
         if (!(value->hash = be_hash_file(arena, value->text, error)))
             return be_setting_fail(setting, error, "%s", error->text);
-        axis->labels[i] = label_of(arena, setting, names.items[i].text);
     }
     return true;
 }
@@ -207,9 +214,7 @@ bool be_param_values(be_arena *arena, const be_param_spec *param, const be_setti
     if (!read)
         return false;
     allocate(arena, axis, texts.count);
-    for (size_t i = 0; i < texts.count; i++) {
-        axis->values[i] = (be_value){param->name, texts.items[i], NULL};
-        axis->labels[i] = label_of(arena, setting, texts.items[i]);
-    }
+    for (size_t i = 0; i < texts.count; i++)
+        axis->values[i] = value_of(param, setting, texts.items[i], texts.items[i]);
     return true;
 }

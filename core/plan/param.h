@@ -7,8 +7,9 @@
 
 typedef struct be_param_spec {
     const char *name, *help;
-    const char *fallback; /* NULL if a value must be given */
-    const char *allowed;  /* as declared; "" for anything */
+    const char *fallback;     /* NULL if a value must be given */
+    const char *default_text; /* the same in its one spelling; NULL for a path */
+    const char *allowed;      /* as declared; "" for anything */
     be_param_kind kind;
     bool per_variant, sets_size;
     be_words choices;
@@ -19,7 +20,6 @@ typedef struct be_param_spec {
 /* One direction of a sweep. */
 typedef struct be_axis {
     be_value *values;
-    const char **labels; /* per value: "keys=u32", or "" if the config does not set it */
     size_t count;
 } be_axis;
 

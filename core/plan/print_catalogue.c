@@ -33,7 +33,7 @@ static void print_variant(be_arena *arena, const be_variant_spec *variant, int w
     const bool by_default = !variant->on_request && !*plugin->extends;
     fprintf(out, "    %-*s  %-*s%s%s\n", width,
             be_format(arena, "%s%s", variant->name, by_default ? " *" : ""),
-            *variant->help ? BACKEND_WIDTH : 0, be_backend_names[variant->backend],
+            *variant->help ? BACKEND_WIDTH : 0, be_backends[variant->backend].name,
             *variant->help ? "  " : "", variant->help);
     const int indent = width + (int)strlen("  ") + BACKEND_WIDTH;
     print_note(out, indent, "unavailable: ", variant->unavailable);

@@ -82,7 +82,7 @@ static void print_entrants(be_arena *arena, const be_benchmark *benchmark, FILE 
         for (; next < end && strcmp(next->variant, first->variant) == 0 &&
                strcmp(next->tuning.label, first->tuning.label) == 0;
              next++)
-            be_words_add(arena, &timings, be_timing_names[next->timing]);
+            be_words_add(arena, &timings, be_timings[next->timing].name);
         row(out, "", "  %s%s%s: %s%s", first->variant, spelt(arena, first->tuning),
             first->threads > 0 ? be_format(arena, " threads=%" PRIu32, first->threads) : "",
             be_words_join(arena, timings),

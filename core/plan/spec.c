@@ -87,7 +87,7 @@ static bool add_variant(be_arena *arena, const json_t *json, be_plugin_spec *spe
 {
     static const char *const headline_sides[] = {"best-gpu", "best-cpu", "best-openmp",
                                                  "best-serial", NULL};
-    const int backend = be_term_index(be_backend_names, text_of(arena, json, "backend"));
+    const int backend = be_backend_named(text_of(arena, json, "backend"));
     const char *const unavailable = text_of(arena, json, "unavailable");
     be_variant_spec variant = {.name = text_of(arena, json, "name"),
                                .help = text_of(arena, json, "help"),

@@ -25,13 +25,10 @@ static size_t grid_size(grid sweep)
 /* The last axis turns fastest. */
 static be_values grid_point(be_arena *arena, grid sweep, size_t index)
 {
-    be_values values = {"", BE_NEW(arena, be_value, sweep.count), sweep.count};
-    for (size_t i = sweep.count; i-- > 0; index /= sweep.axes[i].count) {
-        const be_axis *const axis = &sweep.axes[i];
-        values.items[i] = axis->values[index % axis->count];
-        values.label = be_join(arena, axis->labels[index % axis->count], " ", values.label);
-    }
-    return values;
+    be_value *const items = BE_NEW(arena, be_value, sweep.count);
+    for (size_t i = sweep.count; i-- > 0; index /= sweep.axes[i].count)
+        items[i] = sweep.axes[i].values[index % sweep.axes[i].count];
+    return be_values_make(arena, items, sweep.count);
 }
 
 static bool past_limit(const be_selection *chosen, uint64_t limit, const char *what,
@@ -181,12 +178,14 @@ static bool read_timings(const be_selection *chosen, const be_variant_spec *vari
     if (!setting)
         return true;
     be_words names;
-    if (!be_setting_choices(chosen->arena, setting, be_words_of(chosen->arena, be_timing_names),
-                            &names, error))
+    be_words known = {0};
+    for (const be_timing_info *timing = be_timings; timing->name; timing++)
+        be_words_add(chosen->arena, &known, timing->name);
+    if (!be_setting_choices(chosen->arena, setting, known, &names, error))
         return false;
     uint32_t wanted = host;
     for (size_t i = 0; i < names.count; i++)
-        wanted |= 1U << be_term_index(be_timing_names, names.items[i]);
+        wanted |= 1U << be_timing_named(names.items[i]);
     *timings &= wanted;
     return *timings != 0 ||
            be_setting_fail(
@@ -219,8 +218,7 @@ static bool add_entrants(const be_selection *chosen, const be_variant_spec *vari
         entrant.tuning = grid_point(arena, sweep, i / per_tuning);
         entrant.threads = threads.count > 0 ? (uint32_t)threads.items[i % per_tuning] : 0;
         if (threads.count > 1)
-            entrant.tuning.label = be_join(arena, entrant.tuning.label, " ",
-                                           be_format(arena, "threads=%" PRIu32, entrant.threads));
+            entrant.tuning = be_values_with_threads(arena, &entrant.tuning, entrant.threads);
         for (entrant.timing = BE_TIMING_HOST; entrant.timing < BE_TIMING_COUNT; entrant.timing++)
             if (timings >> entrant.timing & 1)
                 *BE_PUSH(arena, benchmark->entrants, benchmark->entrant_count) = entrant;
@@ -267,6 +265,18 @@ static void mark_unsupported(be_arena *arena, const be_supports *supports, size_
     }
 }
 
+/* Stored, so that a later reader can tell that a config only spelt out a default. */
+static void note_defaults(const be_selection *chosen, be_values *defaults)
+{
+    for (size_t i = 0; i < chosen->plugin_count; i++)
+        for (size_t p = 0; p < chosen->plugins[i]->param_count; p++) {
+            const be_param_spec *const param = &chosen->plugins[i]->params[p];
+            if (param->default_text && be_scope_find(chosen->scope, param->name))
+                *BE_PUSH(chosen->arena, defaults->items, defaults->count) =
+                    be_default_value(param->name, param->default_text);
+        }
+}
+
 bool be_sweep_lists(const be_selection *chosen, be_benchmark *benchmark, be_error *error)
 {
     if (!make_sizes_and_problems(chosen, benchmark, error) ||
@@ -275,6 +285,7 @@ bool be_sweep_lists(const be_selection *chosen, be_benchmark *benchmark, be_erro
     if (benchmark->size_count * benchmark->problem_count * benchmark->entrant_count >
         chosen->cells_left)
         return past_limit(chosen, BE_MAX_CELLS, "measurements in a plan", error);
+    note_defaults(chosen, &benchmark->defaults);
     for (size_t p = 0; p < benchmark->problem_count; p++)
         benchmark->problems[p].unsupported =
             BE_NEW(chosen->arena, const char *, benchmark->entrant_count);

@@ -85,8 +85,8 @@ json_t *be_call_request(const be_calls *calls, const be_profiled_call *call)
     const be_visit visit = {.sweep = &sweep,
                             .size = call->profile.size,
                             .pass = BE_PILOT + 1,
-                            .tasks = &(be_task){.entrant = call->entrant},
-                            .task_count = 1};
+                            .entrants = &(be_visit_entrant){.entrant = call->entrant},
+                            .entrant_count = 1};
     return be_job_make("profile", &visit, NULL, calls->run->machine.threads);
 }
 

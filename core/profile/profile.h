@@ -2,7 +2,9 @@
 #ifndef BE_PROFILE_PROFILE_H
 #define BE_PROFILE_PROFILE_H
 
-#include "base/terms.h"
+#include "base/names.h"
+#include "model/measurement.h"
+#include "model/plan.h"
 #include "profile/launch.h"
 
 typedef struct be_kernel {

@@ -1,7 +1,7 @@
 #ifndef BE_REPORT_CEILINGS_H
 #define BE_REPORT_CEILINGS_H
 
-#include "store/ceilings.h"
+#include "model/ceilings.h"
 
 #include <stdint.h>
 #include <stdio.h>

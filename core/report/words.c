@@ -5,9 +5,6 @@
 #include <inttypes.h>
 #include <math.h>
 
-const be_timing be_timing_order[BE_TIMING_COUNT] = {
-    BE_TIMING_HOST, BE_TIMING_PAGEABLE, BE_TIMING_PINNED, BE_TIMING_RESIDENT, BE_TIMING_KERNEL};
-
 const char *be_tuned_name(be_arena *arena, const be_entrant *entrant)
 {
     return be_join(arena, entrant->variant, " ", be_setting_words(arena, entrant->tuning.label));
@@ -16,7 +13,7 @@ const char *be_tuned_name(be_arena *arena, const be_entrant *entrant)
 const char *be_timed_name(be_arena *arena, const be_entrant *entrant)
 {
     return be_format(arena, "%s (%s)", be_tuned_name(arena, entrant),
-                     be_timing_names[entrant->timing]);
+                     be_timings[entrant->timing].name);
 }
 
 const char *be_sweep_name(be_arena *arena, const be_sweep *sweep)
@@ -39,7 +36,8 @@ const char *be_machine_words(be_arena *arena, const be_machine *machine)
 {
     const char *const cpu = be_format(arena, "%s, %" PRIu32 " thread%s", machine->cpu,
                                       machine->threads, machine->threads == 1 ? "" : "s");
-    const char *const both = be_join(arena, machine->gpu ? machine->gpu : "", "; ", cpu);
+    const char *const both =
+        be_join(arena, machine->card_count > 0 ? machine->cards[0].name : "", "; ", cpu);
     return machine->tag ? be_format(arena, "Machine %s: %s", machine->tag, both) : both;
 }
 
@@ -86,5 +84,5 @@ const char *be_baseline_words(be_arena *arena, const be_findings *findings, size
     if (!first)
         return NULL;
     return be_format(arena, "%s (%s)", one_tuning ? be_tuned_name(arena, first) : first->variant,
-                     one_timing ? be_timing_names[first->timing] : "matching timing");
+                     one_timing ? be_timings[first->timing].name : "matching timing");
 }

@@ -27,7 +27,4 @@ bool be_has_times(const be_sweep *sweep, size_t entrant);
  * no speedups. */
 const char *be_baseline_words(be_arena *arena, const be_findings *findings, size_t count);
 
-/* The order in which timings are shown: the CPU's, then from what a program gains at least. */
-extern const be_timing be_timing_order[BE_TIMING_COUNT];
-
 #endif

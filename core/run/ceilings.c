@@ -1,7 +1,6 @@
 #include "run/ceilings.h"
 
 #include "base/files.h"
-#include "base/json.h"
 #include "base/numbers.h"
 #include "cpu/system.h"
 #include "run/machine.h"
@@ -34,94 +33,98 @@ static const char *cache_folder(be_arena *arena)
                : be_format(arena, "%s/.cache/breakeven", home ? home : "/nonexistent");
 }
 
-/* Named after all that the figures depend on. */
-static const char *cache_path(be_arena *arena, const json_t *machine, const json_t *gpu)
+/* Named after all that the figures depend on. `card` is NULL for the CPU's. */
+static const char *cache_path(be_arena *arena, const be_machine *machine, const be_card *card)
 {
-    json_t *const identity = json_deep_copy(machine);
-    json_object_del(identity, "no_gpu");
-    json_object_set_new(identity, "gpus", gpu ? json_deep_copy(gpu) : json_null());
-    json_object_set_new(identity, "version", json_string(BE_VERSION));
-    char *const text = json_dumps(identity, JSON_SORT_KEYS);
-    const uint64_t hash = be_hash_text(BE_HASH_START, text ? text : "");
+    be_machine identity = *machine;
+    be_card bare = card ? *card : (be_card){0};
+    identity.ceilings = bare.ceilings = (be_ceilings){0};
+    identity.cards = &bare;
+    identity.card_count = card ? 1 : 0;
+    identity.missing_count = identity.programs.count = 0;
+    identity.no_gpu = NULL;
+    json_t *const json = be_encode(be_machine_fields, &identity);
+    char *const text = json_dumps(json, JSON_SORT_KEYS);
+    const uint64_t hash = be_hash_text(be_hash_text(BE_HASH_START, BE_VERSION), text ? text : "");
     free(text);
-    json_decref(identity);
+    json_decref(json);
     return be_format(arena, "%s/ceilings-%016" PRIx64 ".json", cache_folder(arena), hash);
 }
 
+typedef struct cache_entry {
+    uint64_t until; /* seconds since 1970 */
+    be_ceilings ceilings;
+} cache_entry;
+
+static const be_field entry_fields[] = {
+    BE_FIELD(cache_entry, until, "until"),
+    BE_FIELD(cache_entry, ceilings, "ceilings", .fields = be_ceilings_fields),
+    {0}};
+
 /* A cache that cannot be written costs only time. */
-static void keep(be_arena *arena, const char *path, json_t *ceilings, bool busy)
+static void keep(be_arena *arena, const char *path, const be_ceilings *ceilings, bool busy)
 {
     be_error unused;
-    const json_int_t until = time(NULL) + (busy ? KEEP_SECONDS_IF_BUSY : KEEP_SECONDS);
-    json_t *const entry = json_pack("{sI sO}", "until", until, "ceilings", ceilings);
+    const time_t until = time(NULL) + (busy ? KEEP_SECONDS_IF_BUSY : KEEP_SECONDS);
+    json_t *const json = be_encode(entry_fields, &(cache_entry){(uint64_t)until, *ceilings});
     const char *const draft = be_format(arena, "%s.%d", path, getpid());
     if (be_make_folders(cache_folder(arena), &unused) &&
-        (json_dump_file(entry, draft, 0) != 0 || rename(draft, path) != 0))
+        (json_dump_file(json, draft, 0) != 0 || rename(draft, path) != 0))
         unlink(draft);
-    json_decref(entry);
+    json_decref(json);
 }
 
-static json_t *kept(const char *path)
+static bool find_kept(be_arena *arena, const char *path, be_ceilings *ceilings)
 {
-    json_t *const entry = json_load_file(path, 0, NULL);
-    json_t *const ceilings = be_number_in(entry, "until") > (double)time(NULL)
-                                 ? json_incref(json_object_get(entry, "ceilings"))
-                                 : NULL;
-    json_decref(entry);
-    return ceilings;
+    be_error unused;
+    cache_entry entry = {0};
+    json_t *const json = json_load_file(path, 0, NULL);
+    const bool fresh =
+        be_decode(arena, entry_fields, json, &entry, &unused) && entry.until > (uint64_t)time(NULL);
+    json_decref(json);
+    if (fresh)
+        *ceilings = entry.ceilings;
+    return fresh;
 }
 
-static json_t *measure(be_child *child, const json_t *machine, const json_t *gpu, bool *busy)
+static bool measure(be_arena *arena, be_child *child, const be_machine *machine,
+                    const be_card *card, be_ceilings *ceilings, be_error *error)
 {
-    const double bytes = gpu ? fmin(be_ceilings_bytes(), TRANSFER_BYTES) : be_ceilings_bytes();
-    const char *const key = gpu ? "device" : "threads";
+    const double bytes = card ? fmin(be_ceilings_bytes(), TRANSFER_BYTES) : be_ceilings_bytes();
     json_t *const request = json_pack("{ss sI sI}", "op", "ceilings", "bytes", (json_int_t)bytes,
-                                      key, (json_int_t)be_count_in(gpu ? gpu : machine, key));
+                                      card ? "device" : "threads",
+                                      (json_int_t)(card ? card->device : machine->threads));
     be_fault fault;
-    be_child_stop(child);
-    be_load_meter load = be_load_meter_start();
-    json_t *const ceilings = be_child_ask(child, request, 0, &fault);
-    be_child_stop(child);
-    *busy = be_machine_was_busy(&load, 0);
-    if (!ceilings && !be_interrupted())
-        fprintf(stderr, "The %s's ceilings could not be measured: %s.\n", gpu ? "GPU" : "CPU",
-                fault.cause.text);
-    return ceilings;
+    json_t *const reply = be_child_ask(child, request, 0, &fault);
+    *error = fault.cause;
+    const bool measured = reply && be_decode(arena, be_ceilings_fields, reply, ceilings, error);
+    json_decref(reply);
+    return measured;
 }
 
-static json_t *gather(be_child *child, const json_t *machine, bool anew, bool quiet)
+void be_add_ceilings(be_arena *arena, be_machine *machine, be_child *child, bool anew, bool quiet)
 {
-    be_arena arena = {0};
-    be_ceilings ceilings = {0};
-    const json_t *const parts[] = {NULL, json_array_get(json_object_get(machine, "gpus"), 0)};
-    for (size_t i = 0; i < (parts[1] ? 2 : 1); i++) {
-        const char *const path = cache_path(&arena, machine, parts[i]);
-        json_t *part = anew ? NULL : kept(path);
-        if (!part) {
-            bool busy = false;
-            if (!quiet)
-                fprintf(stderr, "Measuring the %s's ceilings\n", parts[i] ? "GPU" : "CPU");
-            part = measure(child, machine, parts[i], &busy);
-            if (part)
-                keep(&arena, path, part, busy);
-            if (busy && !quiet)
-                fputs("Other work kept the CPU busy, so they may be too low.\n", stderr);
-        }
-        be_ceilings_update(&ceilings, part);
-        json_decref(part);
+    /* The CPU comes first, then each card. */
+    for (size_t part = 0; part <= machine->card_count; part++) {
+        be_card *const card = part > 0 ? &machine->cards[part - 1] : NULL;
+        be_ceilings *const ceilings = card ? &card->ceilings : &machine->ceilings;
+        const char *const name = card ? "GPU" : "CPU";
+        const char *const path = cache_path(arena, machine, card);
+        if (!anew && find_kept(arena, path, ceilings))
+            continue;
+        if (!quiet)
+            fprintf(stderr, "Measuring the %s's ceilings\n", name);
+        be_error error;
+        be_child_stop(child);
+        be_load_meter load = be_load_meter_start();
+        const bool measured = measure(arena, child, machine, card, ceilings, &error);
+        be_child_stop(child);
+        const bool busy = be_machine_was_busy(&load, 0);
+        if (measured)
+            keep(arena, path, ceilings, busy);
+        else if (!be_interrupted())
+            fprintf(stderr, "The %s's ceilings could not be measured: %s.\n", name, error.text);
+        if (busy && !quiet)
+            fputs("Other work kept the CPU busy, so they may be too low.\n", stderr);
     }
-    be_arena_free(&arena);
-    return be_ceilings_to_json(&ceilings);
-}
-
-void be_add_ceilings(be_run *run, json_t *header, be_child *child, bool quiet)
-{
-    json_t *const ceilings = gather(child, json_object_get(header, "machine"), false, quiet);
-    be_ceilings_update(&run->ceilings, ceilings);
-    json_object_set_new(header, "ceilings", ceilings);
-}
-
-json_t *be_ceilings_measure(be_child *child, const json_t *machine, bool quiet)
-{
-    return gather(child, machine, true, quiet);
 }

@@ -2,15 +2,12 @@
 #ifndef BE_RUN_CEILINGS_H
 #define BE_RUN_CEILINGS_H
 
+#include "model/machine.h"
 #include "run/child.h"
-#include "store/run.h"
 
-/* Puts those of the header's machine and its first GPU into the header and the run. What cannot be
- * measured is left out, with a line on stderr. */
-void be_add_ceilings(be_run *run, json_t *header, be_child *child, bool quiet);
-
-/* Anew, whatever is kept, for a machine from be_machine_describe. */
-json_t *be_ceilings_measure(be_child *child, const json_t *machine, bool quiet);
+/* Gives the machine and each of its cards their ceilings: those that are kept, unless `anew`. What
+ * cannot be measured is left out, with a line on stderr. */
+void be_add_ceilings(be_arena *arena, be_machine *machine, be_child *child, bool anew, bool quiet);
 
 /* The host memory that measuring takes. */
 double be_ceilings_bytes(void);

@@ -3,7 +3,9 @@
 #define BE_RUN_CHILD_H
 
 #include "base/arena.h"
-#include "base/terms.h"
+#include "base/names.h"
+#include "model/measurement.h"
+#include "model/plan.h"
 #include "worker/protocol.h"
 
 #include <jansson.h>

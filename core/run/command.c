@@ -1,7 +1,5 @@
 #include "run/command.h"
 
-#include "run/job.h"
-
 #include <inttypes.h>
 
 const char *be_shell_word(be_arena *arena, const char *word)
@@ -30,12 +28,11 @@ static const char *with_set(be_arena *arena, const char *command, const char *ke
     return with_option(arena, command, "--set", be_format(arena, "%s=%s", key, value));
 }
 
-/* Only those in the label: the others are at their defaults. */
+/* Only those that the config sets: the others are at their defaults. */
 static const char *with_values(be_arena *arena, const char *command, const be_values *values)
 {
-    const char *const label = be_format(arena, " %s", values->label);
     for (const be_value *value = values->items; value < values->items + values->count; value++)
-        if (strstr(label, be_format(arena, " %s=", value->name)))
+        if (value->shown)
             command = with_set(arena, command, value->name, value->text);
     return command;
 }
@@ -57,8 +54,6 @@ static const char *with_point(be_arena *arena, const char *point, const be_plan 
     point = file ? with_set(arena, point, file->name, file->text)
                  : with_set(arena, point, "sizes", be_format(arena, "%" PRIu64, record->size));
     point = with_set(arena, point, "variants", entrant->variant);
-    if (strstr(entrant->tuning.label, "threads="))
-        point = with_set(arena, point, "threads", be_format(arena, "%" PRIu32, entrant->threads));
     point = with_values(arena, point, &benchmark->problems[record->problem].values);
     return with_values(arena, point, &entrant->tuning);
 }
@@ -85,8 +80,10 @@ const char *be_repeat_command(be_arena *arena, const be_invocation *invocation, 
     const be_timing timing = benchmark->entrants[record->entrant].timing;
     const char *point =
         with_point(arena, with_option(arena, "", "--only", benchmark->name), plan, record);
-    if (timing != BE_TIMING_HOST)
-        point = with_set(arena, point, "timings", be_timing_names[timing]);
+    if (benchmark->expectation_count > 0) /* it would name variants that are left out */
+        point = with_set(arena, point, "expect", "");
+    if (be_timings[timing].on_gpu)
+        point = with_set(arena, point, "timings", be_timings[timing].name);
     const char *const start = be_format(arena, "%s %s", be_shell_word(arena, invocation->program),
                                         be_shell_word(arena, plan->config));
     return with_invocation(arena, start, invocation, point);

@@ -2,6 +2,7 @@
 #ifndef BE_RUN_COMMAND_H
 #define BE_RUN_COMMAND_H
 
+#include "plan/plan.h"
 #include "store/run.h"
 
 const char *be_shell_word(be_arena *arena, const char *word);

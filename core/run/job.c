@@ -3,14 +3,6 @@
 #include "base/json.h"
 #include "base/numbers.h"
 
-const be_value *be_file_of_size(const be_benchmark *benchmark, uint64_t size)
-{
-    for (size_t i = 0; i < benchmark->size_count; i++)
-        if (benchmark->sizes[i].file.name && benchmark->sizes[i].size == size)
-            return &benchmark->sizes[i].file;
-    return NULL;
-}
-
 static json_t *values_to_json(const be_values *values)
 {
     json_t *const json = json_object();
@@ -32,15 +24,16 @@ static json_t *label_of(const char *name, const be_values *values, const char *d
 static json_t *tasks_to_json(const be_visit *visit, uint32_t threads)
 {
     json_t *const tasks = json_array();
-    for (const be_task *task = visit->tasks; task < visit->tasks + visit->task_count; task++) {
+    for (const be_visit_entrant *task = visit->entrants;
+         task < visit->entrants + visit->entrant_count; task++) {
         const be_entrant *const entrant = &visit->sweep->benchmark->entrants[task->entrant];
         json_array_append_new(
             tasks,
             json_pack(
                 "{so sI ss ss so sI sf}", "label",
-                label_of(entrant->variant, &entrant->tuning, be_timing_names[entrant->timing]),
+                label_of(entrant->variant, &entrant->tuning, be_timings[entrant->timing].name),
                 "plugin", (json_int_t)entrant->plugin, "variant", entrant->variant, "timing",
-                be_timing_names[entrant->timing], "tuning", values_to_json(&entrant->tuning),
+                be_timings[entrant->timing].name, "tuning", values_to_json(&entrant->tuning),
                 "threads", (json_int_t)(entrant->threads ? entrant->threads : threads), "seconds",
                 task->seconds));
     }

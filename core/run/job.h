@@ -7,7 +7,4 @@
  * it is looked up by the size. */
 json_t *be_job_make(const char *op, const be_visit *visit, const be_value *file, uint32_t threads);
 
-/* The BE_SETS_SIZE parameter that gives this size, or NULL. */
-const be_value *be_file_of_size(const be_benchmark *benchmark, uint64_t size);
-
 #endif

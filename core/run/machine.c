@@ -1,6 +1,6 @@
 #include "run/machine.h"
 
-#include "base/json.h"
+#include "base/files.h"
 #include "cpu/clock.h"
 #include "cpu/system.h"
 
@@ -24,82 +24,82 @@ uint32_t be_default_threads(void)
     return threads < limit ? threads : limit;
 }
 
-json_t *be_ask_for_gpu(be_child *child, uint32_t device, be_error *why)
+bool be_ask_for_card(be_arena *arena, be_child *child, uint32_t device, be_card *card,
+                     be_error *why)
 {
     be_fault fault;
     json_t *const request = json_pack("{ss sI}", "op", "gpu", "device", (json_int_t)device);
-    json_t *const gpu = be_child_ask(child, request, 0, &fault);
-    if (gpu)
-        json_object_set_new(gpu, "device", json_integer(device));
-    else
-        *why = fault.cause;
-    return gpu;
+    json_t *const reply = be_child_ask(child, request, 0, &fault);
+    if (!reply)
+        return be_error_set(why, "%s", fault.cause.text);
+    json_object_set_new(reply, "device", json_integer(device));
+    *card = (be_card){0};
+    const bool sound = be_decode(arena, be_card_fields, reply, card, why);
+    json_decref(reply);
+    return sound;
 }
 
-static json_t *openmp_settings(char *const *environment)
+static be_values openmp_settings(be_arena *arena, char *const *environment)
 {
-    json_t *const settings = json_object();
+    be_values settings = {.label = ""};
     for (; *environment; environment++) {
-        const char *const value = strchr(*environment, '=');
-        if (value &&
-            (strncmp(*environment, "OMP_", 4) == 0 || strncmp(*environment, "GOMP_", 5) == 0)) {
-            char name[128];
-            snprintf(name, sizeof name, "%.*s", (int)(value - *environment), *environment);
-            json_object_set_new(settings, name, be_json_text(value + 1));
-        }
+        const char *const line = *environment;
+        const char *const equals = strchr(line, '=');
+        if (equals && (strncmp(line, "OMP_", 4) == 0 || strncmp(line, "GOMP_", 5) == 0))
+            *BE_PUSH(arena, settings.items, settings.count) =
+                be_default_value(be_format(arena, "%.*s", (int)(equals - line), line), equals + 1);
     }
     return settings;
 }
 
-static bool wants_gpu(const be_benchmark *benchmark)
+/* A build without CUDA has no back end, which is no error. */
+static void add_program(be_arena *arena, be_values *programs, const char *name, const char *path)
 {
-    for (size_t i = 0; i < benchmark->entrant_count; i++)
-        if (benchmark->entrants[i].backend == BE_CUDA)
-            return true;
-    return false;
+    be_error absent;
+    be_value program = be_default_value(name, path);
+    program.hash = be_hash_file(arena, path, &absent);
+    if (program.hash)
+        *BE_PUSH(arena, programs->items, programs->count) = program;
 }
 
-static bool lists_device(const json_t *gpus, uint32_t device)
+static void add_card(be_arena *arena, be_machine *machine, be_child *child, uint32_t device)
 {
-    for (size_t i = 0; i < json_array_size(gpus); i++)
-        if (be_count_in(json_array_get(gpus, i), "device") == device)
-            return true;
-    return false;
+    if (be_asked_for_card(machine, device))
+        return;
+    if (machine->card_count > 0)
+        be_child_stop(child); /* a worker opens one GPU */
+    be_card card;
+    be_error why;
+    if (be_ask_for_card(arena, child, device, &card, &why))
+        *BE_PUSH(arena, machine->cards, machine->card_count) = card;
+    else
+        *BE_PUSH(arena, machine->missing, machine->missing_count) =
+            (be_missing_card){device, be_strdup(arena, why.text)};
 }
 
-static void add_gpus(json_t *machine, be_child *child, const be_plan *plan, bool with_gpu)
+be_machine be_machine_describe(be_arena *arena, be_child *child, const be_plan *plan, bool with_gpu)
 {
-    json_t *const gpus = json_array();
-    json_object_set_new(machine, "gpus", gpus);
-    for (size_t i = 0; i < plan->benchmark_count; i++) {
-        const be_benchmark *const benchmark = &plan->benchmarks[i];
-        if (!(with_gpu || wants_gpu(benchmark)) || lists_device(gpus, benchmark->device))
-            continue;
-        if (json_array_size(gpus) > 0)
-            be_child_stop(child); /* a worker opens one GPU */
-        be_error why;
-        if (json_array_append_new(gpus, be_ask_for_gpu(child, benchmark->device, &why)) != 0 &&
-            json_array_size(gpus) == 0) {
-            json_object_set_new(machine, "no_gpu", be_json_text(why.text));
-            return;
-        }
-    }
-}
-
-json_t *be_machine_describe(be_child *child, const be_plan *plan, bool with_gpu)
-{
-    be_arena arena = {0};
     struct utsname system;
     uname(&system);
-    json_t *const machine = json_pack(
-        "{so sI sI sI sI so so}", "cpu", be_json_text(be_cpu_model(&arena)), "cpus",
-        (json_int_t)be_usable_cpus(""), "threads", (json_int_t)be_default_threads(), "cache",
-        (json_int_t)be_cpu_cache_bytes(), "memory",
-        (json_int_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE), "system",
-        be_json_text(be_format(&arena, "%s %s %s", system.sysname, system.release, system.machine)),
-        "openmp", openmp_settings(child->environment));
-    be_arena_free(&arena);
-    add_gpus(machine, child, plan, with_gpu);
+    be_machine machine = {
+        .cpu = be_cpu_model(arena),
+        .system = be_format(arena, "%s %s %s", system.sysname, system.release, system.machine),
+        .cpus = be_usable_cpus(""),
+        .threads = be_default_threads(),
+        .cache = (double)be_cpu_cache_bytes(),
+        .memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE),
+        .openmp = openmp_settings(arena, child->environment)};
+    for (size_t b = 0; b < plan->benchmark_count; b++)
+        if (with_gpu || be_uses_gpu(&plan->benchmarks[b]))
+            add_card(arena, &machine, child, plan->benchmarks[b].device);
+    if (machine.card_count == 0 && machine.missing_count > 0)
+        machine.no_gpu = machine.missing[0].why;
+
+    add_program(arena, &machine.programs, "worker", child->program);
+    const char *const stand_in = getenv("BREAKEVEN_GPU_BACKEND");
+    if (machine.card_count > 0)
+        add_program(arena, &machine.programs, "cuda",
+                    stand_in ? stand_in : be_own_path(arena, "../lib/breakeven/cuda.so"));
     return machine;
 }
 
@@ -113,7 +113,7 @@ be_words be_build_warnings(be_arena *arena, const be_benchmark *benchmark,
                      be_format(arena,
                                "The plugin %s was built without optimisation: add -O2 or -O3.",
                                plugin->name));
-    if (!entrant->unavailable && !plugin->openmp && entrant->backend == BE_OPENMP)
+    if (!entrant->unavailable && !plugin->openmp && be_backends[entrant->backend].threaded)
         be_words_add(arena, &warnings,
                      be_format(arena,
                                "The plugin %s was built without OpenMP, so any OpenMP code in its "

@@ -3,17 +3,19 @@
 #define BE_RUN_MACHINE_H
 
 #include "config/text.h"
-#include "plan/plan.h"
+#include "model/machine.h"
 #include "run/child.h"
 
 /* OMP_NUM_THREADS, or else the CPUs that the affinity mask and the cgroup allow. */
 uint32_t be_default_threads(void);
 
-/* The GPU's description, or NULL and why it cannot be used. */
-json_t *be_ask_for_gpu(be_child *child, uint32_t device, be_error *why);
+/* False, with the reason, if that GPU cannot be used. */
+bool be_ask_for_card(be_arena *arena, be_child *child, uint32_t device, be_card *card,
+                     be_error *why);
 
-/* As results.jsonl stores it. Opens the GPUs that the plan would use or, if `with_gpu`, names. */
-json_t *be_machine_describe(be_child *child, const be_plan *plan, bool with_gpu);
+/* Opens the GPUs that the plan would use or, if `with_gpu`, names. It measures no ceilings. */
+be_machine be_machine_describe(be_arena *arena, be_child *child, const be_plan *plan,
+                               bool with_gpu);
 
 /* What is amiss with the way that an entrant's plugin was compiled. */
 be_words be_build_warnings(be_arena *arena, const be_benchmark *benchmark,

@@ -28,7 +28,8 @@ static const char *stage_of(be_arena *arena, const be_run *run, uint32_t pass)
         passes = BE_MAX(passes, run->plan.benchmarks[i].passes);
     const char *const stage =
         pass == BE_PILOT ? "Pilot" : be_format(arena, "Pass %u of %u", pass, passes);
-    const double left = be_schedule_seconds_left(run, run->machine.gpu ? CUDA_START_SECONDS : 0);
+    const double left =
+        be_schedule_seconds_left(run, run->machine.card_count > 0 ? CUDA_START_SECONDS : 0);
     return isnan(left) ? stage
                        : be_format(arena, "%s, about %s left", stage,
                                    be_duration_label(fmax(1, ceil(left))).text);

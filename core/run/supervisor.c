@@ -9,7 +9,7 @@
 #include "run/machine.h"
 #include "run/progress.h"
 #include "run/signals.h"
-#include "store/record.h"
+#include "store/lines.h"
 
 #include <sys/stat.h>
 
@@ -24,8 +24,7 @@ typedef struct supervisor {
     uint64_t *stamps; /* of each sweep's files, when the run began */
 } supervisor;
 
-static be_record record_for(const be_visit *visit, size_t entrant, be_status status,
-                            const char *note)
+static be_record record_for(const be_visit *visit, size_t entrant, be_status status, be_cause cause)
 {
     return (be_record){.benchmark = visit->sweep->benchmark_index,
                        .problem = visit->sweep->problem_index,
@@ -33,44 +32,40 @@ static be_record record_for(const be_visit *visit, size_t entrant, be_status sta
                        .size = visit->size,
                        .pass = visit->pass,
                        .status = status,
-                       .note = note};
+                       .cause = cause};
 }
 
 /* Records the skips, and leaves the other tasks in the visit. */
 static bool record_skips(supervisor *self, be_visit *visit)
 {
     size_t kept = 0;
-    for (size_t i = 0; i < visit->task_count; i++) {
-        const be_task task = visit->tasks[i];
+    for (size_t i = 0; i < visit->entrant_count; i++) {
+        const be_visit_entrant task = visit->entrants[i];
         const be_record record = record_for(visit, task.entrant, BE_STATUS_SKIPPED, task.skip);
-        if (!task.skip)
-            visit->tasks[kept++] = task;
+        if (!task.skip.text)
+            visit->entrants[kept++] = task;
         else if (!be_writer_record(self->writer, &record, self->error))
             return false;
     }
-    visit->task_count = kept;
+    visit->entrant_count = kept;
     return true;
-}
-
-static bool is_same_code(const be_entrant *a, const be_entrant *b)
-{
-    return strcmp(a->variant, b->variant) == 0 && strcmp(a->tuning.label, b->tuning.label) == 0;
 }
 
 /* A variant that fails under one timing is not trusted under the others. */
 static bool record_fault(supervisor *self, const be_visit *visit, const be_fault *fault)
 {
     const be_benchmark *const benchmark = visit->sweep->benchmark;
-    const bool all = fault->task < 0 || (size_t)fault->task >= visit->task_count;
-    const size_t culprit = visit->tasks[all ? 0 : fault->task].entrant;
-    be_record record = record_for(visit, culprit, fault->status, fault->cause.text);
+    const bool all = fault->task < 0 || (size_t)fault->task >= visit->entrant_count;
+    const size_t culprit = visit->entrants[all ? 0 : fault->task].entrant;
+    be_record record =
+        record_for(visit, culprit, fault->status, (be_cause){.text = fault->cause.text});
     if (fault->status == BE_STATUS_WRONG)
-        record.note = be_format(
-            &self->arena, "%s. To repeat: %s", record.note,
+        record.cause.text = be_format(
+            &self->arena, "%s. To repeat: %s", record.cause.text,
             be_repeat_command(&self->arena, self->invocation, &self->writer->run->plan, &record));
-    for (size_t i = 0; i < (all ? visit->task_count : benchmark->entrant_count); i++) {
-        record.entrant = all ? visit->tasks[i].entrant : i;
-        if ((all || is_same_code(&benchmark->entrants[i], &benchmark->entrants[culprit])) &&
+    for (size_t i = 0; i < (all ? visit->entrant_count : benchmark->entrant_count); i++) {
+        record.entrant = all ? visit->entrants[i].entrant : i;
+        if ((all || be_same_code(&benchmark->entrants[i], &benchmark->entrants[culprit])) &&
             !be_writer_record(self->writer, &record, self->error))
             return false;
     }
@@ -79,13 +74,15 @@ static bool record_fault(supervisor *self, const be_visit *visit, const be_fault
 
 static bool record_reply(supervisor *self, const be_visit *visit, const json_t *reply)
 {
-    for (size_t i = 0; i < visit->task_count; i++) {
+    for (size_t i = 0; i < visit->entrant_count; i++) {
         be_error flaw;
-        be_record record = record_for(visit, visit->tasks[i].entrant, BE_STATUS_OK, "");
+        be_record record =
+            record_for(visit, visit->entrants[i].entrant, BE_STATUS_OK, (be_cause){0});
         if (!be_outcome_from_json(&self->arena,
                                   json_array_get(json_object_get(reply, "outcomes"), i), &record,
                                   &flaw))
-            record = record_for(visit, record.entrant, BE_STATUS_ERROR, flaw.text);
+            record = record_for(visit, record.entrant, BE_STATUS_ERROR,
+                                (be_cause){BE_CAUSE_REPORTED, flaw.text});
         if (!be_writer_record(self->writer, &record, self->error))
             return false;
     }
@@ -144,7 +141,7 @@ static bool pay_visit(supervisor *self, be_visit *visit)
     const be_benchmark *const benchmark = visit->sweep->benchmark;
     if (!record_skips(self, visit))
         return false;
-    if (visit->task_count == 0)
+    if (visit->entrant_count == 0)
         return true;
     if ((visit->pass != self->pass || benchmark->device != self->device) && !retire_worker(self, 1))
         return false;
@@ -169,8 +166,8 @@ static bool pay_visit(supervisor *self, be_visit *visit)
 static bool warn_of(supervisor *self, const be_benchmark *benchmark, const be_entrant *entrant)
 {
     be_words warnings = be_build_warnings(&self->arena, benchmark, entrant);
-    const uint32_t threads = be_threads_of(self->writer->run, entrant);
-    const uint32_t cpus = entrant->backend == BE_OPENMP ? be_usable_cpus("") : UINT32_MAX;
+    const uint32_t threads = be_threads_of(&self->writer->run->machine, entrant);
+    const uint32_t cpus = be_backends[entrant->backend].threaded ? be_usable_cpus("") : UINT32_MAX;
     if (threads > cpus && !entrant->unavailable)
         be_words_add(&self->arena, &warnings,
                      be_format(&self->arena, "%u threads share the %u CPUs that this run may use.",

@@ -57,8 +57,8 @@ static be_visit visit_with_all(be_arena *arena, const be_run *run, const be_swee
     for (size_t e = 0; e < sweep->benchmark->entrant_count; e++) {
         const be_entrant *const entrant = &sweep->benchmark->entrants[e];
         if (!entrant->unavailable && !sweep->problem->unsupported[e] &&
-            (entrant->backend != BE_CUDA || run->machine.gpu))
-            BE_PUSH(arena, visit.tasks, visit.task_count)->entrant = e;
+            (!be_entrant_on_gpu(entrant) || be_card_of(&run->machine, sweep->benchmark->device)))
+            BE_PUSH(arena, visit.entrants, visit.entrant_count)->entrant = e;
     }
     return visit;
 }
@@ -72,11 +72,11 @@ static void print_point(const be_visit *visit, const json_t *needs, peaks *most,
     fprintf(out, "  %14" PRIu64 " %11s %11s %11s\n", visit->size, be_bytes_label(point.host).text,
             be_bytes_label(point.pinned).text, be_bytes_label(point.device).text);
     const char *last_variant = "";
-    for (size_t i = 0; i < visit->task_count; i++) {
+    for (size_t i = 0; i < visit->entrant_count; i++) {
         const char *const skip =
             json_string_value(json_array_get(json_object_get(needs, "skips"), i));
         const char *const variant =
-            visit->sweep->benchmark->entrants[visit->tasks[i].entrant].variant;
+            visit->sweep->benchmark->entrants[visit->entrants[i].entrant].variant;
         if (skip && strcmp(variant, last_variant) != 0) {
             fprintf(out, "  %14s   %s is skipped: %s\n", "", variant, skip);
             last_variant = variant;
@@ -122,9 +122,9 @@ bool be_survey_print(be_child *child, const be_run *run, FILE *out, be_error *er
             fputc('\n', out);
     }
     const double host =
-        most.host + most.pinned + WORKER_BYTES + (run->machine.gpu ? CUDA_BYTES : 0);
+        most.host + most.pinned + WORKER_BYTES + (run->machine.card_count > 0 ? CUDA_BYTES : 0);
     fprintf(out, "A worker needs at most %s of host memory", be_bytes_label(host).text);
-    if (run->machine.gpu)
+    if (run->machine.card_count > 0)
         fprintf(out, ", and %s on the GPU beside CUDA's own", be_bytes_label(most.device).text);
     fprintf(out, ".\nThe first run on a machine also measures its ceilings, in %s.\n",
             be_bytes_label(be_ceilings_bytes()).text);

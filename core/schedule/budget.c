@@ -1,5 +1,5 @@
 /* Which cells are worth another pass. */
-#include "schedule/stages.h"
+#include "schedule/parts.h"
 
 #include "base/numbers.h"
 

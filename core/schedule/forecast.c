@@ -1,6 +1,6 @@
 /* Predicts a call's time from the pilot's smaller sizes. It leans towards too little: a needless
  * skip loses a result, and a missed one only time. */
-#include "schedule/stages.h"
+#include "schedule/parts.h"
 
 #include "base/numbers.h"
 

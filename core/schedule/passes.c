@@ -1,5 +1,5 @@
 /* A pass goes through the sweeps in order, and through the sizes of each in an order of its own. */
-#include "schedule/stages.h"
+#include "schedule/parts.h"
 
 #include "base/numbers.h"
 
@@ -59,7 +59,7 @@ static uint64_t pinned_need(const be_sweep *sweep, const be_point *point, uint32
     if (pass > sweep->benchmark->passes || point_timed_in(sweep, point, pass))
         return 0;
     for (size_t e = 0; e < sweep->benchmark->entrant_count; e++)
-        if (sweep->benchmark->entrants[e].backend == BE_CUDA &&
+        if (be_entrant_on_gpu(&sweep->benchmark->entrants[e]) &&
             timed_in(&point->cells[e], pass - 1))
             return point->pinned_bytes;
     return 0;
@@ -87,18 +87,18 @@ static bool visit_in_sweep(be_arena *arena, const be_sweep *sweep, uint32_t pass
 
     *visit = (be_visit){.sweep = sweep, .pass = pass};
     /* The last point that was timed comes up first, since its visit may have been cut short. */
-    for (place -= place > 0; place < sweep->point_count && visit->task_count == 0; place++) {
+    for (place -= place > 0; place < sweep->point_count && visit->entrant_count == 0; place++) {
         const be_point *const point = &sweep->points[order[place]];
         const bool *const entered = be_pass_entrants(&scratch, sweep, &matches, order[place], pass);
         visit->size = point->size;
         visit->pinned_bytes = point->pinned_bytes;
         for (size_t e = 0; e < sweep->benchmark->entrant_count; e++)
             if (entered[e] && !timed_in(&point->cells[e], pass))
-                *BE_PUSH(arena, visit->tasks, visit->task_count) =
-                    (be_task){.entrant = e, .seconds = be_turn_seconds(sweep->benchmark)};
+                *BE_PUSH(arena, visit->entrants, visit->entrant_count) =
+                    (be_visit_entrant){.entrant = e, .seconds = be_turn_seconds(sweep->benchmark)};
     }
     be_arena_free(&scratch);
-    return visit->task_count > 0;
+    return visit->entrant_count > 0;
 }
 
 bool be_pass_visit(be_arena *arena, const be_run *run, uint32_t pass, be_visit *visit)

@@ -1,17 +1,18 @@
 /* The pilot takes one sweep at a time: its sizes in ascending order, then those that it adds. */
-#include "schedule/stages.h"
+#include "schedule/parts.h"
 
-static const char *reason_to_skip(be_arena *arena, const be_run *run, const be_sweep *sweep,
-                                  size_t e, uint64_t size)
+static be_cause reason_to_skip(be_arena *arena, const be_run *run, const be_sweep *sweep, size_t e,
+                               uint64_t size)
 {
     const be_entrant *const entrant = &sweep->benchmark->entrants[e];
     if (entrant->unavailable)
-        return entrant->unavailable;
+        return (be_cause){BE_CAUSE_UNAVAILABLE, entrant->unavailable};
     if (sweep->problem->unsupported && sweep->problem->unsupported[e])
-        return sweep->problem->unsupported[e];
-    if (entrant->backend == BE_CUDA && !run->machine.gpu)
-        return run->machine.no_gpu ? run->machine.no_gpu : "no GPU";
-    return be_too_slow(arena, sweep, e, size);
+        return (be_cause){BE_CAUSE_UNSUPPORTED, sweep->problem->unsupported[e]};
+    const char *const no_card = be_why_no_card(&run->machine, sweep->benchmark->device);
+    if (be_entrant_on_gpu(entrant) && no_card)
+        return (be_cause){BE_CAUSE_NO_GPU, no_card};
+    return (be_cause){BE_CAUSE_TOO_SLOW, be_too_slow(arena, sweep, e, size)};
 }
 
 /* `cells` is NULL for a size that has no record yet. */
@@ -21,11 +22,11 @@ static bool visit_unseen(be_arena *arena, const be_run *run, const be_sweep *swe
     *visit = (be_visit){.sweep = sweep, .size = size, .pass = BE_PILOT};
     for (size_t e = 0; e < sweep->benchmark->entrant_count; e++)
         if (!cells || !cells[e].seen)
-            *BE_PUSH(arena, visit->tasks, visit->task_count) =
-                (be_task){.entrant = e,
-                          .skip = reason_to_skip(arena, run, sweep, e, size),
-                          .seconds = be_turn_seconds(sweep->benchmark)};
-    return visit->task_count > 0;
+            *BE_PUSH(arena, visit->entrants, visit->entrant_count) =
+                (be_visit_entrant){.entrant = e,
+                                   .skip = reason_to_skip(arena, run, sweep, e, size),
+                                   .seconds = be_turn_seconds(sweep->benchmark)};
+    return visit->entrant_count > 0;
 }
 
 static bool has_begun(const be_sweep *sweep)

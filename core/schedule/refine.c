@@ -1,6 +1,6 @@
 /* Adds sizes round the pilot's crossings. The choice is replayed from the config's sizes on every
  * call, one split at a time, and stops at the first size that has not been piloted. */
-#include "schedule/stages.h"
+#include "schedule/parts.h"
 
 #include <math.h>
 

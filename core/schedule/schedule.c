@@ -1,4 +1,4 @@
-#include "schedule/stages.h"
+#include "schedule/parts.h"
 
 #include "analysis/analysis.h"
 #include "base/numbers.h"
@@ -9,7 +9,8 @@ static bool times_a_team(const be_run *run, const be_sweep *sweep)
 {
     for (size_t e = 0; e < sweep->benchmark->entrant_count; e++) {
         const be_entrant *const entrant = &sweep->benchmark->entrants[e];
-        const bool is_team = entrant->backend == BE_OPENMP && be_threads_of(run, entrant) > 1;
+        const bool is_team =
+            be_backends[entrant->backend].threaded && be_threads_of(&run->machine, entrant) > 1;
         for (size_t p = 0; is_team && p < sweep->point_count; p++)
             if (be_cell_verified(&sweep->points[p].cells[e]))
                 return true;

@@ -5,21 +5,22 @@
 
 #include "store/run.h"
 
-typedef struct be_task {
+typedef struct be_visit_entrant {
     size_t entrant;
-    const char *skip; /* if set, record `skipped` with this note and do not measure */
-    double seconds;   /* how long to spend in its calls; one warm-up and one sample at least */
-} be_task;
+    be_cause skip;   /* if it has a text, record `skipped` with this cause and do not measure */
+    const char *why; /* it is in this visit: for --debug */
+    double seconds;  /* how long to spend in its calls; one warm-up and one sample at least */
+} be_visit_entrant;
 
-/* One visit to one point. Each task ends in a record, unless one fails: then the visit ends there,
- * and the tasks that have no record come up again. */
+/* One visit to one point. Each entrant ends in a record, unless one fails: then the visit ends
+ * there, and the entrants that have no record come up again. */
 typedef struct be_visit {
     const be_sweep *sweep;
     uint64_t size;
     uint32_t pass; /* never falls; each new value gets a fresh worker */
     double pause;  /* seconds to stay idle first */
-    be_task *tasks;
-    size_t task_count;
+    be_visit_entrant *entrants;
+    size_t entrant_count;
     uint64_t pinned_bytes; /* the most that the rest of this pass is known to need */
 } be_visit;
 

@@ -4,95 +4,6 @@
 
 #include <math.h>
 
-static bool same_text(const char *a, const char *b)
-{
-    return strcmp(a ? a : "", b ? b : "") == 0;
-}
-
-/* Each of these finders returns the count of such things if none matches. */
-
-static size_t find_section(const be_plan *plan, const char *name)
-{
-    size_t b = 0;
-    while (b < plan->benchmark_count && !same_text(plan->benchmarks[b].name, name))
-        b++;
-    return b;
-}
-
-static size_t find_plugin(const be_benchmark *in, const be_plugin_file *plugin)
-{
-    size_t p = 0;
-    while (p < in->plugin_count && !same_text(in->plugins[p].name, plugin->name))
-        p++;
-    return p;
-}
-
-static size_t find_size(const be_benchmark *in, const be_size *size)
-{
-    size_t s = 0;
-    while (s < in->size_count && in->sizes[s].size != size->size)
-        s++;
-    return s;
-}
-
-static size_t find_problem(const be_benchmark *in, const be_problem *problem)
-{
-    size_t p = 0;
-    while (p < in->problem_count && !same_text(in->problems[p].values.label, problem->values.label))
-        p++;
-    return p;
-}
-
-static size_t find_entrant(const be_benchmark *in, const be_entrant *entrant)
-{
-    size_t e = 0;
-    while (e < in->entrant_count &&
-           !(in->entrants[e].timing == entrant->timing &&
-             same_text(in->entrants[e].variant, entrant->variant) &&
-             same_text(in->entrants[e].tuning.label, entrant->tuning.label)))
-        e++;
-    return e;
-}
-
-static bool same_files(const be_values *a, const be_values *b)
-{
-    for (size_t i = 0; i < BE_MIN(a->count, b->count); i++)
-        if (!same_text(a->items[i].hash, b->items[i].hash))
-            return false;
-    return true;
-}
-
-bool be_input_files_differ(const be_benchmark *a, const be_benchmark *b)
-{
-    for (size_t s = 0, at = 0; s < b->size_count; s++)
-        if ((at = find_size(a, &b->sizes[s])) < a->size_count &&
-            !same_text(a->sizes[at].file.hash, b->sizes[s].file.hash))
-            return true;
-    for (size_t p = 0, at = 0; p < b->problem_count; p++)
-        if ((at = find_problem(a, &b->problems[p])) < a->problem_count &&
-            !same_files(&a->problems[at].values, &b->problems[p].values))
-            return true;
-    return false;
-}
-
-/* What keeps two sections from being one experiment, or NULL. */
-static const char *difference(const be_benchmark *a, const be_benchmark *b)
-{
-    if (find_plugin(a, b->plugins) != 0)
-        return "plugins";
-    for (size_t p = 0, at = 0; p < b->plugin_count; p++)
-        if ((at = find_plugin(a, &b->plugins[p])) < a->plugin_count &&
-            !same_text(a->plugins[at].hash, b->plugins[p].hash))
-            return "builds of a plugin";
-    if (be_input_files_differ(a, b))
-        return "input files";
-    for (size_t e = 0, at = 0; e < b->entrant_count; e++)
-        if ((at = find_entrant(a, &b->entrants[e])) < a->entrant_count &&
-            a->entrants[at].threads != b->entrants[e].threads)
-            return "thread counts";
-    return a->cold != b->cold ? "cache policies" : a->device != b->device ? "GPUs" : NULL;
-}
-
 /* The settings alone, for `extend` to fill. */
 static be_benchmark emptied(be_benchmark section)
 {
@@ -108,41 +19,58 @@ static be_benchmark emptied(be_benchmark section)
 static bool is_shown(const be_plan *plan, const char *variant)
 {
     for (size_t i = 0; i < plan->shown_count; i++)
-        if (same_text(plan->shown[i], variant))
+        if (strcmp(plan->shown[i], variant) == 0)
             return true;
     return plan->shown_count == 0;
 }
 
-/* After the others of its variant. */
+/* After its other timings or, if it has none, after the other tunings of its variant. */
 static void add_entrant(be_arena *arena, be_benchmark *into, const be_entrant *entrant)
 {
     size_t at = into->entrant_count;
     for (size_t e = 0; e < into->entrant_count; e++)
-        at = same_text(into->entrants[e].variant, entrant->variant) ? e + 1 : at;
+        if (strcmp(into->entrants[e].variant, entrant->variant) == 0)
+            at = e + 1;
+    for (size_t e = 0; e < into->entrant_count; e++)
+        if (be_same_code(&into->entrants[e], entrant))
+            at = e + 1;
     (void)BE_PUSH(arena, into->entrants, into->entrant_count);
     memmove(&into->entrants[at + 1], &into->entrants[at],
             (into->entrant_count - 1 - at) * sizeof *entrant);
     into->entrants[at] = *entrant;
 }
 
+/* Where two runs spell one thing differently, the label that says more is kept. */
+static bool says_more(const be_values *values, const be_values *other)
+{
+    return strlen(values->label) > strlen(other->label);
+}
+
 static void extend(be_run *run, be_benchmark *into, const be_benchmark *from)
 {
     be_arena *const arena = run->arena;
     for (size_t p = 0; p < from->plugin_count; p++)
-        if (find_plugin(into, &from->plugins[p]) == into->plugin_count)
+        if (be_find_plugin(into, from->plugins[p].name) == BE_ABSENT)
             *BE_PUSH(arena, into->plugins, into->plugin_count) = from->plugins[p];
     for (size_t s = 0; s < from->size_count; s++)
-        if (find_size(into, &from->sizes[s]) == into->size_count)
+        if (be_find_size(into, from->sizes[s].size) == BE_ABSENT)
             *BE_PUSH(arena, into->sizes, into->size_count) = from->sizes[s];
-    for (size_t p = 0; p < from->problem_count; p++)
-        if (find_problem(into, &from->problems[p]) == into->problem_count)
+    for (size_t p = 0; p < from->problem_count; p++) {
+        const size_t twin = be_find_problem(into, from, p);
+        if (twin == BE_ABSENT)
             BE_PUSH(arena, into->problems, into->problem_count)->values = from->problems[p].values;
+        else if (says_more(&from->problems[p].values, &into->problems[twin].values))
+            into->problems[twin].values = from->problems[p].values;
+    }
     for (size_t e = 0; e < from->entrant_count; e++) {
         be_entrant entrant = from->entrants[e];
-        entrant.plugin = find_plugin(into, &from->plugins[entrant.plugin]);
-        if (is_shown(&run->plan, entrant.variant) &&
-            find_entrant(into, &entrant) == into->entrant_count)
+        entrant.plugin = be_find_plugin(into, from->plugins[entrant.plugin].name);
+        const size_t twin = be_find_entrant((be_conditions){&run->machine, into},
+                                            (be_conditions){&run->machine, from}, e);
+        if (twin == BE_ABSENT && is_shown(&run->plan, entrant.variant))
             add_entrant(arena, into, &entrant);
+        else if (twin != BE_ABSENT && says_more(&entrant.tuning, &into->entrants[twin].tuning))
+            into->entrants[twin] = entrant;
     }
     into->passes += from->passes;
 }
@@ -182,14 +110,16 @@ static void pour(be_run *run, const move *how)
     const be_benchmark *const section = &run->plan.benchmarks[how->section];
 
     for (const be_sweep *sweep = how->sweeps; sweep < how->sweeps + old->problem_count; sweep++) {
-        be_sweep *const twin = be_run_find(run, section->name, sweep->problem->values.label);
+        const size_t problem = be_find_problem(section, old, sweep->problem_index);
+        be_sweep *const twin = be_run_sweep(run, how->section, problem);
         for (const be_point *from = sweep->points; from < sweep->points + sweep->point_count;
              from++) {
             be_point *const into = be_run_point(run, twin, from->size);
             if (into->work.working_set <= from->work.working_set)
                 into->work = from->work;
             for (size_t e = 0; e < old->entrant_count; e++) {
-                const size_t entrant = be_find_entrant(twin->roster, &old->entrants[e]);
+                const size_t entrant =
+                    be_find_entrant(be_conditions_of(run, twin), be_conditions_of(run, sweep), e);
                 if (entrant != BE_ABSENT)
                     pour_cell(run->arena, how, section->passes, &into->cells[entrant],
                               &from->cells[e]);
@@ -203,22 +133,26 @@ static size_t place(be_run *run, const be_benchmark *old)
 {
     be_plan *const plan = &run->plan;
     be_benchmark fresh = emptied(*old);
-    size_t at = 0;
     const char *why = NULL;
-    for (size_t number = 2; (at = find_section(plan, fresh.name)) < plan->benchmark_count;
-         number++) {
-        if (!(why = difference(&plan->benchmarks[at], old)))
+    for (size_t number = 2;; number++) {
+        const size_t at = be_find_benchmark(plan, fresh.name);
+        if (at == BE_ABSENT)
+            break;
+        why =
+            be_conditions_differ(run->arena, (be_conditions){&run->machine, &plan->benchmarks[at]},
+                                 (be_conditions){&run->machine, old}, BE_PLUGINS | BE_SETTINGS);
+        if (!why)
             return at;
         fresh.name = be_format(run->arena, "%s-%zu", old->name, number);
         fresh.title = be_format(run->arena, "%s (%zu)", old->title, number);
     }
     if (why)
-        be_run_warn(run, be_format(run->arena,
-                                   "the runs of [%s] used different %s, so a later one stands "
-                                   "apart as [%s]",
-                                   old->name, why, fresh.name));
+        be_names_add(run->arena, &run->warnings,
+                     be_format(run->arena,
+                               "the runs of [%s] differ in %s, so a later one stands apart as [%s]",
+                               old->name, why, fresh.name));
     *BE_PUSH(run->arena, plan->benchmarks, plan->benchmark_count) = fresh;
-    return at;
+    return plan->benchmark_count - 1;
 }
 
 static bool shows_any(const be_plan *plan, const be_benchmark *section)
@@ -234,17 +168,20 @@ static be_run rebuild(const be_run *runs, size_t count)
 {
     be_run run = *runs;
     run.plan.benchmarks = NULL;
-    run.sweeps = NULL;
-    run.warnings = run.profiles = NULL;
-    run.plan.benchmark_count = run.sweep_count = run.warning_count = run.profile_count = 0;
+    run.profiles = NULL;
+    run.judgements = NULL;
+    run.warnings = (be_names){0};
+    run.plan.benchmark_count = run.profile_count = run.judgement_count = 0;
     move *moves = NULL;
     size_t move_count = 0;
     for (const be_run *old = runs; old < runs + count; old++) {
         if (old > runs)
             run.command = be_format(run.arena, "%s\n%s", run.command, old->command);
         run.finished &= old->finished;
-        for (size_t w = 0; w < old->warning_count; w++)
-            be_run_warn(&run, old->warnings[w]);
+        for (size_t w = 0; w < old->warnings.count; w++)
+            be_names_add(run.arena, &run.warnings, old->warnings.items[w]);
+        for (size_t j = 0; j < old->judgement_count; j++)
+            *BE_PUSH(run.arena, run.judgements, run.judgement_count) = old->judgements[j];
         for (size_t p = 0; p < old->profile_count; p++)
             *BE_PUSH(run.arena, run.profiles, run.profile_count) = old->profiles[p];
         for (const be_sweep *sweep = old->sweeps; sweep < old->sweeps + old->sweep_count; sweep++) {
@@ -262,15 +199,31 @@ static be_run rebuild(const be_run *runs, size_t count)
     return run;
 }
 
-static bool wanted_gpu(const be_machine *machine)
+/* Adds what another run knows of the same machine. */
+static void learn_from(be_arena *arena, be_machine *machine, const be_machine *other)
 {
-    return machine->gpu || machine->no_gpu;
+    be_card *cards = NULL;
+    size_t count = 0;
+    for (size_t c = 0; c < machine->card_count; c++) {
+        const be_card *const twin = be_card_of(other, machine->cards[c].device);
+        *BE_PUSH(arena, cards, count) = machine->cards[c];
+        if (twin)
+            be_ceilings_merge(&cards[c].ceilings, &twin->ceilings);
+    }
+    for (size_t c = 0; c < other->card_count; c++)
+        if (!be_card_of(machine, other->cards[c].device))
+            *BE_PUSH(arena, cards, count) = other->cards[c];
+    machine->cards = cards;
+    machine->card_count = count;
+    if (!machine->no_gpu)
+        machine->no_gpu = other->no_gpu;
+    be_ceilings_merge(&machine->ceilings, &other->ceilings);
 }
 
-static bool same_machine(const be_machine *a, const be_machine *b)
+static const char *machines_differ(const be_run *a, const be_run *b, uint32_t aspects)
 {
-    return same_text(a->cpu, b->cpu) && a->threads == b->threads &&
-           (same_text(a->gpu, b->gpu) || !wanted_gpu(a) || !wanted_gpu(b));
+    return be_conditions_differ(a->arena, (be_conditions){.machine = &a->machine},
+                                (be_conditions){.machine = &b->machine}, aspects);
 }
 
 be_run *be_join_runs(const be_run *runs, size_t count, size_t *machines, size_t *machine_count)
@@ -280,12 +233,13 @@ be_run *be_join_runs(const be_run *runs, size_t count, size_t *machines, size_t 
     *machine_count = 0;
     for (size_t r = 0; r < count; r++) {
         size_t m = 0;
-        while (m < *machine_count && !same_machine(&joined[m].machine, &runs[r].machine))
+        while (m < *machine_count &&
+               machines_differ(&joined[m], &runs[r], BE_HARDWARE | BE_ENVIRONMENT))
             m++;
         if (m == *machine_count)
             *BE_PUSH(arena, joined, *machine_count) = runs[r];
-        else if (!wanted_gpu(&joined[m].machine))
-            joined[m] = runs[r];
+        else
+            learn_from(arena, &joined[m].machine, &runs[r].machine);
         machines[r] = m;
     }
     be_run *const members = BE_NEW(arena, be_run, count);
@@ -295,9 +249,15 @@ be_run *be_join_runs(const be_run *runs, size_t count, size_t *machines, size_t 
             if (machines[r] == m)
                 members[member_count++] = runs[r];
         members->machine = joined[m].machine;
-        for (size_t r = 1; r < member_count; r++)
-            be_ceilings_merge(&members->ceilings, &members[r].ceilings);
         joined[m] = member_count > 1 ? rebuild(members, member_count) : *members;
+        for (size_t earlier = 0; earlier < m; earlier++)
+            if (!machines_differ(&joined[earlier], &joined[m], BE_HARDWARE))
+                be_names_add(
+                    arena, &joined[m].warnings,
+                    be_format(arena,
+                              "an earlier run on the same hardware differs in %s, so this one "
+                              "counts as another machine",
+                              machines_differ(&joined[earlier], &joined[m], BE_ENVIRONMENT)));
     }
     return joined;
 }
@@ -309,10 +269,11 @@ be_run be_run_narrow(const be_run *run)
         for (size_t e = 0; e < run->plan.benchmarks[b].entrant_count; e++) {
             const char *const variant = run->plan.benchmarks[b].entrants[e].variant;
             if (!is_shown(&run->plan, variant))
-                be_run_warn(&narrow, be_format(run->arena,
-                                               "The variant %s is in the run, but left out of this "
-                                               "report and its verdicts.",
-                                               variant));
+                be_names_add(run->arena, &narrow.warnings,
+                             be_format(run->arena,
+                                       "The variant %s is in the run, but left out of this "
+                                       "report and its verdicts.",
+                                       variant));
         }
     return narrow;
 }

@@ -4,16 +4,13 @@
 
 #include "store/run.h"
 
-/* One run for each kind of machine; `machines` gets the index of each given run's. A run that
- * wanted no GPU goes with any.
+/* One run for each kind of machine and setting of OpenMP; `machines` gets the index of each given
+ * run's. A run that wanted no GPU goes with any.
  *
  * Sections of one name become one, with the sizes, problems and variants of all. The passes of each
  * run are numbered after those of the last, so a speedup pairs only times that were taken together.
  * Sections that were not measured alike stay apart, with a warning. */
 be_run *be_join_runs(const be_run *runs, size_t count, size_t *machines, size_t *machine_count);
-
-/* In their contents, for a size or a problem that both sections have. */
-bool be_input_files_differ(const be_benchmark *a, const be_benchmark *b);
 
 /* With only the variants in plan.shown, and the sections that have any of them. */
 be_run be_run_narrow(const be_run *run);

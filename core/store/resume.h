@@ -1,11 +1,9 @@
 #ifndef BE_STORE_RESUME_H
 #define BE_STORE_RESUME_H
 
-#include "base/error.h"
+#include "store/run.h"
 
-#include <jansson.h>
-
-/* Compares the first lines of two runs: may the second add its measurements to the first? */
-bool be_may_resume(const json_t *stored, const json_t *current, be_error *error);
+/* Whether a run that has yet to begin may add its measurements to a stored one. */
+bool be_may_resume(const be_run *stored, const be_run *current, be_error *error);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 
+#include <assert.h>
 #include <math.h>
 
 be_point *be_run_point(be_run *run, be_sweep *sweep, uint64_t size)
@@ -26,35 +27,88 @@ be_point *be_run_point(be_run *run, be_sweep *sweep, uint64_t size)
     return point;
 }
 
-void be_run_begin(be_run *run)
+/* No name or label holds a line break. */
+static const char *joined(be_arena *arena, const char *a, const char *b, const char *c)
 {
-    for (size_t b = 0; b < run->plan.benchmark_count; b++) {
-        const be_benchmark *const benchmark = &run->plan.benchmarks[b];
-        const be_roster *const roster = be_roster_of(run->arena, benchmark);
-        for (size_t p = 0; p < benchmark->problem_count; p++) {
-            be_sweep *const sweep = BE_PUSH(run->arena, run->sweeps, run->sweep_count);
-            *sweep = (be_sweep){.benchmark = benchmark,
-                                .problem = &benchmark->problems[p],
-                                .benchmark_index = b,
-                                .problem_index = p,
-                                .roster = roster};
-            for (size_t s = 0; s < benchmark->size_count; s++) {
-                be_point *const point = be_run_point(run, sweep, benchmark->sizes[s].size);
-                point->refined = false;
-                point->file = benchmark->sizes[s].file.text;
-            }
+    return be_format(arena, "%s\n%s\n%s", a, b, c);
+}
+
+static void begin_benchmark(be_run *run, size_t b)
+{
+    be_arena *const arena = run->arena;
+    const be_benchmark *const benchmark = &run->plan.benchmarks[b];
+    for (size_t e = 0; e < benchmark->entrant_count; e++) {
+        const be_entrant *const entrant = &benchmark->entrants[e];
+        be_names_add(arena, &run->entrant_names[b],
+                     joined(arena, entrant->variant, entrant->tuning.label,
+                            be_timings[entrant->timing].name));
+    }
+    for (size_t p = 0; p < benchmark->problem_count; p++) {
+        const be_problem *const problem = &benchmark->problems[p];
+        be_names_add(arena, &run->sweep_names,
+                     joined(arena, benchmark->name, problem->values.label, ""));
+        be_sweep *const sweep = BE_PUSH(arena, run->sweeps, run->sweep_count);
+        *sweep = (be_sweep){
+            .benchmark = benchmark, .problem = problem, .benchmark_index = b, .problem_index = p};
+        for (size_t s = 0; s < benchmark->size_count; s++) {
+            be_point *const point = be_run_point(run, sweep, benchmark->sizes[s].size);
+            point->refined = false;
+            point->file = benchmark->sizes[s].file.text;
         }
     }
 }
 
-be_sweep *be_run_find(const be_run *run, const char *name, const char *label)
+bool be_run_begin(be_run *run)
 {
-    for (size_t s = 0; s < run->sweep_count; s += run->sweeps[s].benchmark->problem_count)
-        if (strcmp(run->sweeps[s].benchmark->name, name) == 0) {
-            const size_t problem = be_find_problem(run->sweeps[s].roster, label);
-            return problem == BE_ABSENT ? NULL : &run->sweeps[s + problem];
-        }
-    return NULL;
+    run->sweeps = NULL;
+    run->sweep_count = 0;
+    run->sweep_names = (be_names){0};
+    run->entrant_names = BE_NEW(run->arena, be_names, run->plan.benchmark_count);
+    bool distinct = true;
+    for (size_t b = 0; b < run->plan.benchmark_count; b++) {
+        begin_benchmark(run, b);
+        distinct &= run->entrant_names[b].count == run->plan.benchmarks[b].entrant_count;
+    }
+    return distinct && run->sweep_names.count == run->sweep_count;
+}
+
+static size_t find_name(const be_names *names, const char *a, const char *b, const char *c)
+{
+    be_arena scratch = {0};
+    const size_t at = be_names_find(names, joined(&scratch, a, b, c));
+    be_arena_free(&scratch);
+    return at < names->count ? at : BE_ABSENT;
+}
+
+be_sweep *be_run_find(const be_run *run, const char *benchmark, const char *problem)
+{
+    const size_t at = find_name(&run->sweep_names, benchmark, problem, "");
+    return at == BE_ABSENT ? NULL : &run->sweeps[at];
+}
+
+size_t be_run_find_entrant(const be_run *run, const be_sweep *sweep, const char *variant,
+                           const char *tuning, const char *timing)
+{
+    return find_name(&run->entrant_names[sweep->benchmark_index], variant, tuning, timing);
+}
+
+be_sweep *be_run_sweep(const be_run *run, size_t benchmark, size_t problem)
+{
+    assert(problem < run->plan.benchmarks[benchmark].problem_count);
+    be_sweep *sweep = run->sweeps + problem;
+    for (size_t b = 0; b < benchmark; b++)
+        sweep += run->plan.benchmarks[b].problem_count;
+    return sweep;
+}
+
+be_sweep *be_run_twin(const be_run *run, const be_sweep *other)
+{
+    const size_t b = be_find_benchmark(&run->plan, other->benchmark->name);
+    if (b == BE_ABSENT)
+        return NULL;
+    const size_t p =
+        be_find_problem(&run->plan.benchmarks[b], other->benchmark, other->problem_index);
+    return p == BE_ABSENT ? NULL : be_run_sweep(run, b, p);
 }
 
 static void keep_spans(be_arena *arena, be_cell *cell, const be_record *record)
@@ -91,16 +145,16 @@ static void keep_times(be_arena *arena, be_cell *cell, const be_record *record)
 
 void be_run_add(be_run *run, const be_record *record)
 {
-    be_sweep *sweep = run->sweeps + record->problem;
-    for (size_t b = 0; b < record->benchmark; b++)
-        sweep += run->plan.benchmarks[b].problem_count;
+    be_sweep *const sweep = be_run_sweep(run, record->benchmark, record->problem);
+    assert(record->entrant < sweep->benchmark->entrant_count);
+    assert(record->pass <= sweep->benchmark->passes);
     be_point *const point = be_run_point(run, sweep, record->size);
     be_cell *const cell = &point->cells[record->entrant];
 
     if (!cell->seen) {
         const size_t passes = (size_t)sweep->benchmark->passes + 1;
         *cell = (be_cell){.seen = true,
-                          .note = "",
+                          .cause.text = "",
                           .medians = BE_NEW(run->arena, double, passes),
                           .samples = BE_NEW(run->arena, be_samples, passes)};
         for (size_t pass = 0; pass < passes; pass++)
@@ -110,12 +164,13 @@ void be_run_add(be_run *run, const be_record *record)
         return;
     cell->closed = record->status == BE_STATUS_SKIPPED && cell->sample_count > 0;
     if (cell->closed) {
-        cell->note = be_format(run->arena, "stopped in pass %u: %s", record->pass, record->note);
+        cell->cause = (be_cause){record->cause.kind, be_format(run->arena, "stopped in pass %u: %s",
+                                                               record->pass, record->cause.text)};
         return;
     }
     cell->status = record->status;
-    if (record->note[0] && strcmp(record->note, cell->note) != 0)
-        cell->note = be_strdup(run->arena, record->note);
+    if (record->cause.text[0] && strcmp(record->cause.text, cell->cause.text) != 0)
+        cell->cause = (be_cause){record->cause.kind, be_strdup(run->arena, record->cause.text)};
     if (record->status != BE_STATUS_OK)
         return;
 
@@ -126,17 +181,11 @@ void be_run_add(be_run *run, const be_record *record)
         keep_spans(run->arena, cell, record);
 }
 
-bool be_run_warn(be_run *run, const char *text)
-{
-    for (size_t i = 0; i < run->warning_count; i++)
-        if (strcmp(run->warnings[i], text) == 0)
-            return false;
-    *BE_PUSH(run->arena, run->warnings, run->warning_count) = be_strdup(run->arena, text);
-    return true;
-}
-
 bool be_run_failed(const be_run *run)
 {
+    for (size_t i = 0; i < run->judgement_count; i++)
+        if (!run->judgements[i].held)
+            return true;
     for (const be_sweep *sweep = run->sweeps; sweep < run->sweeps + run->sweep_count; sweep++)
         for (size_t p = 0; p < sweep->point_count; p++)
             for (size_t e = 0; e < sweep->benchmark->entrant_count; e++) {

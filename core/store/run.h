@@ -2,57 +2,9 @@
 #ifndef BE_STORE_RUN_H
 #define BE_STORE_RUN_H
 
-#include "plan/plan.h"
-#include "store/ceilings.h"
-#include "store/roster.h"
-
-enum { BE_PILOT = 0 }; /* the pass that only learns the costs; the others count from 1 */
-
-typedef struct be_machine {
-    const char *cpu;
-    const char *gpu;             /* NULL if none was usable */
-    const char *no_gpu;          /* then why not, or NULL if the plan wanted none */
-    uint32_t threads;            /* the default team */
-    const char *details;         /* all that was stored about it, as JSON text */
-    const char *tag;             /* "A", in a report on several machines; otherwise NULL */
-    double cpu_cache, gpu_cache; /* last level, in bytes; 0 if unknown */
-} be_machine;
-
-/* One call at one point. */
-typedef struct be_workload {
-    double elements, bytes, flops;
-    double upload_bytes, download_bytes;
-    double working_set;    /* bytes in all buffers */
-    bool double_precision; /* some buffer is f64, so the flops are taken to be too */
-} be_workload;
-
-/* One bar of a timeline, in seconds from the start of the call. */
-typedef struct be_span {
-    const char *label;
-    const char *lane; /* "stream 1", "thread 0" */
-    double start, end;
-} be_span;
-
-/* A line of results.jsonl: what one pass found for one entrant at one point. */
-typedef struct be_record {
-    size_t benchmark, problem, entrant;
-    uint64_t size;
-    uint32_t pass;
-    be_status status;
-    const char *note; /* "" for none */
-    double *samples;  /* seconds a call; only when ok */
-    size_t sample_count;
-    uint32_t batch; /* calls in a sample */
-    be_check check;
-    be_workload work;
-    bool fits_cache;       /* the working set fits the last-level cache of whatever ran it */
-    double spent;          /* seconds in this entrant's calls, untimed ones included */
-    double elapsed;        /* its share of the visit's wall clock, filling and checking included */
-    uint64_t pinned_bytes; /* what the visit needed */
-    double gpu_mhz;        /* the SM clock just afterwards; 0 if unknown */
-    be_span *spans;
-    size_t span_count;
-} be_record;
+#include "base/names.h"
+#include "model/conditions.h"
+#include "model/measurement.h"
 
 /* Seconds a call, in the order taken: one from each round of a visit, while its time lasted. */
 typedef struct be_samples {
@@ -65,7 +17,7 @@ typedef struct be_cell {
     bool seen;
     bool closed; /* skipped after it had times, as when memory ran short: they stand */
     be_status status;
-    const char *note;
+    be_cause cause;
     double *medians; /* indexed by pass, BE_PILOT to benchmark->passes; NaN where not measured */
     be_samples *samples; /* likewise */
     size_t sample_count; /* outside the pilot */
@@ -94,31 +46,44 @@ typedef struct be_sweep {
     size_t benchmark_index, problem_index;
     be_point *points; /* ascending; moved when a record brings a new size */
     size_t point_count;
-    const be_roster *roster; /* of the benchmark */
 } be_sweep;
+
+/* The verdict on one line of a benchmark's `expect`, for one of its problems. */
+typedef struct be_judgement {
+    const char *benchmark, *problem; /* a name and a label */
+    const char *expectation;         /* as a config would spell it */
+    bool held;
+    const char *breach; /* where it did not hold; else NULL */
+} be_judgement;
 
 typedef struct be_run {
     be_arena *arena;
     be_plan plan;
     be_machine machine;
+    const char *version; /* of the release that began it */
     const char *started; /* ISO 8601 */
     const char *command; /* as a shell would take it; of joined runs, one to a line */
     const char *sources; /* in a report on several runs, the folders that this is from; or NULL */
     be_sweep *sweeps;    /* by benchmark, then problem */
     size_t sweep_count;
-    const char **warnings;
-    size_t warning_count;
+    be_names sweep_names, *entrant_names; /* as stored lines name them; the latter by benchmark */
+    be_names warnings;
+    be_judgement *judgements;
+    size_t judgement_count;
     const char **profiles; /* the stored lines of `harness profile`, as JSON text */
     size_t profile_count;
-    be_ceilings ceilings;
     bool finished;
 } be_run;
 
-/* Lays out the sweeps of run->plan, with no records yet. */
-void be_run_begin(be_run *run);
+/* Lays out the sweeps of run->plan, with no records yet. False if the plan lists something twice,
+ * as only a damaged one does. */
+bool be_run_begin(be_run *run);
 
-/* By its benchmark's name and its problem's label; NULL if there is none. */
-be_sweep *be_run_find(const be_run *run, const char *name, const char *label);
+/* These two go by the labels in the run's own stored lines. They give NULL and BE_ABSENT for what
+ * is not in its plan. */
+be_sweep *be_run_find(const be_run *run, const char *benchmark, const char *problem);
+size_t be_run_find_entrant(const be_run *run, const be_sweep *sweep, const char *variant,
+                           const char *tuning, const char *timing);
 
 /* The sweep's point of that size, added as a refined one if it is new. */
 be_point *be_run_point(be_run *run, be_sweep *sweep, uint64_t size);
@@ -126,10 +91,17 @@ be_point *be_run_point(be_run *run, be_sweep *sweep, uint64_t size);
 /* Copies what it keeps. The record's indices and pass must lie within the plan. */
 void be_run_add(be_run *run, const be_record *record);
 
-/* False if the run has that warning already. */
-bool be_run_warn(be_run *run, const char *text);
+static inline be_conditions be_conditions_of(const be_run *run, const be_sweep *sweep)
+{
+    return (be_conditions){&run->machine, sweep->benchmark};
+}
 
-/* True if any cell is wrong, an error or a time-out. */
+be_sweep *be_run_sweep(const be_run *run, size_t benchmark, size_t problem);
+
+/* The sweep of this run that measures the same as one of another run, or NULL. */
+be_sweep *be_run_twin(const be_run *run, const be_sweep *other);
+
+/* True if any cell is wrong, an error or a time-out, or if an `expect` did not hold. */
 bool be_run_failed(const be_run *run);
 
 #endif

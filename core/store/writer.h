@@ -2,7 +2,7 @@
 #ifndef BE_STORE_WRITER_H
 #define BE_STORE_WRITER_H
 
-#include "store/run.h"
+#include "store/lines.h"
 
 typedef struct be_writer {
     be_run *run;
@@ -10,17 +10,15 @@ typedef struct be_writer {
     int fd;
 } be_writer;
 
-/* The first line of a run. Takes the reference to `machine`. */
-json_t *be_header_make(const be_plan *plan, json_t *machine, const char *command);
-
-/* Starts the run that `header` describes in `folder`, never over another. With `resume`, a run that
- * is there already is read in and continued, if its plan and machine are the same. */
-bool be_writer_open(be_writer *writer, be_run *run, const char *folder, json_t *header, bool resume,
+/* Starts the run in `folder`, never over another. With `resume`, a run that is there already is
+ * read in and continued, if it was measured under the same conditions. */
+bool be_writer_open(be_writer *writer, be_run *run, const char *folder, bool resume,
                     be_error *error);
 
+/* Each adds a line to the file, and to the run. */
+bool be_writer_append(be_writer *writer, json_t *line, be_error *error); /* takes the reference */
 bool be_writer_record(be_writer *writer, const be_record *record, be_error *error);
 bool be_writer_warn(be_writer *writer, const char *text, be_error *error);
-bool be_writer_profile(be_writer *writer, json_t *line, be_error *error); /* takes the reference */
 bool be_writer_finish(be_writer *writer, be_error *error);
 void be_writer_close(be_writer *writer);
 

@@ -1,10 +1,12 @@
 #include "worker/loader.h"
 
 #include "base/json.h"
+#include "base/names.h"
 #include "base/numbers.h"
-#include "base/terms.h"
 #include "cpu/affinity.h"
 #include "cpu/modes.h"
+#include "model/measurement.h"
+#include "model/plan.h"
 
 #include <dlfcn.h>
 
@@ -71,8 +73,8 @@ static bool check_variant(const be_variant *variant, be_error *error)
     if ((unsigned)variant->backend > BE_CUDA || variant->flags & ~(uint32_t)VARIANT_FLAGS)
         return be_error_set(error, "the variant \"%s\" has an unknown `backend` or flag", name);
     /* A `backend` that was left out reads as BE_SERIAL, and the times would be labelled so. */
-    if (variant->backend == BE_SERIAL && (be_term_index(be_backend_names, name) > BE_SERIAL ||
-                                          variant->flags & (BE_MOVES_DATA | BE_USES_THREADS)))
+    if (variant->backend == BE_SERIAL &&
+        (be_backend_named(name) > BE_SERIAL || variant->flags & (BE_MOVES_DATA | BE_USES_THREADS)))
         return be_error_set(error, "the variant \"%s\" would run as BE_SERIAL: set its `backend`",
                             name);
     return variant->run || variant->unavailable || variant->backend == BE_CUDA ||
@@ -152,7 +154,7 @@ static json_t *variant_to_json(const be_variant *variant, const be_build *build)
     const char *const unavailable =
         variant->unavailable || variant->run ? variant->unavailable : no_run;
     return json_pack("{so ss sI so so so}", "name", be_json_text(variant->name), "backend",
-                     be_backend_names[variant->backend], "flags", (json_int_t)variant->flags,
+                     be_backends[variant->backend].name, "flags", (json_int_t)variant->flags,
                      "help", be_json_text(variant->help), "params", be_json_text(variant->params),
                      "unavailable", be_json_text(unavailable));
 }

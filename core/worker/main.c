@@ -2,6 +2,7 @@
 #include "base/json.h"
 #include "cpu/ceilings.h"
 #include "cpu/memory.h"
+#include "model/machine.h"
 #include "worker/device.h"
 #include "worker/loader.h"
 #include "worker/memo.h"
@@ -60,7 +61,7 @@ static json_t *serve_ceilings(const json_t *request, be_beacon *beacon)
         be_measure_cpu_ceilings((int)be_count_in(request, "threads"), memory, bytes, &ceilings);
     if (memory)
         be_host_unmap(memory, bytes);
-    return measured ? be_ceilings_to_json(&ceilings) : error_to_json(&error);
+    return measured ? be_encode(be_ceilings_fields, &ceilings) : error_to_json(&error);
 }
 
 static json_t *serve(const json_t *request, be_beacon *beacon)

@@ -215,12 +215,11 @@ bool be_scene_open(be_scene *scene, const json_t *job, be_beacon *beacon)
         be_actor *const actor = actor_for(scene, job, task);
         if (!actor)
             return false;
-        scene->runners[i] = (be_runner){
-            .actor = actor,
-            .label = be_text_in(task, "label"),
-            .timing = (be_timing)be_term_index(be_timing_names, be_text_in(task, "timing")),
-            .budget = be_number_in(task, "seconds"),
-            .skip = actor->declined};
+        scene->runners[i] = (be_runner){.actor = actor,
+                                        .label = be_text_in(task, "label"),
+                                        .timing = be_timing_named(be_text_in(task, "timing")),
+                                        .budget = be_number_in(task, "seconds"),
+                                        .skip = actor->declined};
     }
     beacon->task = BE_ALL_TASKS;
     choose_reference(scene, job);

@@ -5,7 +5,7 @@
 #include "cpu/clock.h"
 #include "cpu/system.h"
 #include "gpu/monitor.h"
-#include "store/record.h"
+#include "store/lines.h"
 #include "worker/inputs.h"
 #include "worker/ranges.h"
 #include "worker/turns.h"
@@ -113,11 +113,12 @@ static const char *note_of(be_scene *scene, const be_runner *runner)
 static json_t *outcome_of(be_scene *scene, be_runner *runner, double overhead, uint32_t gpu_mhz)
 {
     if (runner->skip)
-        return be_outcome_to_json(&(be_record){.status = BE_STATUS_SKIPPED, .note = runner->skip});
+        return be_outcome_to_json(
+            &(be_record){.status = BE_STATUS_SKIPPED, .cause.text = runner->skip});
     be_record *const record = &runner->record;
     const bool on_gpu = be_on_gpu(runner->actor);
     const uint64_t cache = on_gpu ? scene->device->info.cache_bytes : be_cpu_cache_bytes();
-    record->note = note_of(scene, runner);
+    record->cause.text = note_of(scene, runner);
     record->work = scene->layout.work;
     record->fits_cache = record->work.working_set <= (double)cache;
     record->elapsed += overhead;

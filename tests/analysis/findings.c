@@ -7,7 +7,7 @@ static void record(be_run *run, size_t entrant, uint64_t size, uint32_t pass, do
     be_run_add(run, &(be_record){.entrant = entrant,
                                  .size = size,
                                  .pass = pass,
-                                 .note = "",
+                                 .cause.text = "",
                                  .samples = &time,
                                  .sample_count = 1});
 }
@@ -141,8 +141,8 @@ static void a_failed_cell_is_never_a_speed(void **state)
     plan_cpu_and_gpu(run);
     measure_gpu(run);
     be_run_add(
-        run,
-        &(be_record){.entrant = KERNEL, .size = 100, .status = BE_STATUS_WRONG, .note = "wrong"});
+        run, &(be_record){
+                 .entrant = KERNEL, .size = 100, .status = BE_STATUS_WRONG, .cause.text = "wrong"});
     const be_findings findings = analyse(run);
     assert_true(isnan(be_time_of(run->sweeps, 0, KERNEL).value));
     assert_true(isnan(findings.against_baseline[KERNEL].speedups[0].ratio.value));
@@ -157,7 +157,7 @@ static void drop_out(be_run *run, size_t entrant, uint64_t smallest, uint64_t la
         be_run_add(run, &(be_record){.entrant = entrant,
                                      .size = size,
                                      .status = BE_STATUS_ERROR,
-                                     .note = "crashed"});
+                                     .cause.text = "crashed"});
 }
 
 static void losing_the_best_of_a_side_is_no_crossover(void **state)
@@ -270,7 +270,7 @@ static double speedup_of_rounds(be_run *run, double *serial, size_t serial_count
     add_entrant(run, "serial", BE_TIMING_HOST);
     add_entrant(run, "openmp", BE_TIMING_HOST);
     be_run_begin(run);
-    be_record taken = {.size = 100, .pass = 1, .note = ""};
+    be_record taken = {.size = 100, .pass = 1, .cause.text = ""};
     taken.samples = serial;
     taken.sample_count = serial_count;
     be_run_add(run, &taken);

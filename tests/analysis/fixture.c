@@ -12,7 +12,8 @@ int open_run(void **state)
     be_run *const run = BE_NEW(&arena, be_run, 1);
     run->arena = BE_NEW(&arena, be_arena, 1);
     *run->arena = arena;
-    run->machine = (be_machine){.cpu = "a CPU", .gpu = "a GPU", .threads = 2};
+    static be_card card = {.name = "a GPU"};
+    run->machine = (be_machine){.cpu = "a CPU", .cards = &card, .card_count = 1, .threads = 2};
     *state = run;
     return 0;
 }
@@ -47,6 +48,7 @@ be_benchmark *add_benchmark(be_run *run, uint64_t smallest, uint64_t largest)
                        .max_time = 1,
                        .timeout = 60,
                        .refine = true};
+    last_benchmark(run)->problems->values.label = "";
     for (uint64_t size = smallest; size <= largest; size *= 2)
         add_size(run, size);
     return last_benchmark(run);

@@ -97,7 +97,7 @@ const char *entrants_in(be_benchmark benchmark)
         const be_entrant *const entrant = &benchmark.entrants[i];
         text = be_format(&world.arena, "%s|%s%s%s/%s", text, entrant->variant,
                          *entrant->tuning.label ? " " : "", entrant->tuning.label,
-                         be_timing_names[entrant->timing]);
+                         be_timings[entrant->timing].name);
     }
     return text + 1;
 }

@@ -10,7 +10,7 @@ static double with_gaps(const situation *at, be_record *record)
 {
     if (at->entrant->backend == BE_OPENMP && at->size == 2000) {
         record->status = BE_STATUS_ERROR;
-        record->note = "=cmd(\"x\"), again";
+        record->cause.text = "=cmd(\"x\"), again";
     }
     return at->entrant->backend == BE_OPENMP && at->size == 4000 ? (double)NAN
                                                                  : usual_costs(at, record);
@@ -43,8 +43,9 @@ static void a_size_that_a_file_set_is_named_after_it(void **state)
 {
     fixture *const f = *state;
     add_sizes(f, 100, 10000, 100);
-    f->benchmark.sizes[0].file = (be_value){"image", "/in/thumbnail.pgm", "01"};
-    f->benchmark.sizes[1].file = (be_value){"image", "/in/a, b.pgm", "02"};
+    f->benchmark.sizes[0].file =
+        (be_value){.name = "image", .text = "/in/thumbnail.pgm", .hash = "01"};
+    f->benchmark.sizes[1].file = (be_value){.name = "image", .text = "/in/a, b.pgm", .hash = "02"};
     add_entrant(f, "serial", BE_TIMING_HOST, "");
     measure(f, usual_costs);
     report(f);

@@ -21,9 +21,13 @@ int fixture_open(void **state)
                                   .chart = {.formats = BE_CHART_SVG}};
     f->run = (be_run){.arena = &f->arena,
                       .plan = {.benchmarks = &f->benchmark, .benchmark_count = 1},
-                      .machine = {.cpu = "Model CPU", .gpu = "Model GPU", .threads = 16},
+                      .machine = {.cpu = "Model CPU",
+                                  .cards = BE_NEW(&f->arena, be_card, 1),
+                                  .card_count = 1,
+                                  .threads = 16},
                       .command = "harness sort.ini",
                       .finished = true};
+    f->run.machine.cards->name = "Model GPU";
     f->folder = mkdtemp(be_strdup(&f->arena, P_tmpdir "/breakeven-report-XXXXXX"));
     return f->folder ? 0 : -1;
 }
@@ -102,7 +106,7 @@ void measure(fixture *f, model *cost)
                              (be_record){.problem = p,
                                          .entrant = e,
                                          .size = benchmark->sizes[s].size,
-                                         .note = "",
+                                         .cause.text = "",
                                          .sample_count = 1,
                                          .check = BE_CHECK_REFERENCE});
 }

@@ -30,8 +30,8 @@ static const double cache_bytes = 50e6;
 
 static void give_ceilings(be_run *run)
 {
-    run->ceilings = round_figures;
-    run->machine.cpu_cache = run->machine.gpu_cache = cache_bytes;
+    run->machine.ceilings = run->machine.cards->ceilings = round_figures;
+    run->machine.cache = run->machine.cards->cache = cache_bytes;
 }
 
 typedef struct example {
@@ -63,16 +63,10 @@ static be_placement place_alone(const example *given, bool cold, bool double_pre
                                .upload_bytes = given->bytes / 2,
                                .download_bytes = given->bytes / 2,
                                .double_precision = double_precision}};
-    be_run run = {.machine = {.threads = 16}};
+    be_run run = {.machine = {.threads = 16, .cards = &(be_card){0}, .card_count = 1}};
     give_ceilings(&run);
-    be_arena arena = {0};
-    const be_sweep sweep = {.benchmark = &benchmark,
-                            .points = &point,
-                            .point_count = 1,
-                            .roster = be_roster_of(&arena, &benchmark)};
-    const be_placement placement = be_place(&run, &sweep, 0, 0);
-    be_arena_free(&arena);
-    return placement;
+    const be_sweep sweep = {.benchmark = &benchmark, .points = &point, .point_count = 1};
+    return be_place(&run, &sweep, 0, 0);
 }
 
 static void each_result_meets_its_ceiling(void **state)

@@ -80,7 +80,7 @@ static double without_a_gpu(const situation *at, be_record *record)
 {
     if (at->entrant->backend == BE_CUDA) {
         record->status = BE_STATUS_SKIPPED;
-        record->note = "no CUDA driver";
+        record->cause.text = "no CUDA driver";
     }
     return usual_costs(at, record);
 }
@@ -103,15 +103,15 @@ static double with_trouble(const situation *at, be_record *record)
 {
     if (at->entrant->backend == BE_OPENMP && at->size == 8000) {
         record->status = BE_STATUS_WRONG;
-        record->note = "keys[3] is 5, not 7";
+        record->cause.text = "keys[3] is 5, not 7";
         return 777e-9;
     }
     if (at->entrant->backend == BE_SERIAL && at->size > 100000) {
         record->status = BE_STATUS_SKIPPED;
-        record->note = at->size > 500000 ? "would take 1.2 s" : "would take 300 ms";
+        record->cause.text = at->size > 500000 ? "would take 1.2 s" : "would take 300 ms";
     }
     if (at->entrant->backend == BE_CUDA)
-        record->note = "uses 8-bit digits";
+        record->cause.text = "uses 8-bit digits";
     record->fits_cache = at->size < 4000;
     return usual_costs(at, record);
 }
@@ -121,7 +121,7 @@ static void trouble_is_grouped_and_never_a_speed(void **state)
     fixture *const f = *state;
     add_usual_field(f);
     measure(f, with_trouble);
-    be_run_warn(&f->run, "the CPU was busy");
+    be_names_add(&f->arena, &f->run.warnings, "the CPU was busy");
     f->run.finished = false;
     report(f);
     assert_contains(f->printed,

@@ -105,7 +105,7 @@ static void a_cell_that_is_skipped_late_gets_no_more_tasks(void **state)
                                  .size = 256,
                                  .pass = 3,
                                  .status = BE_STATUS_SKIPPED,
-                                 .note = "no memory"});
+                                 .cause.text = "no memory"});
     simulate(&sim);
     assert_int_equal(passes_at(run, 256, OPENMP), 2);
     assert_int_equal(passes_at(run, 256, SERIAL), 3); /* more would pair with nothing */
@@ -152,7 +152,7 @@ static void resuming_from_any_prefix_asks_for_the_next_record(void **state)
         assert_int_equal(visit.sweep->benchmark_index, next->benchmark);
         assert_int_equal(visit.pass, next->pass);
         assert_int_equal(visit.size, next->size);
-        assert_int_equal(visit.tasks[0].entrant, next->entrant);
+        assert_int_equal(visit.entrants[0].entrant, next->entrant);
         be_run_add(&resumed, next);
     }
     assert_false(be_schedule_next(run->arena, &resumed, &visit));

@@ -118,9 +118,9 @@ static void entrants_that_cannot_run_get_one_record_at_every_size(void **state)
     run->machine = (be_machine){.no_gpu = "no driver"};
     simulation sim = {.run = run, .call = crossing_lines};
     simulate(&sim);
-    assert_string_equal(cell_at(run, 1280, 2)->note, "no driver");
-    assert_string_equal(cell_at(run, 1280, 3)->note, "no library");
-    assert_string_equal(cell_at(run, 256, 4)->note, "no u64");
+    assert_string_equal(cell_at(run, 1280, 2)->cause.text, "no driver");
+    assert_string_equal(cell_at(run, 1280, 3)->cause.text, "no library");
+    assert_string_equal(cell_at(run, 256, 4)->cause.text, "no u64");
     assert_int_equal(sim.record_count, run->sweeps->point_count * (2 * 13 + 3));
 }
 
@@ -136,7 +136,7 @@ static void a_slow_entrant_is_skipped_with_its_prediction(void **state)
     plan_two(run, 64, 4096);
     simulate(&(simulation){.run = run, .call = cubic});
     assert_int_equal(cell_at(run, 1024, SERIAL)->status, BE_STATUS_OK);
-    assert_string_equal(cell_at(run, 2048, SERIAL)->note,
+    assert_string_equal(cell_at(run, 2048, SERIAL)->cause.text,
                         "one call would take about 4.3 s, and max_time is 1 s: raise max_time to "
                         "measure it");
     assert_int_equal(cell_at(run, 4096, SERIAL)->status, BE_STATUS_SKIPPED);
@@ -147,7 +147,7 @@ static void a_slow_entrant_is_skipped_with_its_prediction(void **state)
     patient->timeout = 10;
     simulate(&(simulation){.run = run, .call = cubic});
     assert_int_equal(cell_at(run, 2048, SERIAL)->status, BE_STATUS_OK);
-    assert_non_null(strstr(cell_at(run, 4096, SERIAL)->note, "timeout is 10 s"));
+    assert_non_null(strstr(cell_at(run, 4096, SERIAL)->cause.text, "timeout is 10 s"));
 }
 
 /* Both take 0.8 s at 2^24: one has a noisy pilot at 2^23, the other a cliff just below it. */

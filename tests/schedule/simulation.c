@@ -3,24 +3,24 @@
 #include "analysis/analysis.h"
 
 /* Depends on the task alone, so that a resumed run meets the same times. */
-static be_record carry_out(simulation *sim, const be_visit *visit, const be_task *task)
+static be_record carry_out(simulation *sim, const be_visit *visit, const be_visit_entrant *task)
 {
     be_record record = {.benchmark = visit->sweep->benchmark_index,
                         .problem = visit->sweep->problem_index,
                         .entrant = task->entrant,
                         .size = visit->size,
                         .pass = visit->pass,
-                        .status = task->skip ? BE_STATUS_SKIPPED : BE_STATUS_ERROR,
-                        .note = task->skip ? task->skip : "crashed"};
+                        .status = task->skip.text ? BE_STATUS_SKIPPED : BE_STATUS_ERROR,
+                        .cause.text = task->skip.text ? task->skip.text : "crashed"};
     const be_entrant *const entrant = &visit->sweep->benchmark->entrants[task->entrant];
     const double size = (double)visit->size;
     uint64_t seed = be_random(be_random(visit->size, task->entrant), visit->pass);
     const double call = sim->call(entrant, size, visit->pass) * noise(&seed, sim->deviation);
-    if (task->skip || isnan(call))
+    if (task->skip.text || isnan(call))
         return record;
 
     record.status = BE_STATUS_OK;
-    record.note = "";
+    record.cause.text = "";
     record.samples = BE_NEW(sim->run->arena, double, 1);
     record.samples[0] = call;
     record.sample_count = 1;
@@ -36,11 +36,11 @@ bool simulate_visit(simulation *sim, be_visit *visit)
     be_run *const run = sim->run;
     if (!be_schedule_next(run->arena, run, visit))
         return false;
-    assert_true(visit->task_count > 0);
+    assert_true(visit->entrant_count > 0);
     assert_true(visit->pass <= visit->sweep->benchmark->passes);
     assert_true(sim->record_count == 0 || visit->pass >= sim->records[sim->record_count - 1].pass);
-    for (size_t t = 0; t < visit->task_count; t++) {
-        const be_record record = carry_out(sim, visit, &visit->tasks[t]);
+    for (size_t t = 0; t < visit->entrant_count; t++) {
+        const be_record record = carry_out(sim, visit, &visit->entrants[t]);
         *BE_PUSH(run->arena, sim->records, sim->record_count) = record;
         sim->seconds += record.elapsed;
         be_run_add(run, &record);

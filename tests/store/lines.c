@@ -2,8 +2,8 @@
 #include "support/harness.h"
 
 #include "base/json.h"
+#include "store/lines.h"
 #include "store/reader.h"
-#include "store/record.h"
 #include "store/resume.h"
 
 #define RECORDED BE_SOURCE_DIR "/docs/recorded/h100-sort/results.jsonl"
@@ -45,8 +45,10 @@ static void a_record_must_name_what_the_plan_has(void **state)
 static void times_are_rounded_before_they_are_written(void **state)
 {
     (void)state;
-    const be_record record = {
-        .note = "", .samples = (double[]){1.23456789e-6}, .sample_count = 1, .spent = 2.0 / 3};
+    const be_record record = {.cause.text = "",
+                              .samples = (double[]){1.23456789e-6},
+                              .sample_count = 1,
+                              .spent = 2.0 / 3};
     json_t *const json = be_outcome_to_json(&record);
     assert_true(json_real_value(json_array_get(json_object_get(json, "samples"), 0)) == 1.23457e-6);
     assert_true(be_number_in(json, "spent") == 0.666667);
@@ -56,15 +58,18 @@ static void times_are_rounded_before_they_are_written(void **state)
 static void another_release_does_not_resume_a_run(void **state)
 {
     (void)state;
-    json_t *const stored = line_at(0);
-    json_t *const current = line_at(0);
+    be_arena arena = {0};
+    be_run stored = {.arena = &arena};
     be_error error;
-    assert_true(be_may_resume(stored, current, &error));
-    json_object_set_new(stored, "version", json_string("0.0.1"));
-    assert_false(be_may_resume(stored, current, &error));
+    json_t *const header = line_at(0);
+    assert_true(be_header_from_json(&stored, header, &error));
+    const be_run current = stored;
+    assert_true(be_may_resume(&stored, &current, &error));
+    stored.version = "0.0.1";
+    assert_false(be_may_resume(&stored, &current, &error));
     assert_contains(error.text, "Breakeven 0.0.1 began it");
-    json_decref(stored);
-    json_decref(current);
+    json_decref(header);
+    be_arena_free(&arena);
 }
 
 /* The keys of `params` and `openmp` are the plugin's and the user's. */
@@ -77,7 +82,8 @@ static void assert_described(const char *manual, json_t *json)
     json_object_foreach(json, key, value) {
         if (!strstr(manual, text_of("`%s`", key)))
             fail_msg("docs/results.md does not describe \"%s\"", key);
-        if (strcmp(key, "params") != 0 && strcmp(key, "openmp") != 0)
+        if (strcmp(key, "params") != 0 && strcmp(key, "openmp") != 0 &&
+            strcmp(key, "defaults") != 0)
             assert_described(manual, value);
     }
 }

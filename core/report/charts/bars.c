@@ -36,7 +36,7 @@ static void add_track(be_arena *arena, be_bar_chart *chart, const be_slice *slic
             by_choice
                 ? (be_row){.heading =
                                be_format(arena, "%s (%s)", be_track_name(arena, slice, track),
-                                         be_timing_names[timing]),
+                                         be_timings[timing].name),
                            .name = be_join(arena, choice, " ", track->merged ? own.tuning : "")}
                 : (be_row){.heading = be_timing_words(arena, timing),
                            .name = be_join(arena, name, " ", choice)};
@@ -60,7 +60,8 @@ void be_draw_bars(const be_figure *figure, const be_slice *slice, const be_measu
     be_bar_chart chart = {.x = measure->scale};
     for (size_t rank = 0; rank < BE_TIMING_COUNT; rank++)
         for (const be_track *track = tracks.items; track < tracks.items + tracks.count; track++)
-            if (track->entrant->timing == be_timing_order[rank] && be_measure_shows(measure, track))
+            if (track->entrant->timing == be_timing_shown_at(rank) &&
+                be_measure_shows(measure, track))
                 add_track(arena, &chart, slice, measure, track, by_choice);
     be_draw_rows(figure, measure->name,
                  be_join(arena, be_at_size(figure, chart.x.title, slice->size), ", ",

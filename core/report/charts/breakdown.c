@@ -53,7 +53,7 @@ static void add_tracks(const be_figure *figure, be_bar_chart *chart, const be_tr
             continue;
         const char *const heading =
             be_format(figure->arena, "%s (%s)", be_track_name(figure->arena, &(be_slice){0}, track),
-                      be_timing_names[timing]);
+                      be_timings[timing].name);
         size_t left = sizes;
         for (const be_reading *reading = track->readings;
              reading < track->readings + track->reading_count; reading++)
@@ -74,14 +74,16 @@ void be_draw_breakdowns(const be_figure *figure, const be_findings *findings)
                                     .stop_count = BE_COUNT(quarters)}};
         add_tracks(figure, &chart, &tracks, timing);
         const be_caption caption = be_caption_of(
-            figure, be_format(figure->arena, "breakdown-%s", be_timing_names[timing]),
+            figure, be_format(figure->arena, "breakdown-%s", be_timings[timing].name),
             "Where the time of a GPU call goes",
-            be_format(figure->arena,
-                      "Overhead is launching and waiting. The copies are what the other timings "
-                      "leave over, split by their bytes%s.",
-                      figure->run->ceilings.pageable.up_bytes > 0
-                          ? " over the link's bandwidth each way"
-                          : ""));
+            be_format(
+                figure->arena,
+                "Overhead is launching and waiting. The copies are what the other timings "
+                "leave over, split by their bytes%s.",
+                be_ceilings_of(&figure->run->machine, figure->benchmark->device).pageable.up_bytes >
+                        0
+                    ? " over the link's bandwidth each way"
+                    : ""));
         be_add_bar_chart(figure->charts, &caption, &chart);
     }
 }

@@ -26,14 +26,14 @@ static const char *group_of(const drawing *d, const be_track *track)
 {
     const be_entrant *const entrant = track->entrant;
     return track->series
-               ? be_format(d->arena, "%s (%s)", entrant->variant, be_timing_names[entrant->timing])
+               ? be_format(d->arena, "%s (%s)", entrant->variant, be_timings[entrant->timing].name)
                : be_timing_words(d->arena, entrant->timing);
 }
 
 static const char *full_name(const drawing *d, const be_track *track)
 {
     return be_format(d->arena, "%s (%s)", be_track_name(d->arena, d->slice, track),
-                     be_timing_names[track->entrant->timing]);
+                     be_timings[track->entrant->timing].name);
 }
 
 /* A few curves share a panel, and there each has a hue of its own. */
@@ -61,7 +61,7 @@ static void keep_those_shown(drawing *d)
     for (size_t rank = 0; rank < BE_TIMING_COUNT; rank++)
         for (size_t t = 0; t < d->tracks.count; t++) {
             const be_track *const track = &d->tracks.items[t];
-            if (track->entrant->timing == be_timing_order[rank] &&
+            if (track->entrant->timing == be_timing_shown_at(rank) &&
                 be_measure_shows(d->measure, track))
                 *BE_PUSH(d->arena, shown.items, shown.count) = *track;
         }

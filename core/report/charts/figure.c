@@ -66,7 +66,7 @@ const char *be_timing_words(be_arena *arena, be_timing timing)
                                            [BE_TIMING_RESIDENT] = "launch and wait, no copies",
                                            [BE_TIMING_PINNED] = "with copies, pinned memory",
                                            [BE_TIMING_PAGEABLE] = "with copies, plain memory"};
-    return be_format(arena, "%s: %s", be_timing_names[timing], meanings[timing]);
+    return be_format(arena, "%s: %s", be_timings[timing].name, meanings[timing]);
 }
 
 be_pen be_timing_pen(be_timing timing)

@@ -33,7 +33,7 @@ static void add_track(be_arena *arena, be_heat_chart *chart, const be_measure *m
 {
     const char *const title =
         be_format(arena, "%s%s (%s)", track->entrant->variant, track->merged ? " at its best" : "",
-                  be_timing_names[track->entrant->timing]);
+                  be_timings[track->entrant->timing].name);
     be_tile *const row = map_titled(arena, chart, title)->tiles +
                          stop_of(&chart->y, track->series) * chart->x.stop_count;
     for (const be_reading *reading = track->readings;
@@ -65,7 +65,7 @@ void be_draw_heat_maps(const be_figure *figure, const be_slice *slice, const be_
                 be_measure_shows(measure, track))
                 add_track(arena, &chart, measure, track);
         const be_caption caption =
-            be_caption_of(figure, be_format(arena, "heatmap-%s", be_timing_names[timing]),
+            be_caption_of(figure, be_format(arena, "heatmap-%s", be_timings[timing].name),
                           be_at_size(figure, chart.colour.title, slice->size), "Medians.");
         be_add_heat_chart(figure->charts, &caption, &chart);
     }

@@ -46,10 +46,18 @@ static const be_cell *reference_cell(be_arena *arena, const be_measure *measure,
         !be_label_value(arena, like.tuning.label, measure->param))
         return NULL;
     like.tuning.label = be_label_with(arena, like.tuning.label, measure->param, measure->value);
-    const size_t e = be_find_entrant(own->roster, &like);
-    const size_t s =
-        be_find_problem(own->roster, be_label_with(arena, problem, measure->param, measure->value));
-    if (e == BE_ABSENT || s == BE_ABSENT)
+    const be_benchmark *const benchmark = own->benchmark;
+    size_t e = 0;
+    while (e < benchmark->entrant_count &&
+           (benchmark->entrants[e].timing != like.timing ||
+            strcmp(benchmark->entrants[e].variant, like.variant) != 0 ||
+            strcmp(benchmark->entrants[e].tuning.label, like.tuning.label) != 0))
+        e++;
+    const char *const label = be_label_with(arena, problem, measure->param, measure->value);
+    size_t s = 0;
+    while (s < benchmark->problem_count && strcmp(benchmark->problems[s].values.label, label) != 0)
+        s++;
+    if (e == benchmark->entrant_count || s == benchmark->problem_count)
         return NULL;
     const be_sweep *const sweep = measure->findings[s].sweep;
     for (const be_point *point = sweep->points; point < sweep->points + sweep->point_count; point++)

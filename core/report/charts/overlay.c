@@ -59,7 +59,7 @@ static void draw_headlines(const overlay *of)
             const char *const contest = be_headline_title(arena, on->findings);
             be_names_add(arena, &contests, contest);
             add_curve(arena, &chart,
-                      be_format(arena, "%s: %s", be_timing_names[headline->timing], contest),
+                      be_format(arena, "%s: %s", be_timings[headline->timing].name, contest),
                       curve);
         }
     draw(of, "headline", be_format(arena, "%s, on each machine", be_names_list(arena, &contests)),
@@ -81,7 +81,8 @@ static void draw_measure(const overlay *of, be_measure_kind kind)
             for (const be_track *track = tracks.items; track < tracks.items + tracks.count;
                  track++) {
                 const be_entrant *const entrant = track->entrant;
-                if (entrant->timing != be_timing_order[rank] || !be_measure_shows(&measure, track))
+                if (entrant->timing != be_timing_shown_at(rank) ||
+                    !be_measure_shows(&measure, track))
                     continue;
                 be_chart_curve curve = {
                     .name = be_format(arena, "%s on %s", entrant->variant, on->machine->tag),
@@ -110,7 +111,7 @@ static void draw_bars(const overlay *of)
             const be_tracks tracks = be_fastest_tracks(arena, on->findings);
             for (const be_track *track = tracks.items; track < tracks.items + tracks.count;
                  track++) {
-                if (track->entrant->timing != be_timing_order[rank])
+                if (track->entrant->timing != be_timing_shown_at(rank))
                     continue;
                 const be_row row = {.heading = be_timing_words(arena, track->entrant->timing),
                                     .name = be_format(arena, "%s on %s", track->entrant->variant,

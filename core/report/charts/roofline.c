@@ -10,12 +10,13 @@
 enum { ROOF_HUE = BE_BLACK, SIDE_ROOM = 4 };
 
 /* Its ends are set once all the ridges and results are known. */
-static void add_roof(be_arena *arena, be_panel *roofs, const be_run *run, const be_entrant *entrant,
+static void add_roof(be_arena *arena, be_panel *roofs, const be_run *run,
+                     const be_benchmark *benchmark, const be_entrant *entrant,
                      bool double_precision)
 {
-    const be_roof roof = be_roof_of(run, entrant);
+    const be_roof roof = be_roof_of(run, benchmark, entrant);
     const double peak = double_precision ? roof.fp64_flops : roof.fp32_flops;
-    const uint32_t threads = be_threads_of(run, entrant);
+    const uint32_t threads = be_threads_of(&run->machine, entrant);
     const char *const name =
         be_format(arena, "%s: %s, %s",
                   entrant->backend == BE_CUDA ? "GPU"
@@ -68,7 +69,7 @@ void be_draw_roofline(const be_figure *figure, const be_findings *findings)
             be_place(figure->run, sweep, last->point, last->entrant).reach == BE_UNPLACED)
             continue;
         double_precision = point->work.double_precision;
-        add_roof(arena, &panel, figure->run, entrant, double_precision);
+        add_roof(arena, &panel, figure->run, figure->benchmark, entrant, double_precision);
         be_chart_curve mark = {
             .name = be_timed_name(arena, entrant),
             .pen = {.hue = results.curve_count + (results.curve_count >= ROOF_HUE)}};

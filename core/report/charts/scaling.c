@@ -27,7 +27,13 @@ static size_t with_threads(be_arena *arena, const be_sweep *sweep, be_entrant li
 {
     like.tuning.label =
         be_label_with(arena, like.tuning.label, "threads", be_format(arena, "%.0f", threads));
-    return be_find_entrant(sweep->roster, &like);
+    for (size_t e = 0; e < sweep->benchmark->entrant_count; e++) {
+        const be_entrant *const other = &sweep->benchmark->entrants[e];
+        if (other->timing == like.timing && strcmp(other->variant, like.variant) == 0 &&
+            strcmp(other->tuning.label, like.tuning.label) == 0)
+            return e;
+    }
+    return BE_ABSENT;
 }
 
 static be_panel scaling_panel(be_arena *arena, const be_sweep *sweep, const be_scale *x,

@@ -92,7 +92,7 @@ void be_draw_timelines(const be_figure *figure, const be_sweep *sweep)
     const be_benchmark *const benchmark = sweep->benchmark;
     be_names kinds = {0};
     for (size_t rank = 0; rank < BE_TIMING_COUNT; rank++) {
-        const be_timing timing = be_timing_order[rank];
+        const be_timing timing = be_timing_shown_at(rank);
         be_bar_chart chart = {
             .x = {.title = "Time from the start of the call", .quantity = BE_SECONDS}};
         size_t point = sweep->point_count;
@@ -106,7 +106,7 @@ void be_draw_timelines(const be_figure *figure, const be_sweep *sweep)
         if (chart.row_count == 0)
             continue;
         const be_caption caption =
-            be_caption_of(figure, be_format(arena, "timeline-%s", be_timing_names[timing]),
+            be_caption_of(figure, be_format(arena, "timeline-%s", be_timings[timing].name),
                           be_at_size(figure, "Timeline of one call", sweep->points[point].size),
                           "Each variant at its fastest tuning, in an extra call that is not among "
                           "the timed ones.");

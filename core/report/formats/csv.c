@@ -75,7 +75,7 @@ static void put_cell(be_arena *arena, FILE *out, const be_sweep *sweep, size_t p
     put_names(arena, out, sweep, entrant->tuning.label);
     fprintf(out, "%" PRIu64 ",", sweep->points[p].size);
     put_text(out, entrant->variant, ',');
-    fprintf(out, "%s,%s,", be_backend_names[entrant->backend], be_timing_names[entrant->timing]);
+    fprintf(out, "%s,%s,", be_backends[entrant->backend].name, be_timings[entrant->timing].name);
 }
 
 static void put_result(FILE *out, const be_run *run, const be_findings *findings, size_t p,
@@ -103,7 +103,7 @@ static void put_result(FILE *out, const be_run *run, const be_findings *findings
         fputs("0,,,,,,,", out);
     }
     const be_comparison *const comparison = &findings->against_baseline[e];
-    put_text(out, cell->note, ',');
+    put_text(out, cell->cause.text, ',');
     put_text(out, benchmark->cold ? "cold" : "warm", ',');
     put_text(out, !be_cell_verified(cell) ? "" : cell->fits_cache ? "yes" : "no", ',');
     put_text(out, isnan(comparison->speedups[p].ratio.value) ? "" : comparison->baseline, ',');
@@ -131,7 +131,7 @@ void be_write_results(FILE *out, const be_machine_report *reports, size_t count)
 
 static const char *tuning_of(const be_comparison *comparison)
 {
-    return comparison->tuning ? comparison->tuning : "";
+    return comparison->tuning->label;
 }
 
 static void put_comparison(FILE *out, const be_run *run, const be_sweep *sweep,
@@ -142,7 +142,7 @@ static void put_comparison(FILE *out, const be_run *run, const be_sweep *sweep,
         const be_crossover *const crossover = &comparison->crossovers[c];
         put_names(&arena, out, sweep, tuning_of(comparison));
         put_text(out, comparison->variant, ',');
-        put_text(out, be_timing_names[comparison->timing], ',');
+        put_text(out, be_timings[comparison->timing].name, ',');
         put_text(out, comparison->baseline, ',');
         put_text(out, be_verdict_names[crossover->verdict], ',');
         put_size(out, crossover->size.value, ',');
@@ -176,9 +176,10 @@ static void put_crossovers(FILE *out, const be_run *run, const be_findings *find
     for (const be_team *team = teams.items; team < teams.items + teams.count; team++)
         for (size_t h = 0; !be_repeats_baseline(team) && h < team->findings.headline_count; h++) {
             be_comparison headline = team->findings.headlines[h];
-            headline.tuning =
-                be_join(&arena, be_label_without(&arena, tuning_of(&headline), "threads"), " ",
-                        team->label);
+            const be_values tuning = {
+                .label = be_join(&arena, be_label_without(&arena, tuning_of(&headline), "threads"),
+                                 " ", team->label)};
+            headline.tuning = &tuning;
             put_comparison(out, run, findings->sweep, &headline);
         }
     be_arena_free(&arena);

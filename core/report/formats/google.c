@@ -57,7 +57,7 @@ static const char *name_of(be_arena *arena, const be_sweep *sweep, size_t p, siz
         be_join(arena, sweep->problem->values.label, " ", entrant->tuning.label);
     return be_format(arena, "%s/%s/%s/%" PRIu64,
                      be_join(arena, sweep->benchmark->name, "/", params), entrant->variant,
-                     be_timing_names[entrant->timing], sweep->points[p].size);
+                     be_timings[entrant->timing].name, sweep->points[p].size);
 }
 
 static void put_cell(listing *list, const be_sweep *sweep, size_t p, size_t e)
@@ -89,7 +89,8 @@ void be_write_google(FILE *out, const be_run *run, const be_findings *findings)
     fputs("{\"context\": ", out);
     put_json(out, json_pack("{s:s*, s:s*, s:I, s:s*, s:s*}", "date", run->started, "executable",
                             run->command, "num_cpus", (json_int_t)run->machine.threads, "cpu",
-                            run->machine.cpu, "gpu", run->machine.gpu));
+                            run->machine.cpu, "gpu",
+                            run->machine.card_count > 0 ? run->machine.cards[0].name : NULL));
     fputs(",\n\"benchmarks\": [", out);
     listing list = {out, "\n"};
     for (const be_findings *found = findings; found < findings + run->sweep_count; found++)

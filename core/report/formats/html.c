@@ -236,8 +236,9 @@ static void put_hardware(const page *on, const json_t *machine)
 
 static void print_ceilings(FILE *out, const be_run *run)
 {
-    if (run->ceilings.thread.memory_bytes > 0)
-        be_ceilings_print(&run->ceilings, run->machine.threads, out);
+    const be_ceilings ceilings = be_ceilings_of(&run->machine, run->plan.benchmarks->device);
+    if (ceilings.thread.memory_bytes > 0)
+        be_ceilings_print(&ceilings, run->machine.threads, out);
 }
 
 static void put_machine(const page *on)
@@ -245,7 +246,7 @@ static void put_machine(const page *on)
     const be_run *const run = on->report->run;
     put_machine_tag(on);
     fputs("<dl>\n", on->out);
-    json_t *const machine = json_loads(run->machine.details, 0, NULL);
+    json_t *const machine = be_encode(be_machine_fields, &run->machine);
     put_hardware(on, machine);
     json_decref(machine);
     be_names builds = {0};

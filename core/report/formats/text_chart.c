@@ -32,7 +32,7 @@ void be_print_text_chart(FILE *out, const be_findings *findings)
     const size_t step = (rows + MOST_ROWS - 1) / MOST_ROWS;
     const int width = (int)strlen(be_grouped(sweep->points[sweep->point_count - 1].size).text);
     fprintf(out, "  Speedup by size (%s), on a log scale: slower | faster\n",
-            be_timing_names[findings->headlines->timing]);
+            be_timings[findings->headlines->timing].name);
     for (size_t p = 0; p < sweep->point_count; p++) {
         if (!is_drawn(findings, p) || --rows % step != 0)
             continue;

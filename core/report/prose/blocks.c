@@ -78,7 +78,7 @@ be_text_block be_verdict_block(be_arena *arena, const be_sweep_group *group)
     for (size_t h = 0; h < findings->headline_count; h++) {
         const be_comparison *const headline = &findings->headlines[h];
         if (headline->crossover_count > 0)
-            say(arena, &block, be_timing_names[headline->timing],
+            say(arena, &block, be_timings[headline->timing].name,
                 be_verdict_sentence(arena, findings->sweep, headline));
     }
     say(arena, &block, NULL, be_verdict_reasons(arena, group->run, findings));
@@ -96,7 +96,7 @@ be_text_block be_threads_block(be_arena *arena, const be_sweep_group *group)
             continue;
         block.title =
             be_format(arena, "%s (%s), for each thread count",
-                      be_headline_title(arena, &team->findings), be_timing_names[headline->timing]);
+                      be_headline_title(arena, &team->findings), be_timings[headline->timing].name);
         say(arena, &block, team->label, be_verdict_sentence(arena, team->findings.sweep, headline));
     }
     return block;
@@ -113,7 +113,7 @@ be_text_block be_baseline_block(be_arena *arena, const be_sweep_group *group)
     for (size_t t = 0; t < BE_TIMING_COUNT; t++)
         for (size_t e = 0; e < benchmark->entrant_count; e++) {
             const be_comparison *const comparison = &group->findings->against_baseline[e];
-            if (comparison->crossover_count > 0 && comparison->timing == be_timing_order[t])
+            if (comparison->crossover_count > 0 && comparison->timing == be_timing_shown_at(t))
                 say(arena, &block, NULL,
                     be_format(arena, "%s %s.", be_timed_name(arena, &benchmark->entrants[e]),
                               be_verdict_phrase(arena, sweep, comparison)));
@@ -134,8 +134,8 @@ static be_names warnings_of(be_arena *arena, const be_run *run, const be_finding
     if (was_cut_off(run))
         be_names_add(arena, &warnings,
                      "the run was cut off and did not finish: these are its results so far");
-    for (size_t w = 0; w < run->warning_count; w++)
-        be_names_add(arena, &warnings, run->warnings[w]);
+    for (size_t w = 0; w < run->warnings.count; w++)
+        be_names_add(arena, &warnings, run->warnings.items[w]);
     for (size_t s = 0; s < run->sweep_count; s++) {
         for (size_t w = 0; w < findings[s].warning_count; w++)
             be_names_add(arena, &warnings,

@@ -21,8 +21,8 @@ static const char *timings_used(be_arena *arena, const be_run *run)
             used[sweep->benchmark->entrants[e].timing] |= be_has_times(sweep, e);
     const char *text = "";
     for (size_t t = 0; t < BE_TIMING_COUNT; t++)
-        if (used[be_timing_order[t]])
-            text = be_format(arena, "%s%s", text, timing_sentences[be_timing_order[t]]);
+        if (used[be_timing_shown_at(t)])
+            text = be_format(arena, "%s%s", text, timing_sentences[be_timing_shown_at(t)]);
     return text;
 }
 

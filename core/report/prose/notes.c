@@ -47,20 +47,21 @@ typedef struct causes {
 
 static void file_under_cause(be_arena *arena, causes *all, const be_cell *cell, place where)
 {
-    if (!cell->seen || (cell->status == BE_STATUS_OK && !cell->note[0]))
+    if (!cell->seen || (cell->status == BE_STATUS_OK && !cell->cause.text[0]))
         return;
     /* A remark's numbers are its point, so those are not merged. */
-    const uint64_t gist = cell->status == BE_STATUS_OK ? be_hash_text(BE_HASH_START, cell->note)
-                                                       : gist_of(cell->note);
+    const uint64_t gist = cell->status == BE_STATUS_OK
+                              ? be_hash_text(BE_HASH_START, cell->cause.text)
+                              : gist_of(cell->cause.text);
     size_t at = 0;
     while (at < all->count &&
            (all->items[at].gist != gist || all->items[at].note.status != cell->status))
         at++;
     if (at == all->count)
         *BE_PUSH(arena, all->items, all->count) =
-            (cause){.note = {.status = cell->status, .text = cell->note}, .gist = gist};
+            (cause){.note = {.status = cell->status, .text = cell->cause.text}, .gist = gist};
     cause *const found = &all->items[at];
-    found->note.varies |= strcmp(found->note.text, cell->note) != 0;
+    found->note.varies |= strcmp(found->note.text, cell->cause.text) != 0;
     *BE_PUSH(arena, found->places, found->place_count) = where;
 }
 
@@ -90,14 +91,14 @@ static const char *extent_words(be_arena *arena, const place *places, size_t cou
     const be_benchmark *const benchmark = places->sweep->benchmark;
     be_names timings = {0}, tunings = {0}, problems = {0}, all_timings = {0}, all_tunings = {0};
     for (const place *at = places; at < places + count; at++) {
-        be_names_add(arena, &timings, be_timing_names[at->entrant->timing]);
+        be_names_add(arena, &timings, be_timings[at->entrant->timing].name);
         be_names_add(arena, &tunings, at->entrant->tuning.label);
         be_names_add(arena, &problems, at->sweep->problem->values.label);
     }
     for (size_t e = 0; e < benchmark->entrant_count; e++) {
         const be_entrant *const entrant = &benchmark->entrants[e];
         if (strcmp(entrant->variant, places->entrant->variant) == 0) {
-            be_names_add(arena, &all_timings, be_timing_names[entrant->timing]);
+            be_names_add(arena, &all_timings, be_timings[entrant->timing].name);
             be_names_add(arena, &all_tunings, entrant->tuning.label);
         }
     }

@@ -116,7 +116,7 @@ be_names be_placement_lines(be_arena *arena, const be_run *run, const be_finding
     be_names lines = {0};
     for (size_t rank = 0; rank < BE_TIMING_COUNT; rank++)
         for (size_t f = 0; f < families.count; f++)
-            if (best[f].reading && best[f].timing == be_timing_order[rank])
+            if (best[f].reading && best[f].timing == be_timing_shown_at(rank))
                 be_names_add(arena, &lines, placement_line(arena, run, best[f].reading, count > 1));
     return lines;
 }
@@ -211,7 +211,7 @@ const char *be_verdict_reasons(be_arena *arena, const be_run *run, const be_find
         return NULL;
 
     const char *text =
-        be_format(arena, "With %s memory the GPU %s", be_timing_names[headline->timing],
+        be_format(arena, "With %s memory the GPU %s", be_timings[headline->timing].name,
                   outcome_words(arena, sweep, headline));
     const char *const size = be_size_words(arena, sweep->benchmark, sweep->points[point].size);
     const be_placement placed = be_place(run, sweep, point, speedup->contender);

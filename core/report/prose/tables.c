@@ -74,7 +74,7 @@ static be_table_cell *add_column(be_arena *arena, be_table *table, be_timing tim
                                  const char *heading)
 {
     be_table_column *const column = BE_PUSH(arena, table->columns, table->column_count);
-    *column = (be_table_column){be_timing_names[timing], heading,
+    *column = (be_table_column){be_timings[timing].name, heading,
                                 BE_NEW(arena, be_table_cell, table->row_count)};
     return column->cells;
 }
@@ -98,7 +98,7 @@ static be_table entrants_across(be_arena *arena, const be_findings *findings, si
     for (size_t t = 0; t < BE_TIMING_COUNT; t++)
         for (size_t e = 0; e < benchmark->entrant_count; e++) {
             const be_entrant *const entrant = &benchmark->entrants[e];
-            if (entrant->timing != be_timing_order[t] || !has_times_anywhere(findings, count, e))
+            if (entrant->timing != be_timing_shown_at(t) || !has_times_anywhere(findings, count, e))
                 continue;
             be_table_cell *cell =
                 add_column(arena, &table, entrant->timing, be_tuned_name(arena, entrant));
@@ -127,9 +127,9 @@ static be_table entrants_down(be_arena *arena, const be_findings *findings, mark
     for (size_t t = 0; t < BE_TIMING_COUNT; t++) {
         be_table_cell *cells = NULL;
         for (size_t e = 0; e < benchmark->entrant_count; e++) {
-            if (benchmark->entrants[e].timing != be_timing_order[t] || !be_has_times(sweep, e))
+            if (benchmark->entrants[e].timing != be_timing_shown_at(t) || !be_has_times(sweep, e))
                 continue;
-            cells = cells ? cells : add_column(arena, &table, be_timing_order[t], NULL);
+            cells = cells ? cells : add_column(arena, &table, be_timing_shown_at(t), NULL);
             cells[rows[e]] = time_cell(arena, findings, 0, e, true, used);
         }
     }
@@ -194,7 +194,7 @@ be_table be_headline_table(be_arena *arena, const be_findings *findings, size_t 
         for (size_t s = 0, row = 0; s < count; row += findings[s++].sweep->point_count)
             for (size_t h = 0; h < findings[s].headline_count; h++) {
                 const be_comparison *const headline = &findings[s].headlines[h];
-                if (headline->timing != be_timing_order[t] || headline->crossover_count == 0)
+                if (headline->timing != be_timing_shown_at(t) || headline->crossover_count == 0)
                     continue;
                 cells = cells ? cells : add_column(arena, &table, headline->timing, NULL);
                 for (size_t p = 0; p < findings[s].sweep->point_count; p++)

@@ -1,6 +1,6 @@
 /* The parts of the schedule. None keeps any state: each reads its place off the records. */
-#ifndef BE_SCHEDULE_STAGES_H
-#define BE_SCHEDULE_STAGES_H
+#ifndef BE_SCHEDULE_PARTS_H
+#define BE_SCHEDULE_PARTS_H
 
 #include "analysis/pairing.h"
 #include "schedule/schedule.h"

@@ -1,8 +1,6 @@
 /* The most that a machine can do, as measured. Zero stands for "not measured". */
-#ifndef BE_STORE_CEILINGS_H
-#define BE_STORE_CEILINGS_H
-
-struct json_t; /* by name alone, since the CUDA back end includes this too */
+#ifndef BE_MODEL_CEILINGS_H
+#define BE_MODEL_CEILINGS_H
 
 /* One CPU thread, all of them, or the GPU. Rates are per second. */
 typedef struct be_roof {
@@ -25,13 +23,7 @@ typedef struct be_ceilings {
     be_link pinned, pageable;
 } be_ceilings;
 
-/* Flat, as "ceilings" in the first line of results.jsonl; what is zero is left out. */
-struct json_t *be_ceilings_to_json(const be_ceilings *ceilings);
-
 /* Takes the higher rate and the shorter time of each. */
 void be_ceilings_merge(be_ceilings *into, const be_ceilings *other);
-
-/* Sets those that `json` has. */
-void be_ceilings_update(be_ceilings *ceilings, const struct json_t *json);
 
 #endif

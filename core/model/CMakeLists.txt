@@ -1,0 +1,2 @@
+add_library(be_model STATIC backend.c ceilings.c conditions.c machine.c measurement.c plan.c timing.c values.c)
+target_link_libraries(be_model PUBLIC be_base)

@@ -1,0 +1,14 @@
+#include "model/backend.h"
+
+const be_backend_info be_backends[BE_BACKEND_COUNT + 1] = {
+    [BE_SERIAL] = {.name = "serial", .one_thread = true, .starts = "calls"},
+    [BE_OPENMP] = {.name = "openmp", .threaded = true, .starts = "parallel regions"},
+    [BE_CUDA] = {.name = "cuda", .on_gpu = true, .starts = "launches"}};
+
+int be_backend_named(const char *name)
+{
+    for (int backend = 0; backend < BE_BACKEND_COUNT; backend++)
+        if (strcmp(be_backends[backend].name, name) == 0)
+            return backend;
+    return -1;
+}

@@ -1,0 +1,23 @@
+/* What each back end of plugin.h can do. Ask its row, and avoid testing for one by name. */
+#ifndef BE_MODEL_BACKEND_H
+#define BE_MODEL_BACKEND_H
+
+#include <breakeven/plugin.h>
+
+enum { BE_BACKEND_COUNT = BE_CUDA + 1 };
+
+typedef struct be_backend_info {
+    const char *name;
+    bool on_gpu;        /* needs a GPU, has the GPU's timings, and counts for the GPU's side */
+    bool threaded;      /* works on several CPU threads, and so follows the `threads` key */
+    bool one_thread;    /* is held to one CPU thread, whatever `threads` says */
+    const char *starts; /* what it pays to begin its work, in the plural */
+} be_backend_info;
+
+/* Ends with a NULL name. */
+extern const be_backend_info be_backends[BE_BACKEND_COUNT + 1];
+
+/* -1 if there is none of that name. */
+int be_backend_named(const char *name);
+
+#endif

@@ -1,0 +1,75 @@
+#include "model/machine.h"
+
+const be_field be_card_fields[] = {
+    BE_FIELD(be_card, name, "name"),
+    BE_FIELD(be_card, capability, "capability"),
+    BE_FIELD(be_card, multiprocessors, "multiprocessors"),
+    BE_FIELD(be_card, memory, "memory", .whole = true),
+    BE_FIELD(be_card, cache, "cache", .whole = true),
+    BE_FIELD(be_card, driver, "driver"),
+    BE_FIELD(be_card, driver_cuda, "driver_cuda"),
+    BE_FIELD(be_card, runtime_cuda, "runtime_cuda"),
+    BE_FIELD(be_card, link, "link", .optional = true),
+    BE_FIELD(be_card, device, "device"),
+    BE_FIELD(be_card, ceilings, "ceilings", .fields = be_ceilings_fields, .optional = true),
+    {0}};
+
+static const be_field missing_fields[] = {
+    BE_FIELD(be_missing_card, device, "device"), BE_FIELD(be_missing_card, why, "why"), {0}};
+
+const be_field be_machine_fields[] = {
+    BE_FIELD(be_machine, cpu, "cpu"),
+    BE_FIELD(be_machine, cpus, "cpus"),
+    BE_FIELD(be_machine, threads, "threads"),
+    BE_FIELD(be_machine, cache, "cache", .whole = true),
+    BE_FIELD(be_machine, memory, "memory", .whole = true),
+    BE_FIELD(be_machine, system, "system"),
+    BE_FIELD(be_machine, openmp, "openmp", .codec = &be_values_codec),
+    BE_FIELD(be_machine, programs, "programs", .codec = &be_values_codec, .optional = true),
+    BE_LIST(be_machine, cards, card_count, "gpus", .fields = be_card_fields),
+    BE_LIST(be_machine, missing, missing_count, "missing_gpus", .fields = missing_fields,
+            .optional = true),
+    BE_FIELD(be_machine, no_gpu, "no_gpu", .optional = true),
+    {0}};
+
+const be_card *be_card_of(const be_machine *machine, uint32_t device)
+{
+    for (size_t i = 0; i < machine->card_count; i++)
+        if (machine->cards[i].device == device)
+            return &machine->cards[i];
+    return NULL;
+}
+
+bool be_asked_for_card(const be_machine *machine, uint32_t device)
+{
+    for (size_t i = 0; i < machine->missing_count; i++)
+        if (machine->missing[i].device == device)
+            return true;
+    return machine->no_gpu || be_card_of(machine, device);
+}
+
+const char *be_why_no_card(const be_machine *machine, uint32_t device)
+{
+    if (be_card_of(machine, device))
+        return NULL;
+    for (size_t i = 0; i < machine->missing_count; i++)
+        if (machine->missing[i].device == device)
+            return machine->missing[i].why;
+    return machine->no_gpu ? machine->no_gpu : "no GPU";
+}
+
+be_ceilings be_ceilings_of(const be_machine *machine, uint32_t device)
+{
+    const be_card *const card = be_card_of(machine, device);
+    be_ceilings ceilings = card ? card->ceilings : (be_ceilings){0};
+    ceilings.thread = machine->ceilings.thread;
+    ceilings.team = machine->ceilings.team;
+    return ceilings;
+}
+
+uint32_t be_threads_of(const be_machine *machine, const be_entrant *entrant)
+{
+    if (be_backends[entrant->backend].one_thread)
+        return 1;
+    return entrant->threads > 0 ? entrant->threads : machine->threads;
+}

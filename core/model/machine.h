@@ -1,0 +1,59 @@
+/* The machine that a run was measured on. docs/results.md describes the stored fields. */
+#ifndef BE_MODEL_MACHINE_H
+#define BE_MODEL_MACHINE_H
+
+#include "model/ceilings.h"
+#include "model/plan.h"
+
+/* One GPU. Amounts of memory are in bytes. */
+typedef struct be_card {
+    uint32_t device; /* its number in CUDA, which a benchmark's `device` names */
+    const char *name, *capability;
+    uint32_t multiprocessors;
+    double memory, cache;
+    const char *driver, *driver_cuda, *runtime_cuda;
+    const char *link;     /* "PCIe 5.0 x16", or NULL */
+    be_ceilings ceilings; /* only the GPU's own are set */
+} be_card;
+
+/* A GPU that the plan wanted, and that could not be used. */
+typedef struct be_missing_card {
+    uint32_t device;
+    const char *why;
+} be_missing_card;
+
+typedef struct be_machine {
+    const char *cpu, *system;
+    uint32_t cpus;    /* those that the run could use */
+    uint32_t threads; /* what a threaded variant gets by default */
+    double cache;     /* the last level, in bytes; 0 if unknown */
+    double memory;
+    be_values openmp;   /* the workers' OMP_ and GOMP_ variables */
+    be_values programs; /* the files of the worker and of the back end that it loads */
+    be_card *cards;
+    size_t card_count;
+    be_missing_card *missing;
+    size_t missing_count;
+    const char *no_gpu; /* why there is no card at all; NULL if there is one, or none was wanted */
+    be_ceilings ceilings; /* only the CPU's count here: see be_ceilings_of */
+    const char *tag;      /* "A", in a report on several machines; otherwise NULL */
+} be_machine;
+
+extern const be_field be_machine_fields[], be_card_fields[], be_ceilings_fields[];
+
+/* NULL if that GPU was not used. */
+const be_card *be_card_of(const be_machine *machine, uint32_t device);
+
+/* Whether the run found out if that GPU can be used. */
+bool be_asked_for_card(const be_machine *machine, uint32_t device);
+
+/* NULL if that GPU can be used. */
+const char *be_why_no_card(const be_machine *machine, uint32_t device);
+
+/* The CPU's ceilings, with those of this GPU if it has any. */
+be_ceilings be_ceilings_of(const be_machine *machine, uint32_t device);
+
+/* The CPU threads that an entrant gets there. */
+uint32_t be_threads_of(const be_machine *machine, const be_entrant *entrant);
+
+#endif

@@ -1,0 +1,88 @@
+#include "model/measurement.h"
+
+#include "base/json.h"
+#include "base/numbers.h"
+
+const char *const be_status_names[] = {"ok", "wrong", "error", "timeout", "skipped", NULL};
+const char *const be_check_names[] = {"none", "reference", "plugin", NULL};
+const char *const be_cause_names[] = {"unstated", "unavailable", "unsupported", "no-gpu",
+                                      "too-slow", "no-memory",   "declined",    "mismatch",
+                                      "reported", "crash",       "hang",        NULL};
+
+static json_t *encode_span(const void *member)
+{
+    const be_span *const span = member;
+    return json_pack("[o s f f]", be_json_text(span->label), span->lane,
+                     be_significant(span->start, BE_MEASURED_DIGITS),
+                     be_significant(span->end, BE_MEASURED_DIGITS));
+}
+
+static bool decode_span(be_arena *arena, const json_t *json, void *member)
+{
+    const char *const label = json_string_value(json_array_get(json, 0));
+    const char *const lane = json_string_value(json_array_get(json, 1));
+    if (!label || !lane || !json_is_number(json_array_get(json, 3)))
+        return false;
+    *(be_span *)member = (be_span){be_strdup(arena, label), be_strdup(arena, lane),
+                                   json_number_value(json_array_get(json, 2)),
+                                   json_number_value(json_array_get(json, 3))};
+    return true;
+}
+
+static const be_codec span_codec = {encode_span, decode_span};
+
+/* Amounts are whole numbers, so that the rounding of measured times leaves them alone. */
+static const be_field work_fields[] = {
+    BE_FIELD(be_workload, elements, "elements", .whole = true),
+    BE_FIELD(be_workload, bytes, "bytes", .whole = true),
+    BE_FIELD(be_workload, flops, "flops", .whole = true),
+    BE_FIELD(be_workload, upload_bytes, "upload", .whole = true),
+    BE_FIELD(be_workload, download_bytes, "download", .whole = true),
+    BE_FIELD(be_workload, working_set, "working_set", .whole = true),
+    BE_FIELD(be_workload, double_precision, "f64", .optional = true),
+    {0}};
+
+static const be_field status_fields[] = {
+    BE_FIELD(be_record, status, "status", BE_WORDS(be_status_names)),
+    BE_FIELD(be_record, cause.text, "note", .optional = true),
+    BE_FIELD(be_record, cause.kind, "cause", BE_WORDS(be_cause_names), .optional = true),
+    {0}};
+
+/* Times are rounded as they will be stored. A sample lies between a femtosecond and thirty years,
+ * so that no ratio of two overflows. */
+static const be_field time_fields[] = {
+    BE_LIST(be_record, samples, sample_count, "samples", .digits = BE_MEASURED_DIGITS,
+            .least = 1e-15, .most = 1e9),
+    BE_FIELD(be_record, batch, "batch"),
+    BE_FIELD(be_record, check, "check", BE_WORDS(be_check_names)),
+    BE_FIELD(be_record, work, "work", .fields = work_fields),
+    BE_FIELD(be_record, fits_cache, "fits_cache"),
+    BE_FIELD(be_record, spent, "spent", .digits = BE_MEASURED_DIGITS),
+    BE_FIELD(be_record, elapsed, "elapsed", .digits = BE_MEASURED_DIGITS),
+    BE_FIELD(be_record, pinned_bytes, "pinned_bytes", .optional = true),
+    BE_FIELD(be_record, gpu_mhz, "gpu_mhz", .whole = true, .optional = true),
+    BE_LIST(be_record, spans, span_count, "spans", .codec = &span_codec, .optional = true),
+    {0}};
+
+json_t *be_outcome_to_json(const be_record *record)
+{
+    json_t *const json = be_encode(status_fields, record);
+    if (record->status == BE_STATUS_OK)
+        json_object_update_new(json, be_encode(time_fields, record));
+    return json;
+}
+
+bool be_outcome_from_json(be_arena *arena, const json_t *json, be_record *record, be_error *error)
+{
+    record->cause = (be_cause){.text = ""};
+    if (!be_decode(arena, status_fields, json, record, error))
+        return false;
+    if (record->status != BE_STATUS_OK)
+        return true;
+    if (!be_decode(arena, time_fields, json, record, error))
+        return false;
+    if (record->sample_count == 0)
+        return be_error_set(error, "\"samples\" is empty");
+    return record->check != BE_CHECK_NONE ||
+           be_error_set(error, "a time that no check vouches for");
+}

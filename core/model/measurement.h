@@ -1,0 +1,85 @@
+/* What one visit found out about one entrant. docs/results.md describes the stored fields. */
+#ifndef BE_MODEL_MEASUREMENT_H
+#define BE_MODEL_MEASUREMENT_H
+
+#include "base/schema.h"
+
+enum { BE_PILOT = 0 }; /* the pass that only learns the costs; the others count from 1 */
+
+typedef enum be_status {
+    BE_STATUS_OK,
+    BE_STATUS_WRONG,
+    BE_STATUS_ERROR,
+    BE_STATUS_TIMEOUT,
+    BE_STATUS_SKIPPED
+} be_status;
+
+/* What vouched for a result. */
+typedef enum be_check { BE_CHECK_NONE, BE_CHECK_REFERENCE, BE_CHECK_PLUGIN } be_check;
+
+typedef enum be_cause_kind {
+    BE_CAUSE_UNSTATED,    /* a remark, or any cause in a run that stored no kinds */
+    BE_CAUSE_UNAVAILABLE, /* the build cannot run the variant */
+    BE_CAUSE_UNSUPPORTED, /* an extension does not handle these values */
+    BE_CAUSE_NO_GPU,
+    BE_CAUSE_TOO_SLOW, /* predicted from the smaller sizes */
+    BE_CAUSE_NO_MEMORY,
+    BE_CAUSE_DECLINED, /* by the plugin */
+    BE_CAUSE_MISMATCH, /* verification found a fault */
+    BE_CAUSE_REPORTED, /* an error that the plugin, CUDA or the worker reported */
+    BE_CAUSE_CRASH,
+    BE_CAUSE_HANG
+} be_cause_kind;
+
+/* Code goes by the kind. The text is for people alone. */
+typedef struct be_cause {
+    be_cause_kind kind;
+    const char *text; /* "" for none */
+} be_cause;
+
+/* Each is indexed by its enum, and ends with NULL. */
+extern const char *const be_status_names[];
+extern const char *const be_check_names[];
+extern const char *const be_cause_names[];
+
+/* One call at one point. */
+typedef struct be_workload {
+    double elements, bytes, flops;
+    double upload_bytes, download_bytes;
+    double working_set;    /* bytes in all buffers */
+    bool double_precision; /* some buffer is f64, so the flops are taken to be too */
+} be_workload;
+
+/* One bar of a timeline, in seconds from the start of the call. */
+typedef struct be_span {
+    const char *label;
+    const char *lane; /* "stream 1", "thread 0" */
+    double start, end;
+} be_span;
+
+/* A line of results.jsonl: what one pass found for one entrant at one point. */
+typedef struct be_record {
+    size_t benchmark, problem, entrant;
+    uint64_t size;
+    uint32_t pass;
+    be_status status;
+    be_cause cause;  /* why it is not ok, or a remark */
+    double *samples; /* seconds a call; only when ok */
+    size_t sample_count;
+    uint32_t batch; /* calls in a sample */
+    be_check check;
+    be_workload work;
+    bool fits_cache;       /* the working set fits the last-level cache of whatever ran it */
+    double spent;          /* seconds in this entrant's calls, untimed ones included */
+    double elapsed;        /* its share of the visit's wall clock, filling and checking included */
+    uint64_t pinned_bytes; /* what the visit needed */
+    double gpu_mhz;        /* the SM clock just afterwards; 0 if unknown */
+    be_span *spans;
+    size_t span_count;
+} be_record;
+
+/* The outcome is all of a record but the fields that say what was measured. */
+json_t *be_outcome_to_json(const be_record *record);
+bool be_outcome_from_json(be_arena *arena, const json_t *json, be_record *record, be_error *error);
+
+#endif

@@ -1,0 +1,38 @@
+#include "model/plan.h"
+
+const char *const be_param_kind_names[] = {"integer", "real", "choice", "path", NULL};
+const char *const be_rate_names[] = {"elements", "bytes", "flops", NULL};
+const char *const be_chart_format_names[] = {"png", "svg", "pdf", NULL};
+
+bool be_uses_gpu(const be_benchmark *benchmark)
+{
+    for (size_t e = 0; e < benchmark->entrant_count; e++)
+        if (be_entrant_on_gpu(&benchmark->entrants[e]))
+            return true;
+    return false;
+}
+
+bool be_same_code(const be_entrant *a, const be_entrant *b)
+{
+    return strcmp(a->variant, b->variant) == 0 && a->threads == b->threads &&
+           be_same_values(&a->tuning, &b->tuning);
+}
+
+size_t be_entrant_under(const be_benchmark *benchmark, size_t entrant, be_timing timing)
+{
+    /* The timings of one variant and tuning stand next to each other. */
+    const size_t first = entrant < BE_TIMING_COUNT ? 0 : entrant - BE_TIMING_COUNT;
+    for (size_t e = first; e < benchmark->entrant_count && e < entrant + BE_TIMING_COUNT; e++)
+        if (benchmark->entrants[e].timing == timing &&
+            be_same_code(&benchmark->entrants[e], &benchmark->entrants[entrant]))
+            return e;
+    return BE_ABSENT;
+}
+
+const be_value *be_file_of_size(const be_benchmark *benchmark, uint64_t size)
+{
+    for (size_t i = 0; i < benchmark->size_count; i++)
+        if (benchmark->sizes[i].file.name && benchmark->sizes[i].size == size)
+            return &benchmark->sizes[i].file;
+    return NULL;
+}

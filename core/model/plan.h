@@ -1,0 +1,127 @@
+/* What a run is to measure: a config with every default and list resolved. */
+#ifndef BE_MODEL_PLAN_H
+#define BE_MODEL_PLAN_H
+
+#include "model/backend.h"
+#include "model/timing.h"
+#include "model/values.h"
+
+/* One combination of the parameters that belong to the problem. */
+typedef struct be_problem {
+    be_values values;
+    const char **unsupported; /* per entrant: why its extension cannot run this, or NULL */
+} be_problem;
+
+/* One curve: a variant with one tuning, under one timing. */
+typedef struct be_entrant {
+    const char *variant;
+    size_t plugin; /* index into be_benchmark.plugins */
+    be_backend backend;
+    be_timing timing;
+    be_values tuning;        /* its BE_PER_VARIANT parameters, and BE_THREADS if that is swept */
+    uint32_t threads;        /* 0 for the machine's default: see be_threads_of */
+    const char *unavailable; /* why the build cannot run it, or NULL */
+} be_entrant;
+
+typedef struct be_plugin_file {
+    const char *name, *path, *hash;
+    const char *compiler, *flags, *libraries;
+    bool optimised, openmp;
+} be_plugin_file;
+
+typedef struct be_size {
+    uint64_t size; /* with a file, 0 until the plugin has been asked */
+    be_value file; /* the BE_SETS_SIZE parameter; its name is NULL if there is none */
+} be_size;
+
+typedef enum be_chart_format {
+    BE_CHART_PNG = 1,
+    BE_CHART_SVG = 2,
+    BE_CHART_PDF = 4
+} be_chart_format;
+
+enum { BE_SMALLEST_CHART = 2 * 72, BE_LARGEST_CHART = 30 * 72 };
+
+/* The chart.* keys. NULL and 0 stand for the default. */
+typedef struct be_chart_options {
+    uint32_t formats;
+    const char *x;           /* "size", "threads" or a parameter */
+    const char *series;      /* "variant", "threads" or a parameter */
+    const char *relative_to; /* a variant, or "name=value": what speedups are set against */
+    const char *font;
+    double width, height; /* in points, 72 to the inch */
+} be_chart_options;
+
+/* A variant under one timing, with all its tunings. */
+typedef struct be_party {
+    const char *variant;
+    be_timing timing;
+} be_party;
+
+/* A line of the `expect` key. */
+typedef struct be_expectation {
+    be_party winner, loser;
+    uint64_t from; /* the least size that it covers */
+} be_expectation;
+
+typedef struct be_benchmark {
+    const char *name, *title;
+    const char *size_name; /* "keys" */
+    be_rate rate;
+    be_plugin_file *plugins; /* the workload, then the extensions in use */
+    size_t plugin_count;
+    be_size *sizes; /* in the config's order, none twice */
+    size_t size_count;
+    be_problem *problems;
+    size_t problem_count;
+    be_entrant *entrants; /* by variant in the config's order, then tuning, then timing */
+    size_t entrant_count;
+    be_values defaults;   /* of the parameters that the config sets, where they have one */
+    const char *baseline; /* a variant */
+    const char *headline_variant, *headline_against; /* NULL: best GPU against best CPU */
+    uint32_t passes, device;
+    uint64_t seed;
+    double max_time, timeout; /* seconds: for one cell over all passes; for one call */
+    double pause;             /* seconds between passes */
+    double tolerance;         /* 0 for the plugin's */
+    bool cold, refine;
+    be_chart_options chart;
+    be_expectation *expectations;
+    size_t expectation_count;
+} be_benchmark;
+
+typedef struct be_plan {
+    const char *config; /* its path, as the user gave it */
+    be_benchmark *benchmarks;
+    size_t benchmark_count;
+
+    /* These come from the command line, and are not stored. */
+    bool sizes_overridden;
+    const char **shown; /* the only variants that a report is to show; none for all */
+    size_t shown_count;
+} be_plan;
+
+/* Each is indexed by its enum, and ends with NULL. */
+extern const char *const be_param_kind_names[];
+extern const char *const be_rate_names[];
+extern const char *const be_chart_format_names[]; /* by the position of the format's bit */
+
+#define BE_ABSENT SIZE_MAX
+
+static inline bool be_entrant_on_gpu(const be_entrant *entrant)
+{
+    return be_backends[entrant->backend].on_gpu;
+}
+
+bool be_uses_gpu(const be_benchmark *benchmark);
+
+/* Whether two entrants of one benchmark differ at most in their timing. */
+bool be_same_code(const be_entrant *a, const be_entrant *b);
+
+/* The entrant with the same variant and tuning under another timing, or BE_ABSENT. */
+size_t be_entrant_under(const be_benchmark *benchmark, size_t entrant, be_timing timing);
+
+/* The file that sets this size, or NULL. */
+const be_value *be_file_of_size(const be_benchmark *benchmark, uint64_t size);
+
+#endif

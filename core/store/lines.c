@@ -1,0 +1,158 @@
+#include "store/lines.h"
+
+#include "base/json.h"
+#include "plan/plan.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+static const be_field header_fields[] = {
+    BE_FIELD(be_run, version, "version"),
+    BE_FIELD(be_run, started, "started"),
+    BE_FIELD(be_run, command, "command"),
+    BE_FIELD(be_run, machine, "machine", .fields = be_machine_fields),
+    BE_FIELD(be_run, machine.ceilings, "ceilings", .fields = be_ceilings_fields, .optional = true),
+    {0}};
+
+/* What a measurement's line says was measured. */
+typedef struct address {
+    const char *benchmark, *problem, *variant, *tuning, *timing;
+    uint64_t size;
+    uint32_t pass;
+} address;
+
+static const be_field address_fields[] = {
+    BE_FIELD(address, benchmark, "benchmark"),
+    BE_FIELD(address, problem, "problem"),
+    BE_FIELD(address, size, "size", .least = 1, .most = (double)INT64_MAX),
+    BE_FIELD(address, variant, "variant"),
+    BE_FIELD(address, tuning, "tuning"),
+    BE_FIELD(address, timing, "timing"),
+    BE_FIELD(address, pass, "pass"),
+    {0}};
+
+static const be_field judgement_fields[] = {
+    BE_FIELD(be_judgement, benchmark, "benchmark"),
+    BE_FIELD(be_judgement, problem, "problem"),
+    BE_FIELD(be_judgement, expectation, "expect"),
+    BE_FIELD(be_judgement, held, "held"),
+    BE_FIELD(be_judgement, breach, "note", .optional = true),
+    {0}};
+
+static json_t *line_of(const char *type, json_t *fields)
+{
+    json_t *const line = json_pack("{ss}", "type", type);
+    json_object_update_new(line, fields);
+    return line;
+}
+
+/* In format 1, the header's own "ceilings" hold the first GPU's beside the CPU's. */
+json_t *be_header_to_json(const be_run *run)
+{
+    be_run stored = *run;
+    if (run->machine.card_count > 0)
+        stored.machine.ceilings = be_ceilings_of(&run->machine, run->machine.cards[0].device);
+    json_t *const line = line_of("run", json_pack("{si}", "format", BE_RESULTS_FORMAT));
+    json_object_update_new(line, be_encode(header_fields, &stored));
+    json_object_set_new(line, "plan", be_plan_to_json(&run->plan));
+    return line;
+}
+
+bool be_header_from_json(be_run *run, const json_t *json, be_error *error)
+{
+    const uint64_t format = be_count_in(json, "format");
+    if (strcmp(be_text_in(json, "type"), "run") != 0 || format == 0)
+        return be_error_set(error, "this is not a run stored by Breakeven");
+    if (format > BE_RESULTS_FORMAT)
+        return be_error_set(error,
+                            "this run is in format %" PRIu64 ", and Breakeven " BE_VERSION
+                            " reads up to format %d: use a newer release",
+                            format, BE_RESULTS_FORMAT);
+    if (!be_plan_from_json(run->arena, json_object_get(json, "plan"), &run->plan, error) ||
+        !be_decode(run->arena, header_fields, json, run, error))
+        return false;
+    if (run->machine.card_count > 0)
+        run->machine.cards[0].ceilings = run->machine.ceilings;
+    return be_run_begin(run) || be_error_set(error, "the stored plan lists something twice");
+}
+
+json_t *be_record_to_json(const be_plan *plan, const be_record *record)
+{
+    const be_benchmark *const benchmark = &plan->benchmarks[record->benchmark];
+    const be_entrant *const entrant = &benchmark->entrants[record->entrant];
+    const address at = {.benchmark = benchmark->name,
+                        .problem = benchmark->problems[record->problem].values.label,
+                        .size = record->size,
+                        .variant = entrant->variant,
+                        .tuning = entrant->tuning.label,
+                        .timing = be_timings[entrant->timing].name,
+                        .pass = record->pass};
+    json_t *const line = line_of("measurement", be_encode(address_fields, &at));
+    json_object_update_new(line, be_outcome_to_json(record));
+    return line;
+}
+
+bool be_record_from_json(be_arena *arena, const be_run *run, const json_t *json, be_record *record,
+                         be_error *error)
+{
+    address at = {0};
+    if (!be_decode(arena, address_fields, json, &at, error))
+        return false;
+    const be_sweep *const sweep = be_run_find(run, at.benchmark, at.problem);
+    if (!sweep)
+        return be_error_set(error, "the benchmark or its parameters are not in the run's plan");
+    *record =
+        (be_record){.benchmark = sweep->benchmark_index,
+                    .problem = sweep->problem_index,
+                    .entrant = be_run_find_entrant(run, sweep, at.variant, at.tuning, at.timing),
+                    .size = at.size,
+                    .pass = at.pass};
+    if (record->entrant == BE_ABSENT)
+        return be_error_set(error,
+                            "the variant, its tuning or its timing is not in the run's plan");
+    if (at.pass > sweep->benchmark->passes)
+        return be_error_set(error, "the pass is not in the run's plan");
+    return be_outcome_from_json(arena, json, record, error);
+}
+
+json_t *be_judgement_to_json(const be_judgement *judgement)
+{
+    return line_of("expect", be_encode(judgement_fields, judgement));
+}
+
+static bool take_record(be_run *run, const json_t *line, be_error *error)
+{
+    be_arena scratch = {0};
+    be_record record;
+    const bool sound = be_record_from_json(&scratch, run, line, &record, error);
+    if (sound)
+        be_run_add(run, &record);
+    be_arena_free(&scratch);
+    return sound;
+}
+
+static void take_profile(be_run *run, const json_t *line)
+{
+    char *const text = json_dumps(line, JSON_COMPACT | JSON_REAL_PRECISION(BE_MEASURED_DIGITS));
+    if (text)
+        *BE_PUSH(run->arena, run->profiles, run->profile_count) = be_strdup(run->arena, text);
+    free(text);
+}
+
+/* Lines of other types are passed over, so that a later release can add some. */
+bool be_run_take_line(be_run *run, const json_t *line, be_error *error)
+{
+    const char *const type = be_text_in(line, "type");
+    if (strcmp(type, "measurement") == 0)
+        return take_record(run, line, error);
+    if (strcmp(type, "expect") == 0)
+        return be_decode(run->arena, judgement_fields, line,
+                         BE_PUSH(run->arena, run->judgements, run->judgement_count), error);
+    if (strcmp(type, "warning") == 0)
+        be_names_add(run->arena, &run->warnings, be_text_in(line, "text"));
+    if (strcmp(type, "profile") == 0)
+        take_profile(run, line);
+    if (strcmp(type, "end") == 0)
+        run->finished = true;
+    return true;
+}

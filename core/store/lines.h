@@ -1,0 +1,23 @@
+/* The lines of results.jsonl as JSON. docs/results.md describes the fields. */
+#ifndef BE_STORE_LINES_H
+#define BE_STORE_LINES_H
+
+#include "store/run.h"
+
+enum { BE_RESULTS_FORMAT = 1 };
+
+/* The first line: the plan, the machine, and how the run was started. */
+json_t *be_header_to_json(const be_run *run);
+bool be_header_from_json(be_run *run, const json_t *json, be_error *error);
+
+json_t *be_record_to_json(const be_plan *plan, const be_record *record);
+bool be_record_from_json(be_arena *arena, const be_run *run, const json_t *json, be_record *record,
+                         be_error *error);
+
+json_t *be_judgement_to_json(const be_judgement *judgement);
+
+/* Adds any line but the first to the run. The writer and the reader both go through this, so a run
+ * holds the very same numbers whether it was just measured or read back. */
+bool be_run_take_line(be_run *run, const json_t *line, be_error *error);
+
+#endif
