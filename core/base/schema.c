@@ -22,6 +22,8 @@ static json_t *encode_value(const be_field *field, const void *value)
 {
     if (field->codec)
         return field->codec->encode(value);
+    if (field->words && field->type == BE_FIELD_BOOL)
+        return json_string(word_at(field, *(const bool *)value));
     if (field->words)
         return json_string(word_at(field, *(const uint32_t *)value));
     switch (field->type) {
@@ -71,13 +73,16 @@ json_t *be_encode(const be_field *fields, const void *object)
 
 /* A word that we do not know is left alone where the field is optional, since a later release may
  * know more of them. */
-static bool decode_word(const be_field *field, const char *word, uint32_t *value)
+static bool decode_word(const be_field *field, const char *word, void *value)
 {
     for (uint32_t i = 0; word && word_at(field, i); i++) {
-        if (strcmp(word_at(field, i), word) == 0) {
-            *value = i;
-            return true;
-        }
+        if (strcmp(word_at(field, i), word) != 0)
+            continue;
+        if (field->type == BE_FIELD_BOOL)
+            *(bool *)value = i != 0;
+        else
+            *(uint32_t *)value = i;
+        return true;
     }
     return word && field->optional;
 }

@@ -42,7 +42,7 @@ typedef struct be_field {
     bool whole;         /* a double that is stored as an integer */
     int digits;         /* a double that is stored with so many significant digits */
     double least, most; /* the numbers allowed; a `most` of 0 allows any */
-    const void *words;  /* for an enum that is stored as a word: see BE_WORDS */
+    const void *words;  /* for an enum or bool that is stored as a word: see BE_WORDS */
     size_t word_size;
     const struct be_field *fields; /* a struct needs one of these two */
     const be_codec *codec;

@@ -121,11 +121,8 @@ static const char *sizes_for(const drafter *self, be_case_kind kind)
 {
     const be_plugin_spec *const workload = self->family.members[0];
     const char *const ours = kind == BE_CASE_SIZES ? MANY_SIZES : FEW_SIZES;
-    const be_setting theirs = be_spec_sizes(self->arena, workload);
-    be_integers sizes;
-    be_error none;
-    return be_setting_between(self->arena, &theirs, 1, INT64_MAX, &sizes, &none)
-               ? be_format(self->arena, "%s, %" PRId64, ours, sizes.items[0])
+    return workload->default_sizes.count > 0
+               ? be_format(self->arena, "%s, %" PRId64, ours, workload->default_sizes.items[0])
                : ours;
 }
 

@@ -2,6 +2,7 @@
 #ifndef BE_CHECK_AGENDA_H
 #define BE_CHECK_AGENDA_H
 
+#include "plan/plan.h"
 #include "plan/spec.h"
 
 typedef enum be_case_kind {

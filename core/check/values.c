@@ -43,11 +43,8 @@ static size_t pick_from(const be_range *range, const be_param_spec *param,
 be_words be_values_to_try(be_arena *arena, const be_param_spec *param)
 {
     be_words values = {0};
-    be_axis axis;
-    be_error unused; /* the default was tried when the plugin was loaded */
-    const be_setting fallback = be_param_default(arena, param, ".");
-    if (param->fallback && be_param_values(arena, param, &fallback, &axis, &unused))
-        be_words_add(arena, &values, axis.values[0].text);
+    if (param->default_text)
+        be_words_add(arena, &values, param->default_text);
     for (size_t i = 0; i < param->choices.count; i++)
         be_words_add_new(arena, &values, param->choices.items[i]);
     const int64_t largest = param->per_variant ? INT64_MAX : LARGEST_EDGE;

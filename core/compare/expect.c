@@ -2,16 +2,16 @@
 #include "compare/expect.h"
 
 #include "analysis/pairing.h"
-#include "plan/expect.h"
+#include "model/keys.h"
 #include "report/digits.h"
 #include "report/words.h"
 
-static be_side side_of(be_arena *arena, const be_benchmark *benchmark, be_party party)
+static be_side side_of(be_arena *arena, const be_benchmark *benchmark, be_timed_variant timed)
 {
-    be_side side = {.name = party.variant};
+    be_side side = {.name = timed.variant};
     for (size_t e = 0; e < benchmark->entrant_count; e++)
-        if (benchmark->entrants[e].timing == party.timing &&
-            strcmp(benchmark->entrants[e].variant, party.variant) == 0)
+        if (benchmark->entrants[e].timing == timed.timing &&
+            strcmp(benchmark->entrants[e].variant, timed.variant) == 0)
             *BE_PUSH(arena, side.entrants, side.count) = e;
     return side;
 }

@@ -2,8 +2,8 @@
  * `;`. So this file reads the lines itself, and leaves comments inside values to setting.c. */
 #include "config/document.h"
 
+#include "base/limits.h"
 #include "base/numbers.h"
-#include "config/limits.h"
 
 #include <ctype.h>
 #include <errno.h>

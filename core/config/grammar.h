@@ -3,7 +3,7 @@
 #ifndef BE_CONFIG_GRAMMAR_H
 #define BE_CONFIG_GRAMMAR_H
 
-#include "base/arena.h"
+#include "base/names.h"
 
 #include <stdint.h>
 
@@ -25,11 +25,11 @@ typedef struct be_ranges {
 typedef struct be_integers {
     int64_t *items; /* in the order given, none twice */
     size_t count;
-    size_t given;    /* repeats too */
-    uint16_t *slots; /* a hash table of positions in `items`, counted from 1 */
+    size_t given;  /* repeats too */
+    be_names seen; /* the same values as text, to find repeats quickly */
 } be_integers;
 
-/* False if the value is there already. For BE_MAX_LIST values at most. */
+/* False if the value is there already. */
 bool be_integers_add(be_arena *arena, be_integers *values, int64_t value);
 
 /* Appends a list of ranges. `128,256` is two numbers only if 128256 exceeds `ceiling`. */
@@ -51,9 +51,5 @@ bool be_parse_real(be_arena *arena, const char *text, double *value, be_error *e
 
 /* The shortest usual spelling that reads back as the same number. */
 const char *be_real_text(be_arena *arena, double value);
-
-/* `250ms`, `1.5 s`, `2min`. Only zero needs no unit. */
-bool be_parse_duration(be_arena *arena, const char *text, bool may_be_zero, double *seconds,
-                       be_error *error);
 
 #endif

@@ -1,10 +1,9 @@
 #include "config/grammar.h"
 
+#include "base/limits.h"
 #include "base/numbers.h"
-#include "config/limits.h"
 #include "config/text.h"
 
-#include <breakeven/plugin.h>
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -243,18 +242,8 @@ static bool advance(const be_range *range, int64_t *value)
 
 bool be_integers_add(be_arena *arena, be_integers *values, int64_t value)
 {
-    enum { SLOTS = BE_MAX_LIST * 3 / 2 };
-    if (values->count == 1 && !values->slots) { /* most lists never get this far */
-        values->slots = BE_NEW(arena, uint16_t, SLOTS);
-        values->slots[be_random(0, (uint64_t)values->items[0]) % SLOTS] = 1;
-    }
-    if (values->slots) {
-        size_t at = be_random(0, (uint64_t)value) % SLOTS;
-        for (; values->slots[at]; at = (at + 1) % SLOTS)
-            if (values->items[values->slots[at] - 1] == value)
-                return false;
-        values->slots[at] = (uint16_t)(values->count + 1);
-    }
+    if (be_names_add(arena, &values->seen, be_grouped((uint64_t)value).text) < values->count)
+        return false;
     *BE_PUSH(arena, values->items, values->count) = value;
     return true;
 }

@@ -1,7 +1,7 @@
 #include "config/setting.h"
 
+#include "base/limits.h"
 #include "base/numbers.h"
-#include "config/limits.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -24,6 +24,13 @@ be_setting be_setting_make(be_arena *arena, const char *key, be_line line, be_or
     be_setting setting = {.key = be_lower_case(arena, key), .origin = origin, .folder = folder};
     *BE_PUSH(arena, setting.lines.items, setting.lines.count) = line;
     return setting;
+}
+
+be_setting be_setting_default(be_arena *arena, const char *key, const char *text,
+                              const char *folder)
+{
+    return be_setting_make(arena, key, (be_line){"the plugin's default", text}, BE_FROM_DEFAULT,
+                           folder);
 }
 
 /* Puts the place and the key before the cause that `error` holds. */

@@ -29,6 +29,10 @@ typedef struct be_setting {
 be_setting be_setting_make(be_arena *arena, const char *key, be_line line, be_origin origin,
                            const char *folder);
 
+/* Stands in for a setting that the config leaves out. */
+be_setting be_setting_default(be_arena *arena, const char *key, const char *text,
+                              const char *folder);
+
 /* Like be_error_set, after the setting's place and key. */
 BE_PRINTF(3)
 bool be_setting_fail(const be_setting *setting, be_error *error, const char *format, ...);

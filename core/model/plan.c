@@ -12,6 +12,22 @@ bool be_uses_gpu(const be_benchmark *benchmark)
     return false;
 }
 
+bool be_has_variant(const be_benchmark *benchmark, const char *variant)
+{
+    for (size_t e = 0; variant && e < benchmark->entrant_count; e++)
+        if (strcmp(benchmark->entrants[e].variant, variant) == 0)
+            return true;
+    return false;
+}
+
+const be_values *be_values_at(const be_benchmark *benchmark, size_t index)
+{
+    if (index < benchmark->problem_count)
+        return &benchmark->problems[index].values;
+    index -= benchmark->problem_count;
+    return index < benchmark->entrant_count ? &benchmark->entrants[index].tuning : NULL;
+}
+
 bool be_same_code(const be_entrant *a, const be_entrant *b)
 {
     return strcmp(a->variant, b->variant) == 0 && a->threads == b->threads &&

@@ -53,14 +53,14 @@ typedef struct be_chart_options {
 } be_chart_options;
 
 /* A variant under one timing, with all its tunings. */
-typedef struct be_party {
+typedef struct be_timed_variant {
     const char *variant;
     be_timing timing;
-} be_party;
+} be_timed_variant;
 
 /* A line of the `expect` key. */
 typedef struct be_expectation {
-    be_party winner, loser;
+    be_timed_variant winner, loser;
     uint64_t from; /* the least size that it covers */
 } be_expectation;
 
@@ -114,6 +114,10 @@ static inline bool be_entrant_on_gpu(const be_entrant *entrant)
 }
 
 bool be_uses_gpu(const be_benchmark *benchmark);
+bool be_has_variant(const be_benchmark *benchmark, const char *variant); /* false for NULL */
+
+/* The problems' values, then the entrants' tunings; NULL after the last. */
+const be_values *be_values_at(const be_benchmark *benchmark, size_t index);
 
 /* Whether two entrants of one benchmark differ at most in their timing. */
 bool be_same_code(const be_entrant *a, const be_entrant *b);

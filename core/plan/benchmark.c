@@ -1,7 +1,7 @@
 #include "plan/benchmark.h"
 
 #include "base/files.h"
-#include "plan/style.h"
+#include "plan/keys.h"
 #include "plan/sweep.h"
 
 #include <string.h>
@@ -106,11 +106,11 @@ static bool list_plugins(const be_selection *chosen, be_benchmark *benchmark, be
 static bool may_dangle(be_arena *arena, const be_scope *scope, const be_key *key,
                        const be_setting *setting)
 {
-    if (key->role != BE_KEY_REFERS || setting->origin == BE_FROM_SET)
+    if (!key->refers || setting->origin == BE_FROM_SET)
         return false;
     const char *const text = setting->lines.items[0].text;
     return be_section_find(scope->sets, "variants") ||
-           (key->set == be_set_chart_relative_to &&
+           (key->type == BE_AS_RELATIVE_TO &&
             be_section_find(scope->sets, be_trimmed(arena, text, strcspn(text, "="))));
 }
 
@@ -118,17 +118,11 @@ static bool apply_keys(be_arena *arena, const be_scope *scope, be_benchmark *ben
                        be_error *error)
 {
     for (const be_key *key = be_keys; key->name; key++) {
-        const be_setting fallback = be_setting_make(
-            arena, key->name, (be_line){"the default", key->fallback}, BE_FROM_DEFAULT, ".");
-        const be_setting *setting = be_scope_find(scope, key->name);
-        if (!setting && key->fallback)
-            setting = &fallback;
-        if (!setting || !key->set)
-            continue;
-        be_benchmark changed = *benchmark;
-        if (key->set(arena, setting, &changed, error))
-            *benchmark = changed;
-        else if (!may_dangle(arena, scope, key, setting))
+        const be_setting *const setting = be_scope_find(scope, key->name);
+        be_key_set_default(arena, key, benchmark);
+        if (setting && key->kind != BE_KEY_POINTS &&
+            !be_key_set(arena, key, setting, benchmark, error) &&
+            !may_dangle(arena, scope, key, setting))
             return false;
     }
     return true;
@@ -146,7 +140,7 @@ bool be_benchmark_make(be_arena *arena, const be_scope *scope, be_family *family
         .arena = arena, .scope = scope, .family = family, .cells_left = cells_left};
     if (!choose_variants(&chosen, family, error) || !be_sweep_lists(&chosen, benchmark, error))
         return false;
-    const bool has_serial = be_words_find(be_benchmark_variants(arena, benchmark), "serial") >= 0;
-    benchmark->baseline = has_serial ? "serial" : benchmark->entrants[0].variant;
+    benchmark->baseline =
+        be_has_variant(benchmark, "serial") ? "serial" : benchmark->entrants[0].variant;
     return apply_keys(arena, scope, benchmark, error) && list_plugins(&chosen, benchmark, error);
 }

@@ -24,7 +24,7 @@ typedef struct be_entry {
     const char *fault;    /* a message that names the file */
 } be_entry;
 
-struct be_catalogue {
+typedef struct be_catalogue {
     be_arena *arena;
     be_probe *probe;
     void *context;
@@ -33,7 +33,7 @@ struct be_catalogue {
     size_t entry_count;
     be_entry **others; /* named by a path */
     size_t other_count;
-};
+} be_catalogue;
 
 /* Looks in `folders`, in order; the last is the bundled one. Probes a file only when asked. */
 be_catalogue *be_catalogue_open(be_arena *arena, const char *const *folders, size_t folder_count,

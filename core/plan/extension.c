@@ -1,5 +1,6 @@
 #include "plan/extension.h"
 
+#include <assert.h>
 #include <libgen.h>
 #include <string.h>
 
@@ -53,10 +54,12 @@ static bool narrow(be_arena *arena, be_param_spec *limit, const char *clause, be
     return true;
 }
 
-bool be_supports_read(be_arena *arena, const be_plugin_spec *extension, const be_plugin_spec *base,
-                      be_supports *supports, be_error *error)
+/* `limits` gets the parameters of the base that the extension does not handle at every
+ * value, each with `allowed` narrowed to the values that it does handle. */
+static bool read_supports(be_arena *arena, const be_plugin_spec *extension,
+                          const be_plugin_spec *base, be_plugin_spec *limits, be_error *error)
 {
-    *supports = (be_supports){.extension = extension->file.name};
+    *limits = (be_plugin_spec){.file = extension->file};
     const char **const clauses = BE_NEW(arena, const char *, base->param_count);
     if (!split_clauses(arena, extension->supports, base, clauses, error))
         return false;
@@ -70,7 +73,7 @@ bool be_supports_read(be_arena *arena, const be_plugin_spec *extension, const be
         if (!clauses[i] && !param->fallback)
             return be_error_set(error, "\"%s\" has no default, so it must be listed: %s=*",
                                 param->name, param->name);
-        be_param_spec *const limit = BE_PUSH(arena, supports->limits, supports->count);
+        be_param_spec *const limit = BE_PUSH(arena, limits->params, limits->param_count);
         *limit = *param;
         if (!narrow(arena, limit, clauses[i], error))
             return false;
@@ -86,20 +89,40 @@ static bool is_default_path(be_arena *arena, const be_param_spec *limit, const c
            0;
 }
 
-const char *be_supports_refusal(be_arena *arena, const be_supports *supports, const be_value *value)
+/* Why the extension cannot run with these values, or NULL. */
+static const char *refusal(be_arena *arena, const be_plugin_spec *limits, be_values values)
 {
-    for (size_t i = 0; i < supports->count; i++) {
-        const be_param_spec *const limit = &supports->limits[i];
-        if (strcmp(limit->name, value->name) != 0)
-            continue;
-        if (limit->kind == BE_PATH && !is_default_path(arena, limit, value->text))
-            return be_format(arena, "%s supports only the default of %s", supports->extension,
+    for (size_t i = 0; i < values.count; i++) {
+        const char *const text = values.items[i].text;
+        const be_param_spec *const limit = be_spec_param(limits, values.items[i].name);
+        if (limit && limit->kind == BE_PATH && !is_default_path(arena, limit, text))
+            return be_format(arena, "%s supports only the default of %s", limits->file.name,
                              limit->name);
-        if (limit->kind != BE_PATH && !be_param_allows(limit, value->text))
-            return be_format(arena, "%s supports only %s=%s, not %s", supports->extension,
-                             limit->name, limit->allowed, value->text);
+        if (limit && limit->kind != BE_PATH && !be_param_allows(limit, text))
+            return be_format(arena, "%s supports only %s=%s, not %s", limits->file.name,
+                             limit->name, limit->allowed, text);
     }
     return NULL;
+}
+
+void be_mark_unsupported(be_arena *arena, const be_plugin_spec *extension,
+                         const be_plugin_spec *base, size_t plugin, be_benchmark *benchmark)
+{
+    be_plugin_spec limits;
+    be_error error;
+    if (!read_supports(arena, extension, base, &limits, &error))
+        assert(!"be_extension_check has read the same text");
+    be_value *const file = &benchmark->sizes[0].file;
+    const char *const for_files =
+        refusal(arena, &limits, (be_values){"", file, file->name ? 1 : 0});
+    for (size_t p = 0; p < benchmark->problem_count; p++) {
+        be_problem *const problem = &benchmark->problems[p];
+        const char *const why = for_files ? for_files : refusal(arena, &limits, problem->values);
+        for (size_t e = 0; e < benchmark->entrant_count; e++)
+            if (benchmark->entrants[e].plugin == plugin)
+                problem->unsupported[e] =
+                    why ? why : refusal(arena, &limits, benchmark->entrants[e].tuning);
+    }
 }
 
 bool be_check_clashes(const be_plugin_spec *a, const be_plugin_spec *b, be_error *error)
@@ -125,13 +148,13 @@ bool be_check_clashes(const be_plugin_spec *a, const be_plugin_spec *b, be_error
 bool be_extension_check(be_arena *arena, const be_plugin_spec *extension,
                         const be_plugin_spec *base, be_error *error)
 {
-    be_supports supports;
+    be_plugin_spec limits;
     if (*base->extends)
         return be_error_set(error, "it extends %s, which is itself an extension: extend %s",
                             base->file.name, base->extends);
     if (!be_check_clashes(extension, base, error))
         return be_error_set(error, "%s: give the extension's another name", error->text);
     return be_spec_check_tunings(extension, base, error) &&
-           (be_supports_read(arena, extension, base, &supports, error) ||
+           (read_supports(arena, extension, base, &limits, error) ||
             be_error_set(error, "its `supports`: %s", error->text));
 }

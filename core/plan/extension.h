@@ -10,19 +10,9 @@ bool be_extension_check(be_arena *arena, const be_plugin_spec *extension,
 /* False if the two declare a variant or a parameter of one name, and neither can win it. */
 bool be_check_clashes(const be_plugin_spec *a, const be_plugin_spec *b, be_error *error);
 
-/* The parameters that the extension does not handle at every value, each with `allowed` narrowed
- * to those that it does. */
-typedef struct be_supports {
-    const char *extension;
-    be_param_spec *limits;
-    size_t count;
-} be_supports;
-
-bool be_supports_read(be_arena *arena, const be_plugin_spec *extension, const be_plugin_spec *base,
-                      be_supports *supports, be_error *error);
-
-/* Why the extension cannot run with this value, or NULL. */
-const char *be_supports_refusal(be_arena *arena, const be_supports *supports,
-                                const be_value *value);
+/* Fills in why an extension that has passed the check cannot run a problem. `plugin` is its index
+ * in the benchmark. */
+void be_mark_unsupported(be_arena *arena, const be_plugin_spec *extension,
+                         const be_plugin_spec *base, size_t plugin, be_benchmark *benchmark);
 
 #endif

@@ -1,178 +1,148 @@
 #include "plan/keys.h"
 
-#include "config/limits.h"
-#include "plan/expect.h"
-#include "plan/print.h"
-#include "plan/style.h"
+#include "base/limits.h"
+#include "plan/references.h"
 
-#include <string.h>
+#include <assert.h>
+#include <stdlib.h>
+#include <strings.h>
 
-static bool one_integer(be_arena *arena, const be_setting *setting, int64_t least, int64_t most,
-                        int64_t *value, be_error *error)
+/* For an integer, an enum or a bool. */
+static bool put_whole(const be_key_input *in, int64_t value)
 {
-    be_integers values;
-    if (!be_setting_between(arena, setting, least, most, &values, error))
-        return false;
-    *value = values.items[0];
-    return values.given == 1 ||
-           be_setting_fail(setting, error, "give one whole number, not a list");
-}
-
-static bool either(be_arena *arena, const be_setting *setting, const char *if_true,
-                   const char *if_false, bool *value, be_error *error)
-{
-    const char *names[] = {if_true, if_false};
-    be_words chosen;
-    if (!be_setting_choices(arena, setting, (be_words){names, BE_COUNT(names)}, &chosen, error))
-        return false;
-    *value = chosen.items[0] == if_true;
-    return chosen.count == 1 ||
-           be_setting_fail(setting, error, "give %s or %s, not both", if_true, if_false);
-}
-
-static bool duration(be_arena *arena, const be_setting *setting, bool may_be_zero, double *seconds,
-                     be_error *error)
-{
-    const char *text = NULL;
-    return be_setting_plain(arena, setting, &text, error) &&
-           (be_parse_duration(arena, text, may_be_zero, seconds, error) ||
-            be_setting_fail(setting, error, "%s", error->text));
-}
-
-static bool set_passes(be_arena *arena, const be_setting *setting, be_benchmark *benchmark,
-                       be_error *error)
-{
-    int64_t value = 0;
-    const bool read = one_integer(arena, setting, 1, BE_MAX_PASSES, &value, error);
-    benchmark->passes = (uint32_t)value;
-    return read;
-}
-
-static bool set_device(be_arena *arena, const be_setting *setting, be_benchmark *benchmark,
-                       be_error *error)
-{
-    int64_t value = 0;
-    const bool read = one_integer(arena, setting, 0, BE_MAX_DEVICE, &value, error);
-    benchmark->device = (uint32_t)value;
-    return read;
-}
-
-static bool set_seed(be_arena *arena, const be_setting *setting, be_benchmark *benchmark,
-                     be_error *error)
-{
-    int64_t value = 0;
-    const bool read = one_integer(arena, setting, 0, INT64_MAX, &value, error);
-    benchmark->seed = (uint64_t)value;
-    return read;
-}
-
-static bool set_max_time(be_arena *arena, const be_setting *setting, be_benchmark *benchmark,
-                         be_error *error)
-{
-    return duration(arena, setting, false, &benchmark->max_time, error);
-}
-
-static bool set_timeout(be_arena *arena, const be_setting *setting, be_benchmark *benchmark,
-                        be_error *error)
-{
-    return duration(arena, setting, false, &benchmark->timeout, error);
-}
-
-static bool set_pause(be_arena *arena, const be_setting *setting, be_benchmark *benchmark,
-                      be_error *error)
-{
-    return duration(arena, setting, true, &benchmark->pause, error);
-}
-
-static bool set_tolerance(be_arena *arena, const be_setting *setting, be_benchmark *benchmark,
-                          be_error *error)
-{
-    const char *text = NULL;
-    if (!be_setting_plain(arena, setting, &text, error))
-        return false;
-    if (strpbrk(text, ", ") || !be_parse_real(arena, text, &benchmark->tolerance, error) ||
-        benchmark->tolerance <= 0)
-        return be_setting_fail(setting, error, "\"%s\" is not a number above 0, such as 1e-5",
-                               be_excerpt(arena, text));
+    if (in->key->field.type == BE_FIELD_BOOL)
+        *(bool *)in->member = value != 0;
+    else if (in->key->field.type == BE_FIELD_U64)
+        *(uint64_t *)in->member = (uint64_t)value;
+    else
+        *(uint32_t *)in->member = (uint32_t)value;
     return true;
 }
 
-static bool set_cache(be_arena *arena, const be_setting *setting, be_benchmark *benchmark,
-                      be_error *error)
+static bool read_integer(const be_key_input *in)
 {
-    return either(arena, setting, "cold", "warm", &benchmark->cold, error);
+    const be_field *const field = &in->key->field;
+    const int64_t most = field->most < 0x1p63 ? (int64_t)field->most : INT64_MAX;
+    be_integers values;
+    if (!be_setting_between(in->arena, in->setting, (int64_t)field->least, most, &values,
+                            in->error))
+        return false;
+    if (values.given > 1)
+        return BE_REFUSE(in, "give one whole number, not a list");
+    return put_whole(in, values.items[0]);
 }
 
-static bool set_refine(be_arena *arena, const be_setting *setting, be_benchmark *benchmark,
-                       be_error *error)
+static bool read_positive(const be_key_input *in)
 {
-    return either(arena, setting, "yes", "no", &benchmark->refine, error);
+    double *const value = in->member;
+    if (strpbrk(in->text, ", ") || !be_parse_real(in->arena, in->text, value, in->error) ||
+        *value <= 0)
+        return BE_REFUSE(in, "\"%s\" is not a number above 0, such as 1e-5",
+                         be_excerpt(in->arena, in->text));
+    return *value <= in->key->field.most || BE_REFUSE(in, "the limit is %g", in->key->field.most);
 }
 
-const be_key be_keys[] = {
-    {"plugin", NULL, BE_KEY_MEASURES, NULL,
-     "a name or a path to a .so (default: the section's name)"},
-    {"title", be_set_title, BE_KEY_STYLES, NULL,
-     "heads tables and charts (default: the section's name)"},
-    {"sizes", NULL, BE_KEY_MEASURES, NULL,
-     "5000, 50k, 64Ki, 1e6, 2^20, 1k..1M, 1k..1M x4, 32..256 +32"},
-    {"variants", NULL, BE_KEY_MEASURES, NULL, "which to run (default: the plugin's main ones)"},
-    {"timings", NULL, BE_KEY_MEASURES, NULL,
-     "of the GPU: kernel, resident, pinned, pageable (default: all)"},
-    {"threads", NULL, BE_KEY_MEASURES, NULL,
-     "CPU threads; a list sweeps them (default: all allowed)"},
-    {"baseline", be_set_baseline, BE_KEY_REFERS, NULL,
-     "for speedups (default: serial, else the first)"},
-    {"headline", be_set_headline, BE_KEY_REFERS, NULL,
-     "A vs B (default: best GPU against best CPU)"},
-    {"expect", be_set_expect, BE_KEY_MEASURES, NULL,
-     "cuda pageable beats openmp from 1024, or exit with 1"},
-    {"passes", set_passes, BE_KEY_MEASURES, "12", "visits to each size; 1 gives no intervals"},
-    {"passes.pause", set_pause, BE_KEY_MEASURES, "0.4s",
-     "idle time between passes, if CPU threads are timed"},
-    {"max_time", set_max_time, BE_KEY_MEASURES, "1s", "cap for one variant and timing at one size"},
-    {"timeout", set_timeout, BE_KEY_MEASURES, "60s", "a longer call is stopped"},
-    {"refine", set_refine, BE_KEY_MEASURES, "yes", "yes or no: add sizes near each crossing"},
-    {"cache", set_cache, BE_KEY_MEASURES, "warm", "warm or cold"},
-    {"tolerance", set_tolerance, BE_KEY_MEASURES, NULL,
-     "error allowed in reals (default: the plugin's)"},
-    {"seed", set_seed, BE_KEY_MEASURES, "1", "for the inputs"},
-    {"device", set_device, BE_KEY_MEASURES, "0", "which GPU"},
-    {"chart.formats", be_set_chart_formats, BE_KEY_STYLES, "png, svg", "any of png, svg, pdf"},
-    {"chart.x", be_set_chart_x, BE_KEY_REFERS, NULL, "size, threads or a parameter"},
-    {"chart.series", be_set_chart_series, BE_KEY_REFERS, NULL, "variant, threads or a parameter"},
-    {"chart.relative_to", be_set_chart_relative_to, BE_KEY_REFERS, NULL,
-     "a variant or NAME=VALUE, for speedups"},
-    {"chart.font", be_set_chart_font, BE_KEY_STYLES, NULL,
-     "a font's name, and a size after a comma"},
-    {"chart.width", be_set_chart_width, BE_KEY_STYLES, NULL,
-     "such as 3.3in or 12cm (default: 8in)"},
-    {"chart.height", be_set_chart_height, BE_KEY_STYLES, NULL,
-     "of charts with curves (default: to suit)"},
-    {0}};
-
-const be_key *be_key_find(const char *name)
+/* `250ms`, `3.3 in`. Only zero needs no unit. */
+static bool read_quantity(const be_key_input *in)
 {
-    for (const be_key *key = be_keys; key->name; key++)
-        if (strcmp(key->name, name) == 0)
-            return key;
-    return NULL;
+    const be_field *const field = &in->key->field;
+    const be_unit *const units = in->key->units;
+    double *const value = in->member;
+    char *end = NULL;
+    const double count = strtod(in->text, &end);
+    const char *const typed_unit = end + strspn(end, BE_BLANKS);
+    be_words names = {0};
+    for (const be_unit *unit = units; unit->name; unit++) {
+        be_words_add(in->arena, &names, unit->name);
+        if (end == in->text || (*typed_unit ? strcasecmp(typed_unit, unit->name) != 0 : count != 0))
+            continue;
+        *value = count * unit->times / unit->over;
+        return (*value >= field->least && *value <= field->most) ||
+               BE_REFUSE(in, "\"%s\" is outside the allowed range, %s to %s",
+                         be_excerpt(in->arena, in->text),
+                         be_quantity_text(in->arena, units, field->least),
+                         be_quantity_text(in->arena, units, field->most));
+    }
+    return BE_REFUSE(in, "\"%s\" %s one of these: %s", be_excerpt(in->arena, in->text),
+                     *typed_unit ? "is not a number followed by" : "needs a unit,",
+                     be_words_join(in->arena, names));
 }
 
-be_words be_key_names(be_arena *arena)
+static bool read_choice(const be_key_input *in)
+{
+    static const char *const answers[] = {"yes", "no", NULL};
+    const char *const *const words = in->key->field.words;
+    const be_words known = be_words_of(in->arena, words ? words : answers);
+    be_words chosen;
+    if (!be_setting_choices(in->arena, in->setting, known, &chosen, in->error))
+        return false;
+    if (chosen.count > 1)
+        return BE_REFUSE(in, "give %s or %s, not both", chosen.items[0], chosen.items[1]);
+    const int index = be_words_find(known, chosen.items[0]);
+    return put_whole(in, words ? index : index == 0);
+}
+
+static bool read_text(const be_key_input *in)
+{
+    const char **const text = in->member;
+    return be_setting_text(in->arena, in->setting, text, in->error) &&
+           (strlen(*text) <= BE_MAX_TITLE_BYTES ||
+            BE_REFUSE(in, "the text is past the limit of %d bytes", BE_MAX_TITLE_BYTES));
+}
+
+static bool read_formats(const be_key_input *in)
+{
+    const be_words known = be_words_of(in->arena, be_chart_format_names);
+    be_words names;
+    if (!be_setting_choices(in->arena, in->setting, known, &names, in->error))
+        return false;
+    uint32_t formats = 0;
+    for (size_t i = 0; i < names.count; i++)
+        formats |= 1U << be_words_find(known, names.items[i]);
+    return put_whole(in, formats);
+}
+
+bool be_key_set(be_arena *arena, const be_key *key, const be_setting *setting,
+                be_benchmark *benchmark, be_error *error)
+{
+    static bool (*const readers[])(const be_key_input *in) = {
+        [BE_AS_INTEGER] = read_integer,
+        [BE_AS_POSITIVE] = read_positive,
+        [BE_AS_QUANTITY] = read_quantity,
+        [BE_AS_CHOICE] = read_choice,
+        [BE_AS_TEXT] = read_text,
+        [BE_AS_FORMATS] = read_formats,
+        [BE_AS_EXPECTATIONS] = be_read_expectations,
+        [BE_AS_VARIANT] = be_read_variant,
+        [BE_AS_HEADLINE] = be_read_headline,
+        [BE_AS_X_AXIS] = be_read_x_axis,
+        [BE_AS_SERIES] = be_read_series,
+        [BE_AS_RELATIVE_TO] = be_read_relative_to};
+    assert(key->kind != BE_KEY_POINTS && readers[key->type]);
+    be_benchmark changed = *benchmark;
+    be_key_input in = {arena, key, setting, "", &changed, (char *)&changed + key->field.offset,
+                       error};
+    const bool is_plain = key->type != BE_AS_TEXT && key->type != BE_AS_EXPECTATIONS;
+    if ((is_plain && !be_setting_plain(arena, setting, &in.text, error)) ||
+        !readers[key->type](&in))
+        return false;
+    *benchmark = changed;
+    return true;
+}
+
+void be_key_set_default(be_arena *arena, const be_key *key, be_benchmark *benchmark)
+{
+    const be_setting setting = be_setting_default(arena, key->name, key->fallback, ".");
+    be_error error;
+    if (key->fallback && !be_key_set(arena, key, &setting, benchmark, &error))
+        assert(!"a key's default is one of its values");
+}
+
+be_words be_key_names(be_arena *arena, unsigned kinds)
 {
     be_words names = {0};
     for (const be_key *key = be_keys; key->name; key++)
-        be_words_add(arena, &names, key->name);
+        if (key->kind & kinds)
+            be_words_add(arena, &names, key->name);
     return names;
-}
-
-void be_keys_print(FILE *out)
-{
-    for (const be_key *key = be_keys; key->name; key++) {
-        fprintf(out, "  %-18s %s", key->name, key->help);
-        if (key->fallback)
-            fprintf(out, " (default: %s)", key->fallback);
-        fputc('\n', out);
-    }
 }

@@ -1,8 +1,8 @@
 #include "plan/param.h"
 
 #include "base/files.h"
+#include "base/limits.h"
 #include "base/numbers.h"
-#include "config/limits.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -72,18 +72,12 @@ bool be_param_prepare(be_arena *arena, be_param_spec *param, be_error *error)
         return be_error_set(error, "the allowed values of \"%s\": %s", param->name, error->text);
     if (!param->fallback || param->kind == BE_PATH)
         return true;
-    const be_setting fallback = be_param_default(arena, param, ".");
-    be_axis axis = {0};
-    if (!be_param_values(arena, param, &fallback, &axis, error))
+    const be_setting fallback = be_setting_default(arena, param->name, param->fallback, ".");
+    be_values values;
+    if (!be_param_values(arena, param, &fallback, &values, error))
         return false;
-    param->default_text = axis.values[0].text;
-    return axis.count == 1 || be_setting_fail(&fallback, error, "a default is one value");
-}
-
-be_setting be_param_default(be_arena *arena, const be_param_spec *param, const char *folder)
-{
-    return be_setting_make(arena, param->name, (be_line){"the plugin's default", param->fallback},
-                           BE_FROM_DEFAULT, folder);
+    param->default_text = values.items[0].text;
+    return values.count == 1 || be_setting_fail(&fallback, error, "a default is one value");
 }
 
 bool be_param_allows(const be_param_spec *param, const char *text)
@@ -147,25 +141,21 @@ static bool real_texts(be_arena *arena, const be_param_spec *param, const be_set
     return true;
 }
 
-static void allocate(be_arena *arena, be_axis *axis, size_t count)
+/* `typed` is the value as a label would show it. */
+static be_value *add_value(be_arena *arena, const be_param_spec *param, const be_setting *setting,
+                           const char *text, const char *typed, be_values *values)
 {
-    *axis = (be_axis){BE_NEW(arena, be_value, count), count};
-}
-
-/* `shown` is how the config wrote it. */
-static be_value value_of(const be_param_spec *param, const be_setting *setting, const char *text,
-                         const char *shown)
-{
-    be_value value = be_default_value(param->name, text);
-    if (setting->origin != BE_FROM_DEFAULT) {
-        value.shown = shown;
-        value.is_default = param->default_text && strcmp(param->default_text, text) == 0;
+    be_value *const value = BE_PUSH(arena, values->items, values->count);
+    *value = be_default_value(param->name, text);
+    if (setting->origin != BE_FROM_DEFAULT && *typed) {
+        value->shown = typed;
+        value->is_default = param->default_text && strcmp(param->default_text, text) == 0;
     }
     return value;
 }
 
 static bool path_values(be_arena *arena, const be_param_spec *param, const be_setting *setting,
-                        be_axis *axis, be_error *error)
+                        be_values *values, be_error *error)
 {
     be_lines names;
     if (!be_setting_texts(arena, setting, &names, error))
@@ -173,48 +163,40 @@ static bool path_values(be_arena *arena, const be_param_spec *param, const be_se
     if (names.count > BE_MAX_LIST)
         return be_setting_fail(setting, error, "the list is past the limit of %s files",
                                be_grouped(BE_MAX_LIST).text);
-    allocate(arena, axis, BE_MAX(names.count, 1));
     if (names.count == 0) {
-        axis->values[0] = be_default_value(param->name, "");
+        add_value(arena, param, setting, "", "", values);
         return (param->fallback && !*param->fallback) ||
                be_setting_fail(setting, error, "the value is missing");
     }
     for (size_t i = 0; i < names.count; i++) {
-        be_value *const value = &axis->values[i];
-        *value = value_of(param, setting, "", names.items[i].text);
-        if (!be_setting_file(arena, setting, names.items[i], &value->text, error))
+        const char *path = NULL;
+        if (!be_setting_file(arena, setting, names.items[i], &path, error))
             return false;
         for (size_t j = 0; j < i; j++)
-            if (strcmp(axis->values[j].text, value->text) == 0)
-                return be_setting_fail(setting, error, "%s is listed twice", value->text);
-        if (!(value->hash = be_hash_file(arena, value->text, error)))
+            if (strcmp(values->items[j].text, path) == 0)
+                return be_setting_fail(setting, error, "%s is listed twice", path);
+        be_value *const value = add_value(arena, param, setting, path, names.items[i].text, values);
+        if (!(value->hash = be_hash_file(arena, path, error)))
             return be_setting_fail(setting, error, "%s", error->text);
     }
     return true;
 }
 
 bool be_param_values(be_arena *arena, const be_param_spec *param, const be_setting *setting,
-                     be_axis *axis, be_error *error)
+                     be_values *values, be_error *error)
 {
+    *values = (be_values){.label = ""};
     be_words texts = {0};
     bool read = false;
-    switch (param->kind) {
-    case BE_INTEGER:
+    if (param->kind == BE_PATH)
+        return path_values(arena, param, setting, values, error);
+    if (param->kind == BE_INTEGER)
         read = integer_texts(arena, param, setting, &texts, error);
-        break;
-    case BE_REAL:
+    else if (param->kind == BE_REAL)
         read = real_texts(arena, param, setting, &texts, error);
-        break;
-    case BE_CHOICE:
+    else
         read = be_setting_choices(arena, setting, param->choices, &texts, error);
-        break;
-    case BE_PATH:
-        return path_values(arena, param, setting, axis, error);
-    }
-    if (!read)
-        return false;
-    allocate(arena, axis, texts.count);
-    for (size_t i = 0; i < texts.count; i++)
-        axis->values[i] = value_of(param, setting, texts.items[i], texts.items[i]);
-    return true;
+    for (size_t i = 0; read && i < texts.count; i++)
+        add_value(arena, param, setting, texts.items[i], texts.items[i], values);
+    return read;
 }

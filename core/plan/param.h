@@ -3,7 +3,7 @@
 #define BE_PLAN_PARAM_H
 
 #include "config/setting.h"
-#include "plan/plan.h"
+#include "model/plan.h"
 
 typedef struct be_param_spec {
     const char *name, *help;
@@ -17,21 +17,12 @@ typedef struct be_param_spec {
     double least, most; /* of a real */
 } be_param_spec;
 
-/* One direction of a sweep. */
-typedef struct be_axis {
-    be_value *values;
-    size_t count;
-} be_axis;
-
 /* Fills in the typed form of `allowed`, and tries the default against it. */
 bool be_param_prepare(be_arena *arena, be_param_spec *param, be_error *error);
 
-/* Stands in for a setting that the config leaves out. The parameter must have a default. */
-be_setting be_param_default(be_arena *arena, const be_param_spec *param, const char *folder);
-
 /* At least one value, none twice. */
 bool be_param_values(be_arena *arena, const be_param_spec *param, const be_setting *setting,
-                     be_axis *axis, be_error *error);
+                     be_values *values, be_error *error);
 
 /* For a value of a number or a choice, in its one spelling. */
 bool be_param_allows(const be_param_spec *param, const char *text);

@@ -1,6 +1,6 @@
 #include "plan/plan.h"
 
-#include "config/limits.h"
+#include "base/limits.h"
 #include "plan/benchmark.h"
 #include "plan/keys.h"
 
@@ -71,7 +71,7 @@ static bool may_serve_other_section(const planner *plan, const char *name)
 static bool refuse_key(be_arena *arena, const be_setting *setting, const be_family *families,
                        size_t count, be_error *error)
 {
-    be_words known = be_key_names(arena);
+    be_words known = be_key_names(arena, ~0U);
     const size_t ours = known.count;
     for (const be_family *family = families; family < families + count; family++)
         for (size_t i = 0; i < family->count; i++)
@@ -139,13 +139,8 @@ static bool restyle(be_arena *arena, be_plan *plan, const be_key *key, const be_
                     be_error *error)
 {
     bool applied = false;
-    for (size_t i = 0; i < plan->benchmark_count; i++) {
-        be_benchmark changed = plan->benchmarks[i];
-        if (key->set(arena, setting, &changed, error)) {
-            plan->benchmarks[i] = changed;
-            applied = true;
-        }
-    }
+    for (size_t i = 0; i < plan->benchmark_count; i++)
+        applied |= be_key_set(arena, key, setting, &plan->benchmarks[i], error);
     return applied;
 }
 
@@ -168,11 +163,8 @@ bool be_plan_restyle(be_arena *arena, be_plan *plan, const be_overrides *overrid
     be_section sets;
     if (!be_sets_read(arena, overrides->sets, &sets, error))
         return false;
-    be_words styles = {0};
+    be_words styles = be_key_names(arena, BE_KEY_REPORT);
     be_words_add(arena, &styles, "variants");
-    for (const be_key *key = be_keys; key->name; key++)
-        if (key->role != BE_KEY_MEASURES)
-            be_words_add(arena, &styles, key->name);
     for (size_t i = 0; i < sets.setting_count; i++) {
         const be_setting *const set = &sets.settings[i];
         if (be_words_find(styles, set->key) < 0)
@@ -183,9 +175,9 @@ bool be_plan_restyle(be_arena *arena, be_plan *plan, const be_overrides *overrid
     }
     for (const be_key *key = be_keys; key->name; key++) {
         const be_setting *const setting = be_section_find(&sets, key->name);
-        if (setting && !(key->role == BE_KEY_MEASURES ? choose_shown(arena, plan, setting, error)
-                                                      : restyle(arena, plan, key, setting, error)))
+        if (setting && key->kind == BE_KEY_REPORT && !restyle(arena, plan, key, setting, error))
             return false;
     }
-    return true;
+    const be_setting *const variants = be_section_find(&sets, "variants");
+    return !variants || choose_shown(arena, plan, variants, error);
 }

@@ -2,11 +2,8 @@
 #ifndef BE_PLAN_PLAN_H
 #define BE_PLAN_PLAN_H
 
-#include "base/names.h"
 #include "config/text.h"
 #include "model/plan.h"
-
-#include <jansson.h>
 
 typedef struct be_catalogue be_catalogue;
 

@@ -41,7 +41,8 @@ static void print_variant(be_arena *arena, const be_variant_spec *variant, int w
         return;
     print_note(out, indent, "tuned by: ", be_words_join(arena, variant->params));
     if (variant->moves_data)
-        print_note(out, indent, "timings: ", "pinned, pageable");
+        print_note(out, indent,
+                   "timings: ", be_words_join(arena, be_variant_timings(arena, variant)));
     if (*plugin->extends) {
         print_note(out, indent, "from: ", plugin->file.path);
         print_note(out, indent, "supports: ", plugin->supports);

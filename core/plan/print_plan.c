@@ -1,7 +1,6 @@
 #include "plan/print.h"
 
-#include "plan/expect.h"
-#include "plan/style.h"
+#include "plan/references.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -16,12 +15,6 @@ BE_PRINTF(3) static void row(FILE *out, const char *key, const char *format, ...
     vfprintf(out, format, args);
     fputc('\n', out);
     va_end(args);
-}
-
-static void optional_row(FILE *out, const char *key, const char *text)
-{
-    if (text)
-        row(out, key, "%s", text);
 }
 
 static void list_rows(be_arena *arena, FILE *out, const char *key, be_words words)
@@ -41,7 +34,7 @@ static const char *spelt(be_arena *arena, be_values values)
 {
     const char *text = "";
     for (size_t i = 0; i < values.count; i++)
-        if (*values.items[i].text)
+        if (*values.items[i].text && strcmp(values.items[i].name, BE_THREADS) != 0)
             text = be_format(arena, "%s %s=%s", text, values.items[i].name, values.items[i].text);
     return text;
 }
@@ -90,33 +83,15 @@ static void print_entrants(be_arena *arena, const be_benchmark *benchmark, FILE 
     }
 }
 
+/* The title is left out, since it stands first. */
 static void print_settings(be_arena *arena, const be_benchmark *benchmark, FILE *out)
 {
-    row(out, "baseline", "%s", benchmark->baseline);
-    if (benchmark->headline_variant)
-        row(out, "headline", "%s vs %s", benchmark->headline_variant, benchmark->headline_against);
-    for (size_t i = 0; i < benchmark->expectation_count; i++)
-        row(out, i == 0 ? "expect" : "", "%s",
-            be_expectation_text(arena, &benchmark->expectations[i]));
-    row(out, "passes", "%" PRIu32, benchmark->passes);
-    row(out, "passes.pause", "%ss", be_real_text(arena, benchmark->pause));
-    row(out, "max_time", "%ss", be_real_text(arena, benchmark->max_time));
-    row(out, "timeout", "%ss", be_real_text(arena, benchmark->timeout));
-    row(out, "refine", "%s", benchmark->refine ? "yes" : "no");
-    row(out, "cache", "%s", benchmark->cold ? "cold" : "warm");
-    if (benchmark->tolerance > 0)
-        row(out, "tolerance", "%s", be_real_text(arena, benchmark->tolerance));
-    row(out, "seed", "%" PRIu64, benchmark->seed);
-    row(out, "device", "%" PRIu32, benchmark->device);
-    list_rows(arena, out, "chart.formats", be_chart_formats_of(arena, benchmark->chart.formats));
-    optional_row(out, "chart.x", benchmark->chart.x);
-    optional_row(out, "chart.series", benchmark->chart.series);
-    optional_row(out, "chart.relative_to", benchmark->chart.relative_to);
-    optional_row(out, "chart.font", benchmark->chart.font);
-    if (benchmark->chart.width > 0)
-        row(out, "chart.width", "%gpt", benchmark->chart.width);
-    if (benchmark->chart.height > 0)
-        row(out, "chart.height", "%gpt", benchmark->chart.height);
+    for (const be_key *key = be_keys; key->name; key++) {
+        const char *const text = be_key_text(arena, key, benchmark);
+        char *rest = text && key != be_key_find("title") ? be_strdup(arena, text) : NULL;
+        for (const char *name = key->name; rest; name = "")
+            row(out, name, "%s", strsep(&rest, "\n"));
+    }
 }
 
 void be_plan_print(const be_benchmark *benchmark, FILE *out)
@@ -133,4 +108,17 @@ void be_plan_print(const be_benchmark *benchmark, FILE *out)
     print_entrants(&arena, benchmark, out);
     print_settings(&arena, benchmark, out);
     be_arena_free(&arena);
+}
+
+void be_keys_print(FILE *out)
+{
+    for (const be_key *key = be_keys; key->name; key++) {
+        fprintf(out, "  %-18s %s", key->name, key->help);
+        for (size_t t = 0; key == be_key_find("timings") && t < BE_TIMING_COUNT; t++)
+            if (be_timings[t].on_gpu)
+                fprintf(out, " %s%s", be_timings[t].name, be_timings[t].by_default ? "*" : "");
+        if (key->fallback)
+            fprintf(out, " (default: %s)", key->fallback);
+        fputc('\n', out);
+    }
 }

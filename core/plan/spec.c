@@ -1,8 +1,9 @@
 #include "plan/spec.h"
 
 #include "base/json.h"
-#include "config/limits.h"
-#include "plan/keys.h"
+#include "base/limits.h"
+#include "base/names.h"
+#include "model/keys.h"
 
 #include <string.h>
 
@@ -22,10 +23,14 @@ const be_variant_spec *be_spec_variant(const be_plugin_spec *spec, const char *n
     return NULL;
 }
 
-be_setting be_spec_sizes(be_arena *arena, const be_plugin_spec *spec)
+be_words be_variant_timings(be_arena *arena, const be_variant_spec *variant)
 {
-    return be_setting_make(arena, "sizes", (be_line){"the plugin's default", spec->sizes},
-                           BE_FROM_DEFAULT, ".");
+    be_words names = {0};
+    for (const be_timing_info *timing = be_timings; timing->name; timing++)
+        if (timing->on_gpu == be_backends[variant->backend].on_gpu &&
+            (!timing->on_gpu || !variant->moves_data || timing->for_own_copies))
+            be_words_add(arena, &names, timing->name);
+    return names;
 }
 
 static const char *text_of(be_arena *arena, const json_t *object, const char *field)
@@ -87,7 +92,7 @@ static bool add_variant(be_arena *arena, const json_t *json, be_plugin_spec *spe
 {
     static const char *const headline_sides[] = {"best-gpu", "best-cpu", "best-openmp",
                                                  "best-serial", NULL};
-    const int backend = be_backend_named(text_of(arena, json, "backend"));
+    const int backend = be_backend_named(be_text_in(json, "backend"));
     const char *const unavailable = text_of(arena, json, "unavailable");
     be_variant_spec variant = {.name = text_of(arena, json, "name"),
                                .help = text_of(arena, json, "help"),
@@ -95,9 +100,6 @@ static bool add_variant(be_arena *arena, const json_t *json, be_plugin_spec *spe
                                .plugin = spec,
                                .on_request = has_flag(json, BE_ON_REQUEST),
                                .moves_data = has_flag(json, BE_MOVES_DATA),
-                               .uses_threads =
-                                   backend == BE_OPENMP ||
-                                   (backend == BE_CUDA && has_flag(json, BE_USES_THREADS)),
                                .params = be_words_split(arena, text_of(arena, json, "params"))};
     if (!check_name("variant", variant.name, "_-", error))
         return false;
@@ -108,6 +110,8 @@ static bool add_variant(be_arena *arena, const json_t *json, be_plugin_spec *spe
     if (backend < 0)
         return be_error_set(error, "the variant \"%s\" has an unknown back end", variant.name);
     variant.backend = (be_backend)backend;
+    variant.uses_threads = be_backends[backend].threaded ||
+                           (be_backends[backend].on_gpu && has_flag(json, BE_USES_THREADS));
     *BE_PUSH(arena, spec->variants, spec->variant_count) = variant;
     return true;
 }
@@ -130,14 +134,14 @@ bool be_spec_check_tunings(const be_plugin_spec *spec, const be_plugin_spec *bas
     return true;
 }
 
-static bool check_workload(be_arena *arena, const be_plugin_spec *spec, be_error *error)
+static bool check_workload(be_arena *arena, be_plugin_spec *spec, be_error *error)
 {
     if (*spec->supports)
         return be_error_set(error, "it has `supports` but extends nothing");
-    const be_setting sizes = be_spec_sizes(arena, spec);
-    be_integers values;
+    const be_setting sizes = be_setting_default(arena, "sizes", spec->sizes, ".");
     return be_spec_check_tunings(spec, spec, error) &&
-           (!*spec->sizes || be_setting_between(arena, &sizes, 1, INT64_MAX, &values, error));
+           (!*spec->sizes ||
+            be_setting_between(arena, &sizes, 1, INT64_MAX, &spec->default_sizes, error));
 }
 
 bool be_spec_read(be_arena *arena, const json_t *json, const char *path, be_plugin_spec *spec,

@@ -16,6 +16,7 @@ typedef struct be_variant_spec {
 typedef struct be_plugin_spec {
     be_plugin_file file; /* its hash is NULL until a plan needs it */
     const char *help, *extends, *supports, *size_name, *sizes; /* "" if not declared */
+    be_integers default_sizes;                                 /* `sizes` as numbers */
     be_rate rate;
     bool has_precedence; /* an extension that is not bundled: see family.h */
     be_param_spec *params;
@@ -31,11 +32,11 @@ bool be_spec_read(be_arena *arena, const json_t *json, const char *path, be_plug
 /* False unless all that its variants list are BE_PER_VARIANT parameters, its own or the base's. */
 bool be_spec_check_tunings(const be_plugin_spec *spec, const be_plugin_spec *base, be_error *error);
 
+/* The names of all the timings that it can have. */
+be_words be_variant_timings(be_arena *arena, const be_variant_spec *variant);
+
 /* NULL if there is none. */
 const be_param_spec *be_spec_param(const be_plugin_spec *spec, const char *name);
 const be_variant_spec *be_spec_variant(const be_plugin_spec *spec, const char *name);
-
-/* The plugin's own sweep, if `sizes` is not "". */
-be_setting be_spec_sizes(be_arena *arena, const be_plugin_spec *spec);
 
 #endif

@@ -1,15 +1,14 @@
 #include "plan/sweep.h"
 
-#include "base/names.h"
+#include "base/limits.h"
 #include "base/numbers.h"
-#include "config/limits.h"
 
-#include <inttypes.h>
+#include <assert.h>
 #include <string.h>
 
 /* The parameters that are swept together. */
 typedef struct grid {
-    be_axis *axes;
+    be_values *axes; /* for each, the values that it takes */
     size_t count;
 } grid;
 
@@ -26,8 +25,10 @@ static size_t grid_size(grid sweep)
 static be_values grid_point(be_arena *arena, grid sweep, size_t index)
 {
     be_value *const items = BE_NEW(arena, be_value, sweep.count);
-    for (size_t i = sweep.count; i-- > 0; index /= sweep.axes[i].count)
-        items[i] = sweep.axes[i].values[index % sweep.axes[i].count];
+    for (size_t i = sweep.count; i-- > 0;) {
+        items[i] = sweep.axes[i].items[index % sweep.axes[i].count];
+        index /= sweep.axes[i].count;
+    }
     return be_values_make(arena, items, sweep.count);
 }
 
@@ -43,7 +44,7 @@ static bool is_settable(const be_selection *chosen, const be_param_spec *param)
     return be_family_sets(chosen->family, chosen->variants, chosen->variant_count, param);
 }
 
-static bool read_axis(const be_selection *chosen, const be_param_spec *param, be_axis *axis,
+static bool read_axis(const be_selection *chosen, const be_param_spec *param, be_values *axis,
                       be_error *error)
 {
     const be_section *const section = chosen->scope->section;
@@ -55,8 +56,8 @@ static bool read_axis(const be_selection *chosen, const be_param_spec *param, be
                      *param->help ? ": " : "", param->help);
         return false;
     }
-    const be_setting fallback =
-        be_param_default(chosen->arena, param, chosen->scope->document->folder);
+    const be_setting fallback = be_setting_default(chosen->arena, param->name, param->fallback,
+                                                   chosen->scope->document->folder);
     return be_param_values(chosen->arena, param, &fallback, axis, error) ||
            be_error_set(error, "%s: %s", section->where, error->text);
 }
@@ -76,15 +77,13 @@ static const char *hint_at_files(const be_plugin_spec *workload)
 static bool sizes_from_list(const be_selection *chosen, be_benchmark *benchmark, be_error *error)
 {
     const be_plugin_spec *const workload = chosen->plugins[0];
-    const be_setting fallback = be_spec_sizes(chosen->arena, workload);
     const be_setting *const setting = be_scope_find(chosen->scope, "sizes");
     if (!setting && !*workload->sizes)
         return be_error_set(error, "%s: [%s] needs \"sizes\", such as 1k..1M%s",
                             chosen->scope->section->where, benchmark->name,
                             hint_at_files(workload));
-    be_integers sizes;
-    if (!be_setting_between(chosen->arena, setting ? setting : &fallback, 1, INT64_MAX, &sizes,
-                            error))
+    be_integers sizes = workload->default_sizes;
+    if (setting && !be_setting_between(chosen->arena, setting, 1, INT64_MAX, &sizes, error))
         return false;
     benchmark->sizes = BE_NEW(chosen->arena, be_size, sizes.count);
     benchmark->size_count = sizes.count;
@@ -93,10 +92,10 @@ static bool sizes_from_list(const be_selection *chosen, be_benchmark *benchmark,
     return true;
 }
 
-static bool sizes_from_files(const be_selection *chosen, const be_axis *files,
+static bool sizes_from_files(const be_selection *chosen, const be_values *files,
                              be_benchmark *benchmark, be_error *error)
 {
-    const char *const name = files->values[0].name;
+    const char *const name = files->items[0].name;
     const be_setting *const given = be_scope_find(chosen->scope, name);
     const be_setting *const sizes = be_scope_find(chosen->scope, "sizes");
     if (sizes && sizes->origin >= (given ? given->origin : BE_FROM_SECTION))
@@ -106,7 +105,7 @@ static bool sizes_from_files(const be_selection *chosen, const be_axis *files,
     benchmark->sizes = BE_NEW(chosen->arena, be_size, files->count);
     benchmark->size_count = files->count;
     for (size_t i = 0; i < files->count; i++)
-        benchmark->sizes[i].file = files->values[i];
+        benchmark->sizes[i].file = files->items[i];
     return true;
 }
 
@@ -117,12 +116,12 @@ static bool make_sizes_and_problems(const be_selection *chosen, be_benchmark *be
     grid sweep = {0};
     for (size_t i = 0; i < workload->param_count; i++) {
         const be_param_spec *const param = &workload->params[i];
-        be_axis axis;
+        be_values axis;
         if (param->per_variant || !is_settable(chosen, param))
             continue;
         if (!read_axis(chosen, param, &axis, error))
             return false;
-        if (!param->sets_size || !axis.values[0].hash)
+        if (!param->sets_size || !axis.items[0].hash)
             *BE_PUSH(chosen->arena, sweep.axes, sweep.count) = axis;
         else if (!sizes_from_files(chosen, &axis, benchmark, error))
             return false;
@@ -164,34 +163,28 @@ static bool read_tunings(const be_selection *chosen, const be_variant_spec *vari
     return true;
 }
 
-/* A bit for each be_timing. */
+/* The `timings` key chooses among the GPU's alone. */
 static bool read_timings(const be_selection *chosen, const be_variant_spec *variant,
-                         uint32_t *timings, be_error *error)
+                         be_words *timings, be_error *error)
 {
-    const uint32_t host = 1U << BE_TIMING_HOST;
-    const uint32_t copying = 1U << BE_TIMING_PINNED | 1U << BE_TIMING_PAGEABLE;
-    const uint32_t gpu = 1U << BE_TIMING_KERNEL | 1U << BE_TIMING_RESIDENT | copying;
-    const uint32_t own = variant->moves_data ? copying : gpu;
-    *timings = variant->backend == BE_CUDA ? own : host;
-
     const be_setting *const setting = be_scope_find(chosen->scope, "timings");
-    if (!setting)
-        return true;
-    be_words names;
-    be_words known = {0};
+    const be_words own = be_variant_timings(chosen->arena, variant);
+    be_words all = {0};
+    be_words named = {0};
     for (const be_timing_info *timing = be_timings; timing->name; timing++)
-        be_words_add(chosen->arena, &known, timing->name);
-    if (!be_setting_choices(chosen->arena, setting, known, &names, error))
+        be_words_add(chosen->arena, &all, timing->name);
+    if (setting && !be_setting_choices(chosen->arena, setting, all, &named, error))
         return false;
-    uint32_t wanted = host;
-    for (size_t i = 0; i < names.count; i++)
-        wanted |= 1U << be_timing_named(names.items[i]);
-    *timings &= wanted;
-    return *timings != 0 ||
-           be_setting_fail(
-               setting, error, "none of these applies to \"%s\", which %s", variant->name,
-               variant->moves_data ? "moves its own data and so has only pinned and pageable"
-                                   : "has kernel, resident, pinned and pageable");
+    for (const be_timing_info *timing = be_timings; timing->name; timing++) {
+        const bool wanted = setting ? be_words_find(named, timing->name) >= 0 : timing->by_default;
+        if (be_words_find(own, timing->name) >= 0 && (wanted || !timing->on_gpu))
+            be_words_add(chosen->arena, timings, timing->name);
+    }
+    assert(timings->count > 0 || setting);
+    return timings->count > 0 ||
+           be_setting_fail(setting, error, "none of these applies to \"%s\", which %shas only %s",
+                           variant->name, variant->moves_data ? "moves its own data and so " : "",
+                           be_words_join(chosen->arena, own));
 }
 
 static bool add_entrants(const be_selection *chosen, const be_variant_spec *variant,
@@ -199,7 +192,7 @@ static bool add_entrants(const be_selection *chosen, const be_variant_spec *vari
 {
     be_arena *const arena = chosen->arena;
     grid sweep;
-    uint32_t timings = 0;
+    be_words timings = {0};
     if (!read_tunings(chosen, variant, &sweep, error) ||
         !read_timings(chosen, variant, &timings, error))
         return false;
@@ -207,28 +200,30 @@ static bool add_entrants(const be_selection *chosen, const be_variant_spec *vari
         threads.count = 0;
     const size_t per_tuning = BE_MAX(threads.count, 1);
     const size_t count = grid_size(sweep) * per_tuning;
-    if (benchmark->entrant_count + count * (size_t)__builtin_popcount(timings) > BE_MAX_LIST)
+    if (benchmark->entrant_count + count * timings.count > BE_MAX_LIST)
         return past_limit(chosen, BE_MAX_LIST, "combinations of variant, tuning and timing", error);
 
     be_entrant entrant = {
         .variant = variant->name, .backend = variant->backend, .unavailable = variant->unavailable};
     while (chosen->plugins[entrant.plugin] != variant->plugin)
         entrant.plugin++;
+    assert(entrant.plugin < chosen->plugin_count);
     for (size_t i = 0; i < count; i++) {
         entrant.tuning = grid_point(arena, sweep, i / per_tuning);
         entrant.threads = threads.count > 0 ? (uint32_t)threads.items[i % per_tuning] : 0;
         if (threads.count > 1)
             entrant.tuning = be_values_with_threads(arena, &entrant.tuning, entrant.threads);
-        for (entrant.timing = BE_TIMING_HOST; entrant.timing < BE_TIMING_COUNT; entrant.timing++)
-            if (timings >> entrant.timing & 1)
-                *BE_PUSH(arena, benchmark->entrants, benchmark->entrant_count) = entrant;
+        for (size_t t = 0; t < timings.count; t++) {
+            entrant.timing = be_timing_named(timings.items[t]);
+            *BE_PUSH(arena, benchmark->entrants, benchmark->entrant_count) = entrant;
+        }
     }
     return true;
 }
 
 static bool make_entrants(const be_selection *chosen, be_benchmark *benchmark, be_error *error)
 {
-    const be_setting *const setting = be_scope_find(chosen->scope, "threads");
+    const be_setting *const setting = be_scope_find(chosen->scope, BE_THREADS);
     be_integers threads = {0};
     grid unused;
     if ((setting &&
@@ -241,37 +236,14 @@ static bool make_entrants(const be_selection *chosen, be_benchmark *benchmark, b
     return true;
 }
 
-static const char *first_refusal(be_arena *arena, const be_supports *supports, be_values values)
-{
-    const char *why = NULL;
-    for (size_t i = 0; i < values.count && !why; i++)
-        why = be_supports_refusal(arena, supports, &values.items[i]);
-    return why;
-}
-
-static void mark_unsupported(be_arena *arena, const be_supports *supports, size_t plugin,
-                             be_benchmark *benchmark)
-{
-    const be_value *const file = &benchmark->sizes[0].file;
-    const char *const for_files = file->name ? be_supports_refusal(arena, supports, file) : NULL;
-    for (size_t p = 0; p < benchmark->problem_count; p++) {
-        be_problem *const problem = &benchmark->problems[p];
-        const char *const why =
-            for_files ? for_files : first_refusal(arena, supports, problem->values);
-        for (size_t e = 0; e < benchmark->entrant_count; e++)
-            if (benchmark->entrants[e].plugin == plugin)
-                problem->unsupported[e] =
-                    why ? why : first_refusal(arena, supports, benchmark->entrants[e].tuning);
-    }
-}
-
 /* Stored, so that a later reader can tell that a config only spelt out a default. */
 static void note_defaults(const be_selection *chosen, be_values *defaults)
 {
     for (size_t i = 0; i < chosen->plugin_count; i++)
         for (size_t p = 0; p < chosen->plugins[i]->param_count; p++) {
             const be_param_spec *const param = &chosen->plugins[i]->params[p];
-            if (param->default_text && be_scope_find(chosen->scope, param->name))
+            if (param->default_text && be_scope_find(chosen->scope, param->name) &&
+                is_settable(chosen, param))
                 *BE_PUSH(chosen->arena, defaults->items, defaults->count) =
                     be_default_value(param->name, param->default_text);
         }
@@ -285,16 +257,11 @@ bool be_sweep_lists(const be_selection *chosen, be_benchmark *benchmark, be_erro
     if (benchmark->size_count * benchmark->problem_count * benchmark->entrant_count >
         chosen->cells_left)
         return past_limit(chosen, BE_MAX_CELLS, "measurements in a plan", error);
-    note_defaults(chosen, &benchmark->defaults);
     for (size_t p = 0; p < benchmark->problem_count; p++)
         benchmark->problems[p].unsupported =
             BE_NEW(chosen->arena, const char *, benchmark->entrant_count);
-    for (size_t i = 1; i < chosen->plugin_count; i++) {
-        be_supports supports;
-        if (!be_supports_read(chosen->arena, chosen->plugins[i], chosen->plugins[0], &supports,
-                              error))
-            return false;
-        mark_unsupported(chosen->arena, &supports, i, benchmark);
-    }
+    for (size_t i = 1; i < chosen->plugin_count; i++)
+        be_mark_unsupported(chosen->arena, chosen->plugins[i], chosen->plugins[0], i, benchmark);
+    note_defaults(chosen, &benchmark->defaults);
     return true;
 }

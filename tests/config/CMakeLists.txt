@@ -1,6 +1,7 @@
 add_library(config_test_support STATIC fake_plugins.c planning.c)
 target_link_libraries(config_test_support PUBLIC be_plan deps::cmocka)
 
-foreach(part catalogue file grammar plan stored)
+foreach(part catalogue file grammar keys plan stored)
   breakeven_add_test(config_${part} SOURCES test_${part}.c LIBRARIES config_test_support)
 endforeach()
+target_compile_definitions(test_config_keys PRIVATE CONFIG_DOC="${PROJECT_SOURCE_DIR}/docs/config.md")

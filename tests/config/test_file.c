@@ -1,7 +1,7 @@
 /* Configs as people type and save them. */
 #include "planning.h"
 
-#include "config/limits.h"
+#include "base/limits.h"
 
 #include <string.h>
 

@@ -113,20 +113,21 @@ static void durations_need_a_unit(void **state)
         double seconds;
     } good[] = {{"100ms", 0.1}, {"1.5 S", 1.5}, {"500us", 5e-4}, {"2min", 120},
                 {"1h", 3600},   {"0", 0},       {"0ms", 0}};
-    double seconds = 0;
-    be_error error;
     for (size_t i = 0; i < BE_COUNT(good); i++) {
-        assert_true(be_parse_duration(&world.arena, good[i].text, true, &seconds, &error));
-        assert_true(seconds == good[i].seconds);
+        const char *const config =
+            be_format(&world.arena, "[stream]\npasses.pause = %s", good[i].text);
+        assert_true(benchmark_of(config, "").pause == good[i].seconds);
     }
     static const char *const bad[][2] = {
-        {"5", "needs a unit"},      {"5m", "not a duration"},    {"1,5s", "not a duration"},
-        {"nans", "not a duration"}, {"1s 2s", "not a duration"}, {"1 000ms", "not a duration"},
-        {"0s", "allowed range"},    {"-1s", "allowed range"},    {"1e9h", "allowed range"}};
-    for (size_t i = 0; i < BE_COUNT(bad); i++) {
-        assert_false(be_parse_duration(&world.arena, bad[i][0], false, &seconds, &error));
-        assert_mentions(error.text, bad[i][1]);
-    }
+        {"5", "needs a unit|min, s, ms"}, {"5m", "not a number followed by"},
+        {"1,5s", "not a number"},         {"s", "not a number"},
+        {"1s 2s", "not a number"},        {"1 000ms", "not a number"},
+        {"nans", "allowed range"},        {"0s", "allowed range, 1us to 1000h"},
+        {"-1s", "allowed range"},         {"1e9h", "allowed range"}};
+    for (size_t i = 0; i < BE_COUNT(bad); i++)
+        assert_mentions(
+            refusal_of(be_format(&world.arena, "[stream]\ntimeout = %s", bad[i][0]), ""),
+            bad[i][1]);
 }
 
 static int64_t below(int64_t bound)

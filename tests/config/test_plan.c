@@ -104,7 +104,7 @@ static void bad_values_are_refused(void **state)
         {"cache = warm, cold", "not both"},
         {"refine = maybe", "yes, no"},
         {"timings = pined", "did you mean \"pinned\""},
-        {"timings = kernel", "\"staged\"|only pinned and pageable"},
+        {"timings = kernel", "\"staged\"|has only pinned, pageable"},
         {"variants = plain, plain", "twice"},
         {"baseline = serial", "plain, staged"},
         {"headline = staged", "vs"},
@@ -160,7 +160,7 @@ static void set_can_narrow_any_config_to_one_point(void **state)
     assert_true(!cpu.headline_variant && !cpu.chart.x && !cpu.chart.relative_to);
     assert_null(benchmark_of(config, "streams=2").chart.relative_to);
     assert_mentions(refusal_of(config, "variants=plain baseline=staged"), "--set baseline");
-    assert_mentions(refusal_of("[stream]\nchart.width = wide", "variants=plain"), "not a length");
+    assert_mentions(refusal_of("[stream]\nchart.width = wide", "variants=plain"), "in, cm, mm, pt");
     assert_true(plan_of(config, "Sizes=7").sizes_overridden);
     assert_false(plan_of(config, "streams=2").sizes_overridden);
 }

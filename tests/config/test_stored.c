@@ -52,12 +52,35 @@ static void a_plan_survives_being_stored(void **state)
     assert_mentions(printed(read),
                     "1099511627776, 5\n|keys=f32 order=uniform max_key=0|"
                     "openmp threads=2: host|skipped: sort-cub supports only|"
-                    "cub bits=8: kernel, resident, pinned, pageable|0.0003s|a.pgm|216pt");
+                    "cub bits=8: kernel, resident, pinned, pageable|300us|a.pgm|3in");
     assert_mentions(printed(read),
                     "cub pinned beats openmp from 1024\n|cub kernel beats textbook kernel\n");
     free(line);
     json_decref(written);
     json_decref(again);
+}
+
+static void stored_values_know_their_defaults(void **state)
+{
+    (void)state;
+    const be_plan plan =
+        plan_of("[sort]\nsizes = 1\nkeys = u32, f32\nthreads = 1, 2\nblock = 2^8", "");
+    json_t *const json = be_plan_to_json(&plan);
+    be_plan read;
+    be_error error;
+    assert_true(be_plan_from_json(&world.arena, json, &read, &error));
+    json_decref(json);
+    const be_benchmark both[] = {plan.benchmarks[0], read.benchmarks[0]};
+    for (size_t i = 0; i < BE_COUNT(both); i++) {
+        const be_value *const spelt_out = &both[i].problems[0].values.items[0];
+        const be_value *const left_out = &both[i].problems[0].values.items[1];
+        assert_true(spelt_out->shown && spelt_out->is_default);
+        assert_true(!left_out->shown && left_out->is_default);
+        assert_false(both[i].problems[1].values.items[0].is_default);
+        assert_int_equal(both[i].entrants[0].tuning.count, 0);
+        assert_true(be_values_find(&both[i].entrants[2].tuning, BE_THREADS)->number == 2);
+        assert_true(be_values_find(&both[i].entrants[3].tuning, "block")->is_default);
+    }
 }
 
 /* Every later release must read this, and write it the same way. */
@@ -114,13 +137,13 @@ static void damage_is_refused(void **state)
         {"[10, 20]", "[10, 10]", "sizes"},
         {"[10, 20]", "[0]", "sizes"},
         {"[10, 20]", "[]", "sizes"},
-        {"{'n': '1'}", "{'n': 1}", "\"n\""},
+        {"{'n': '1'}", "{'n': 1}", "params"},
         {"'entrant': 1", "'entrant': 2", "entrant"},
         {"'plugin': 0", "'plugin': 1", "plugin"},
         {"'variant': 'cuda'", "'variant': '../x'", "variant"},
         {"'timing': 'host'", "'timing': 'kernel'", "timing"},
         {"'backend': 'cuda'", "'backend': 'metal'", "backend"},
-        {"'problems': [", "'problems': [7, ", "params"}};
+        {"'problems': [", "'problems': [7, ", "problems"}};
     for (size_t i = 0; i < BE_COUNT(cases); i++) {
         json_t *const json = frozen_with(cases[i][0], cases[i][1]);
         be_plan plan;
@@ -152,6 +175,8 @@ static void a_report_changes_only_the_style(void **state)
     assert_string_equal(restyled(&plan, "chart.x=keys"), "");
     assert_string_equal(plan.benchmarks[0].chart.x, "keys");
     assert_null(plan.benchmarks[0].chart.series);
+    assert_string_equal(restyled(&plan, "expect="), "");
+    assert_int_equal(plan.benchmarks[0].expectation_count, 0);
     assert_mentions(restyled(&plan, "baseline=nobody"), "--set baseline=nobody|not among");
     assert_mentions(restyled(&plan, "passes=3"), "needs a new run|baseline");
     assert_mentions(restyled(&plan, "keys=u64"), "needs a new run");
@@ -160,8 +185,8 @@ static void a_report_changes_only_the_style(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {TEST(a_plan_survives_being_stored), TEST(the_form_is_frozen),
-                                       TEST(damage_is_refused),
-                                       TEST(a_report_changes_only_the_style)};
+    const struct CMUnitTest tests[] = {
+        TEST(a_plan_survives_being_stored), TEST(stored_values_know_their_defaults),
+        TEST(the_form_is_frozen), TEST(damage_is_refused), TEST(a_report_changes_only_the_style)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

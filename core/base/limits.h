@@ -1,6 +1,6 @@
 /* Far above real use, and listed in docs/config.md. Input past one is refused at once. */
-#ifndef BE_CONFIG_LIMITS_H
-#define BE_CONFIG_LIMITS_H
+#ifndef BE_BASE_LIMITS_H
+#define BE_BASE_LIMITS_H
 
 enum {
     BE_MAX_CONFIG_BYTES = 1 << 20,

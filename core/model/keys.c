@@ -1,0 +1,212 @@
+#include "model/keys.h"
+
+#include "base/limits.h"
+#include "base/names.h"
+
+#include <assert.h>
+#include <float.h>
+#include <inttypes.h>
+
+static json_t *encode_formats(const void *member)
+{
+    json_t *const json = json_array();
+    for (size_t i = 0; be_chart_format_names[i]; i++)
+        if (*(const uint32_t *)member & 1U << i)
+            json_array_append_new(json, json_string(be_chart_format_names[i]));
+    return json;
+}
+
+/* A later release may know more formats, and those are passed over. */
+static bool decode_formats(be_arena *arena, const json_t *json, void *member)
+{
+    (void)arena;
+    for (size_t i = 0; i < json_array_size(json); i++) {
+        const char *const name = json_string_value(json_array_get(json, i));
+        const int bit = name ? be_term_index(be_chart_format_names, name) : -1;
+        if (bit >= 0)
+            *(uint32_t *)member |= 1U << bit;
+    }
+    return json_is_array(json);
+}
+
+static const be_codec formats = {encode_formats, decode_formats};
+static const char *const caches[] = {"warm", "cold", NULL};
+static const be_unit lengths[] = {
+    {"in", 72, 1}, {"cm", 72 / 2.54, 1}, {"mm", 72 / 25.4, 1}, {"pt", 1, 1}, {0}};
+static const be_unit durations[] = {{"h", 3600, 1}, {"min", 60, 1}, {"s", 1, 1},
+                                    {"ms", 1, 1e3}, {"us", 1, 1e6}, {0}};
+
+static const be_field headline[] = {
+    BE_FIELD(be_benchmark, headline_variant, "variant", .optional = true),
+    BE_FIELD(be_benchmark, headline_against, "against", .optional = true),
+    {0}};
+static const be_field timed_variant[] = {
+    BE_FIELD(be_timed_variant, variant, "variant"),
+    BE_FIELD(be_timed_variant, timing, "timing", BE_WORDS(be_timings)),
+    {0}};
+static const be_field expectation[] = {
+    BE_FIELD(be_expectation, winner, "winner", .fields = timed_variant),
+    BE_FIELD(be_expectation, loser, "loser", .fields = timed_variant),
+    BE_FIELD(be_expectation, from, "from", .least = 1, .most = 0x1p63),
+    {0}};
+
+#define AT(...) BE_FIELD(be_benchmark, __VA_ARGS__)
+#define SECONDS .least = 1e-6, .most = BE_MAX_HOURS * 3600.0
+#define LENGTH .least = BE_SMALLEST_CHART, .most = BE_LARGEST_CHART
+
+const be_key be_keys[] = {
+    {"plugin", BE_KEY_POINTS, .help = "a name or a path to a .so (default: the section's name)"},
+    {"title", BE_KEY_REPORT, BE_AS_TEXT, AT(title, "title"), BE_ALWAYS_STORED,
+     .help = "heads tables and charts (default: the section's name)"},
+    {"sizes", BE_KEY_POINTS, .help = "5000, 50k, 64Ki, 1e6, 2^20, 1k..1M, 1k..1M x4, 32..256 +32"},
+    {"variants", BE_KEY_POINTS, .help = "which to run (default: the plugin's main ones)"},
+    {"timings", BE_KEY_POINTS, .help = "of the GPU, by default those with a *:"},
+    {"threads", BE_KEY_POINTS, .help = "CPU threads; a list sweeps them (default: all allowed)"},
+    {"baseline", BE_KEY_REPORT, BE_AS_VARIANT, AT(baseline, "baseline"), BE_ALWAYS_STORED,
+     .refers = true, .help = "for speedups (default: serial, else the first)"},
+    {"headline",
+     BE_KEY_REPORT,
+     BE_AS_HEADLINE,
+     {"headline", BE_FIELD_STRUCT, .fields = headline},
+     .refers = true,
+     .help = "A vs B (default: best GPU against best CPU)"},
+    {"expect", BE_KEY_REPORT, BE_AS_EXPECTATIONS,
+     BE_LIST(be_benchmark, expectations, expectation_count, "expect", .fields = expectation),
+     .help = "cuda pageable beats openmp from 1024, or exit with 1"},
+    {"passes", BE_KEY_EFFORT, BE_AS_INTEGER,
+     AT(passes, "passes", .least = 1, .most = BE_MAX_PASSES), BE_ALWAYS_STORED, .fallback = "12",
+     .help = "visits to each size; 1 gives no intervals"},
+    {"passes.pause", BE_KEY_EFFORT, BE_AS_QUANTITY,
+     AT(pause, "pause_s", .most = BE_MAX_HOURS * 3600.0, .optional = true), .units = durations,
+     .fallback = "0.4s", .help = "idle time between passes, if CPU threads are timed"},
+    {"max_time", BE_KEY_EFFORT, BE_AS_QUANTITY, AT(max_time, "max_time_s", SECONDS),
+     BE_ALWAYS_STORED, .units = durations, .fallback = "1s",
+     .help = "cap for one variant and timing at one size"},
+    {"timeout", BE_KEY_EFFORT, BE_AS_QUANTITY, AT(timeout, "timeout_s", SECONDS), BE_ALWAYS_STORED,
+     .units = durations, .fallback = "60s", .help = "a longer call is stopped"},
+    {"refine", BE_KEY_EFFORT, BE_AS_CHOICE, AT(refine, "refine"), BE_ALWAYS_STORED,
+     .fallback = "yes", .help = "yes or no: add sizes near each crossing"},
+    {"cache", BE_KEY_CONDITION, BE_AS_CHOICE, AT(cold, "cache", BE_WORDS(caches)), BE_ALWAYS_STORED,
+     .fallback = "warm", .help = "warm or cold"},
+    {"tolerance", BE_KEY_CONDITION, BE_AS_POSITIVE, AT(tolerance, "tolerance", .most = DBL_MAX),
+     .help = "error allowed in reals (default: the plugin's)"},
+    {"seed", BE_KEY_CONDITION, BE_AS_INTEGER, AT(seed, "seed", .most = 0x1p63), BE_ALWAYS_STORED,
+     .fallback = "1", .help = "for the inputs"},
+    {"device", BE_KEY_CONDITION, BE_AS_INTEGER, AT(device, "device", .most = BE_MAX_DEVICE),
+     BE_ALWAYS_STORED, .fallback = "0", .help = "which GPU"},
+    {"chart.formats", BE_KEY_REPORT, BE_AS_FORMATS, AT(chart.formats, "formats", .codec = &formats),
+     BE_ALWAYS_STORED, .fallback = "png, svg", .help = "any of png, svg, pdf"},
+    {"chart.x", BE_KEY_REPORT, BE_AS_X_AXIS, AT(chart.x, "x"), .refers = true,
+     .help = "size, threads or a parameter"},
+    {"chart.series", BE_KEY_REPORT, BE_AS_SERIES, AT(chart.series, "series"), .refers = true,
+     .help = "variant, threads or a parameter"},
+    {"chart.relative_to", BE_KEY_REPORT, BE_AS_RELATIVE_TO, AT(chart.relative_to, "relative_to"),
+     .refers = true, .help = "a variant or NAME=VALUE, for speedups"},
+    {"chart.font", BE_KEY_REPORT, BE_AS_TEXT, AT(chart.font, "font"),
+     .help = "a font's name, and a size after a comma"},
+    {"chart.width", BE_KEY_REPORT, BE_AS_QUANTITY, AT(chart.width, "width_pt", LENGTH),
+     .units = lengths, .help = "such as 3.3in or 12cm (default: 8in)"},
+    {"chart.height", BE_KEY_REPORT, BE_AS_QUANTITY, AT(chart.height, "height_pt", LENGTH),
+     .units = lengths, .help = "of charts with curves (default: to suit)"},
+    {0}};
+
+const be_key *be_key_find(const char *name)
+{
+    for (const be_key *key = be_keys; key->name; key++)
+        if (strcmp(key->name, name) == 0)
+            return key;
+    return NULL;
+}
+
+json_t *be_key_to_json(const be_key *key, const be_benchmark *benchmark)
+{
+    be_field fields[] = {key->field, {0}};
+    fields[0].optional |= !key->fallback; /* With no default, zero means that it is not set. */
+    return be_encode(fields, benchmark);
+}
+
+const be_key *be_keys_differ(const be_benchmark *a, const be_benchmark *b, unsigned kinds)
+{
+    assert(!(kinds & BE_KEY_POINTS));
+    for (const be_key *key = be_keys; key->name; key++) {
+        json_t *const of_a = be_key_to_json(key, a);
+        json_t *const of_b = be_key_to_json(key, b);
+        const bool same = json_equal(of_a, of_b);
+        json_decref(of_a);
+        json_decref(of_b);
+        if (!same && key->kind & kinds)
+            return key;
+    }
+    return NULL;
+}
+
+void be_keys_copy(be_benchmark *to, const be_benchmark *from, unsigned kinds)
+{
+    assert(!(kinds & BE_KEY_POINTS));
+    for (const be_key *key = be_keys; key->name; key++) {
+        if (!(key->kind & kinds))
+            continue;
+        if (key->type == BE_AS_EXPECTATIONS) {
+            to->expectations = from->expectations;
+            to->expectation_count = from->expectation_count;
+        } else if (key->type == BE_AS_HEADLINE) {
+            to->headline_variant = from->headline_variant;
+            to->headline_against = from->headline_against;
+        } else {
+            const size_t offset = key->field.offset;
+            memmove((char *)to + offset, (const char *)from + offset, key->field.size);
+        }
+    }
+}
+
+static const char *timed_variant_text(be_arena *arena, be_timed_variant side)
+{
+    const be_timing_info *const timing = &be_timings[side.timing];
+    return be_join(arena, side.variant, " ", timing->on_gpu ? timing->name : "");
+}
+
+const char *be_expectation_text(be_arena *arena, const be_expectation *expected)
+{
+    return be_format(arena, "%s beats %s%s", timed_variant_text(arena, expected->winner),
+                     timed_variant_text(arena, expected->loser),
+                     expected->from > 1 ? be_format(arena, " from %" PRIu64, expected->from) : "");
+}
+
+const char *be_quantity_text(be_arena *arena, const be_unit *units, double value)
+{
+    while (units[1].name && value < units->times / units->over)
+        units++;
+    return be_format(arena, "%g%s", value * units->over / units->times,
+                     value > 0 ? units->name : "");
+}
+
+const char *be_key_text(be_arena *arena, const be_key *key, const be_benchmark *benchmark)
+{
+    json_t *const object = be_key_to_json(key, benchmark);
+    const json_t *const json = json_object_get(object, key->field.name);
+    const char *text = "";
+    if (!json && !key->fallback)
+        text = NULL;
+    else if (key->type == BE_AS_QUANTITY)
+        text = be_quantity_text(arena, key->units, json_number_value(json));
+    else if (key->type == BE_AS_INTEGER)
+        text = be_format(arena, "%lld", json_integer_value(json));
+    else if (key->type == BE_AS_POSITIVE)
+        text = be_format(arena, "%.15g", json_number_value(json));
+    else if (key->type == BE_AS_HEADLINE)
+        text = be_join(arena, benchmark->headline_variant, " vs ", benchmark->headline_against);
+    else if (key->type == BE_AS_FORMATS)
+        for (size_t i = 0; i < json_array_size(json); i++)
+            text = be_join(arena, text, ", ",
+                           be_strdup(arena, json_string_value(json_array_get(json, i))));
+    else if (key->type == BE_AS_EXPECTATIONS)
+        for (size_t i = 0; i < benchmark->expectation_count; i++)
+            text =
+                be_join(arena, text, "\n", be_expectation_text(arena, &benchmark->expectations[i]));
+    else if (json_is_string(json))
+        text = be_strdup(arena, json_string_value(json));
+    else
+        text = json_is_true(json) ? "yes" : "no";
+    json_decref(object);
+    return text;
+}

@@ -1,0 +1,77 @@
+/* The one table of config keys. Parsing, defaults, --help, --dry-run, `report --set` and the form
+ * in results.jsonl all follow from a key's row. */
+#ifndef BE_MODEL_KEYS_H
+#define BE_MODEL_KEYS_H
+
+#include "model/plan.h"
+
+/* What a key changes. They are bits, so that several can be asked about at once. */
+typedef enum be_key_kind {
+    BE_KEY_POINTS = 1,    /* which sizes, problems and entrants there are; it has no member */
+    BE_KEY_CONDITION = 2, /* the times, or what they mean */
+    BE_KEY_EFFORT = 4,    /* only how much is measured */
+    BE_KEY_REPORT = 8     /* only how results are shown or judged: `report --set` takes it */
+} be_key_kind;
+
+/* How a value is written in a config. */
+typedef enum be_key_type {
+    BE_AS_INTEGER = 1,
+    BE_AS_POSITIVE, /* a real */
+    BE_AS_QUANTITY, /* a real with one of the key's units */
+    BE_AS_CHOICE,   /* one of the field's words; for a bool with none, yes or no */
+    BE_AS_TEXT,
+    BE_AS_FORMATS,
+    BE_AS_EXPECTATIONS,
+    BE_AS_VARIANT,
+    BE_AS_HEADLINE,
+    BE_AS_X_AXIS,
+    BE_AS_SERIES,
+    BE_AS_RELATIVE_TO
+} be_key_type;
+
+typedef enum be_key_storage {
+    BE_STORED,        /* a run that lacks it gets the default, or zero if the field is optional */
+    BE_ALWAYS_STORED, /* by every release, so a run that lacks it is damaged */
+    BE_NEVER_STORED
+} be_key_storage;
+
+/* One of these is `times / over` of the member's own unit. Dividing by 1000, and not multiplying by
+ * 0.001, makes 100ms and 0.1s the same double. */
+typedef struct be_unit {
+    const char *name;
+    double times, over;
+} be_unit;
+
+typedef struct be_key {
+    const char *name;
+    be_key_kind kind;
+    be_key_type type;
+    be_field field; /* its member of be_benchmark, its stored name and its limits */
+    be_key_storage storage;
+    bool refers; /* to a variant or a parameter, so it is dropped if --set takes that away */
+    const be_unit *units; /* from the largest to the smallest; a NULL name ends them */
+    const char *fallback; /* the default as a config would spell it, if it is a constant */
+    const char *help;
+} be_key;
+
+/* In the order in which they are applied and listed. Ends with a NULL name. */
+extern const be_key be_keys[];
+
+/* NULL if the name is none of ours, and so may be a parameter's. */
+const be_key *be_key_find(const char *name);
+
+/* The first key of these kinds whose value differs, or NULL. */
+const be_key *be_keys_differ(const be_benchmark *a, const be_benchmark *b, unsigned kinds);
+
+/* Texts and lists are shared, so `from`'s arena must outlive `to`. */
+void be_keys_copy(be_benchmark *to, const be_benchmark *from, unsigned kinds);
+
+/* The value as a config would spell it, or NULL if it is not set. Expectations get a line each. */
+const char *be_key_text(be_arena *arena, const be_key *key, const be_benchmark *benchmark);
+const char *be_quantity_text(be_arena *arena, const be_unit *units, double value); /* "400ms" */
+const char *be_expectation_text(be_arena *arena, const be_expectation *expectation);
+
+/* An object with the key's stored field. It is empty if the key is not set. */
+json_t *be_key_to_json(const be_key *key, const be_benchmark *benchmark);
+
+#endif
