@@ -1,5 +1,8 @@
-# Defines deps::jansson and, if BREAKEVEN_TESTS, deps::cmocka. The peers' libraries,
-# deps::hwy and deps::openblas, are defined only where they are found.
+# Defines deps::jansson and, if BREAKEVEN_TESTS, deps::cmocka. The optional libraries,
+# deps::hwy, deps::openblas and deps::cupti, are defined only where they are found. A library that is
+# too old counts as missing. docs/building.md lists the same oldest versions.
+
+include(FindLibraries)
 
 # What scripts/install unpacked. Unlike a RUNPATH, an RPATH also serves the libraries' own needs.
 set(_unpacked "${PROJECT_SOURCE_DIR}/.deps/root/usr")
@@ -11,37 +14,25 @@ if(EXISTS "${_unpacked}")
   add_link_options(LINKER:--disable-new-dtags)
 endif()
 
-# Not through pkg-config, whose files hold absolute paths and so cannot be unpacked elsewhere.
-function(breakeven_find_library name header)
-  cmake_parse_arguments(PARSE_ARGV 2 arg STATIC "" "LIBRARIES;FOLDERS")
-  find_path(${name}_INCLUDE_DIR ${header} PATH_SUFFIXES ${arg_FOLDERS})
-  if(NOT ${name}_INCLUDE_DIR)
-    return()
-  endif()
-  set(files "")
-  foreach(library IN LISTS arg_LIBRARIES)
-    set(names ${library})
-    if(arg_STATIC)
-      list(PREPEND names lib${library}.a)
-    endif()
-    find_library(${library}_LIBRARY NAMES ${names} NAMES_PER_DIR PATH_SUFFIXES ${arg_FOLDERS})
-    if(NOT ${library}_LIBRARY)
-      return()
-    endif()
-    list(APPEND files "${${library}_LIBRARY}")
-  endforeach()
-  add_library(deps::${name} INTERFACE IMPORTED GLOBAL)
-  target_include_directories(deps::${name} INTERFACE "${${name}_INCLUDE_DIR}")
-  target_link_libraries(deps::${name} INTERFACE ${files})
-endfunction()
-
 # Static where there is the choice, so that an install runs on a machine which lacks it.
-breakeven_find_library(jansson jansson.h STATIC LIBRARIES jansson)
-breakeven_find_library(cmocka cmocka.h LIBRARIES cmocka)
-breakeven_find_library(openblas openblas_config.h LIBRARIES openblas
-  FOLDERS openblas-openmp openblas)
+breakeven_find_library(jansson jansson.h STATIC LIBRARIES jansson
+  OLDEST 2.13 VERSION_MACROS JANSSON_VERSION)
+breakeven_find_library(cmocka cmocka.h LIBRARIES cmocka
+  OLDEST 1.1.5 DECLARES assert_float_equal)
+breakeven_find_library(openblas openblas_config.h LIBRARIES openblas FOLDERS openblas-openmp openblas
+  OLDEST 0.3.13 VERSION_MACROS OPENBLAS_VERSION)
 if(BREAKEVEN_HAVE_CXX)
-  breakeven_find_library(hwy hwy/contrib/sort/vqsort.h LIBRARIES hwy_contrib hwy)
+  breakeven_find_library(hwy hwy/contrib/sort/vqsort.h LIBRARIES hwy_contrib hwy
+    OLDEST 1.0 VERSION_MACROS HWY_MAJOR HWY_MINOR HWY_PATCH VERSION_HEADERS hwy/base.h hwy/highway.h)
+endif()
+if(BREAKEVEN_HAVE_CUDA)
+  breakeven_find_cupti()
+endif()
+
+# The program looks for gnuplot each time that it runs, so an old one does not stop the build.
+find_package(Gnuplot QUIET)
+if(GNUPLOT_VERSION_STRING AND GNUPLOT_VERSION_STRING VERSION_LESS 5.4)
+  message(WARNING "gnuplot is ${GNUPLOT_VERSION_STRING}, and drawing charts needs 5.4 or later")
 endif()
 
 if(TARGET deps::cmocka)

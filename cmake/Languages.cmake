@@ -10,6 +10,10 @@ set(CMAKE_CUDA_STANDARD 17)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
+if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_C_COMPILER_VERSION VERSION_LESS 9)
+  message(WARNING "gcc is ${CMAKE_C_COMPILER_VERSION}, and the oldest that is known to work is 9. "
+    "If the build fails, name a newer one, as in CC=gcc-12 CXX=g++-12")
+endif()
 include(BreakevenOpenMP)
 
 include(CheckLanguage)

@@ -9,10 +9,10 @@ if(BREAKEVEN_HAVE_CUDA)
     LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/breakeven")
 endif()
 
-if(TARGET CUDA::cupti)
+if(TARGET deps::cupti)
   add_library(be_tracer MODULE tracer.cu)
   target_include_directories(be_tracer PRIVATE ..)
-  target_link_libraries(be_tracer PRIVATE CUDA::cupti)
+  target_link_libraries(be_tracer PRIVATE deps::cupti)
   target_link_options(be_tracer PRIVATE LINKER:--exclude-libs,ALL)
   set_target_properties(be_tracer PROPERTIES OUTPUT_NAME tracer PREFIX "" CUDA_VISIBILITY_PRESET hidden
     LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/breakeven" INSTALL_RPATH_USE_LINK_PATH ON)

@@ -1,0 +1,85 @@
+# Functions that find installed libraries, and pass over those that are too old.
+
+# Sets `result` to the numbers in the definitions of these macros, joined by dots.
+function(_breakeven_read_version folder headers macros result)
+  set(numbers "")
+  foreach(header IN LISTS headers)
+    foreach(macro IN LISTS macros)
+      file(STRINGS "${folder}/${header}" definition REGEX "^#define ${macro} ")
+      string(REGEX MATCH "[0-9][0-9.]*" number "${definition}")
+      list(APPEND numbers ${number})
+    endforeach()
+  endforeach()
+  list(JOIN numbers . version)
+  set(${result} "${version}" PARENT_SCOPE)
+endfunction()
+
+# breakeven_find_library(NAME HEADER [STATIC] LIBRARIES library... [FOLDERS subfolder...]
+#   OLDEST version {VERSION_MACROS macro... [VERSION_HEADERS header...] | DECLARES function})
+#
+# Defines deps::NAME if the library is installed and new enough. Its version is read from macros in
+# HEADER or in VERSION_HEADERS. Some headers hold no version. For those, DECLARES names the newest
+# function that we call. pkg-config is not used, since its files hold absolute paths and so cannot be
+# unpacked elsewhere.
+function(breakeven_find_library name header)
+  cmake_parse_arguments(PARSE_ARGV 2 arg STATIC "OLDEST;DECLARES"
+    "LIBRARIES;FOLDERS;VERSION_MACROS;VERSION_HEADERS")
+  find_path(${name}_INCLUDE_DIR ${header} PATH_SUFFIXES ${arg_FOLDERS})
+  set(folder "${${name}_INCLUDE_DIR}")
+  if(NOT folder)
+    return()
+  endif()
+
+  set(too_old "")
+  if(arg_DECLARES)
+    file(STRINGS "${folder}/${header}" declarations REGEX "${arg_DECLARES}")
+    if(NOT declarations)
+      set(too_old "lacks ${arg_DECLARES}")
+    endif()
+  else()
+    if(NOT arg_VERSION_HEADERS)
+      set(arg_VERSION_HEADERS ${header})
+    endif()
+    _breakeven_read_version("${folder}" "${arg_VERSION_HEADERS}" "${arg_VERSION_MACROS}" version)
+    if(version VERSION_LESS arg_OLDEST)
+      set(too_old "is version ${version}")
+    endif()
+  endif()
+  if(too_old)
+    message(NOTICE "The ${name} in ${folder} is not used: it ${too_old}, "
+      "and ${arg_OLDEST} or later is needed")
+    unset(${name}_INCLUDE_DIR CACHE) # so that a newer one is found once it is installed
+    return()
+  endif()
+
+  set(files "")
+  foreach(library IN LISTS arg_LIBRARIES)
+    set(names ${library})
+    if(arg_STATIC)
+      list(PREPEND names lib${library}.a)
+    endif()
+    find_library(${library}_LIBRARY NAMES ${names} NAMES_PER_DIR PATH_SUFFIXES ${arg_FOLDERS})
+    if(NOT ${library}_LIBRARY)
+      return()
+    endif()
+    list(APPEND files "${${library}_LIBRARY}")
+  endforeach()
+  add_library(deps::${name} INTERFACE IMPORTED GLOBAL)
+  target_include_directories(deps::${name} INTERFACE "${folder}")
+  target_link_libraries(deps::${name} INTERFACE ${files})
+endfunction()
+
+# Defines deps::cupti if the CUDA toolkit has both CUPTI's library and its header. NVIDIA's runfile
+# installer puts the header in extras/CUPTI/include, where CMake 3.22 does not look. No folder outside
+# the toolkit is searched, since a header there would belong to another release of CUDA.
+function(breakeven_find_cupti)
+  find_path(cupti_INCLUDE_DIR cupti.h NO_DEFAULT_PATH
+    PATHS ${CUDAToolkit_INCLUDE_DIRS} "${CUDAToolkit_BIN_DIR}/../extras/CUPTI/include")
+  if(NOT TARGET CUDA::cupti OR NOT cupti_INCLUDE_DIR)
+    message(STATUS "CUDA: the toolkit has no CUPTI, so `harness profile` cannot trace kernels")
+    return()
+  endif()
+  add_library(deps::cupti INTERFACE IMPORTED GLOBAL)
+  target_include_directories(deps::cupti INTERFACE "${cupti_INCLUDE_DIR}")
+  target_link_libraries(deps::cupti INTERFACE CUDA::cupti)
+endfunction()

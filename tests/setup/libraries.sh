@@ -1,0 +1,54 @@
+#!/usr/bin/env bash
+# Which installed libraries the build accepts: their versions, and where a toolkit keeps CUPTI.
+# shellcheck source=tests/setup/check.sh
+source "$(dirname "$0")/check.sh"
+
+mkdir -p project prefix/{include,lib} cuda/{bin,include,extras/CUPTI/include}
+touch prefix/lib/libsample.a
+cat >project/CMakeLists.txt <<END
+cmake_minimum_required(VERSION 3.22)
+project(Finder NONE)
+set(CMAKE_FIND_LIBRARY_PREFIXES lib)
+set(CMAKE_FIND_LIBRARY_SUFFIXES .a)
+include("$checkout/cmake/FindLibraries.cmake")
+
+breakeven_find_library(whole sample.h LIBRARIES sample OLDEST 2.13 VERSION_MACROS WHOLE)
+breakeven_find_library(parts sample.h LIBRARIES sample OLDEST 2.13 VERSION_MACROS MAJOR MINOR)
+breakeven_find_library(function sample.h LIBRARIES sample OLDEST 2.13 DECLARES sample_new)
+
+# What CMake 3.22 makes of a toolkit: the library is there, but not always its header's folder.
+set(CUDAToolkit_BIN_DIR "$scratch/cuda/bin")
+set(CUDAToolkit_INCLUDE_DIRS "$scratch/cuda/include")
+add_library(CUDA::cupti INTERFACE IMPORTED)
+breakeven_find_cupti()
+
+foreach(name whole parts function cupti)
+  if(TARGET deps::\${name})
+    message(STATUS "accepted \${name}")
+  endif()
+endforeach()
+END
+! command -v ninja >/dev/null || export CMAKE_GENERATOR=Ninja
+
+# accepts WHAT EXPECTED
+accepts() {
+    rm -rf build
+    passes cmake -S project -B build -DCMAKE_PREFIX_PATH="$scratch/prefix"
+    same "$1" "$2" "$(sed -n 's/^-- accepted //p' <<<"$output" | xargs)"
+}
+
+printf '#define %s\n' 'WHOLE "2.13.1"' 'MAJOR 2' 'MINOR 13' 'sample_new()' >prefix/include/sample.h
+accepts "the oldest version" "whole parts function"
+holds "a toolkit with no CUPTI" "the toolkit has no CUPTI" "$output"
+
+printf '#define %s\n' 'WHOLE "2.9"' 'MAJOR 2' 'MINOR 9' >prefix/include/sample.h
+accepts "a version that is too old" ""
+holds "the reason" "it is version 2.9, and 2.13 or later is needed" "$output"
+holds "the reason" "it lacks sample_new" "$output"
+
+touch prefix/include/cupti.h
+accepts "a cupti.h outside the toolkit" ""
+touch cuda/extras/CUPTI/include/cupti.h
+accepts "a toolkit from a runfile" cupti
+mv cuda/extras/CUPTI/include/cupti.h cuda/include
+accepts "a toolkit from packages" cupti
