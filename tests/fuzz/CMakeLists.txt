@@ -1,9 +1,17 @@
 # See README.md here.
 option(BREAKEVEN_FUZZ "Build the libFuzzer targets; needs clang and BREAKEVEN_SANITIZE" OFF)
 if(NOT BREAKEVEN_FUZZ)
-  # Compiled all the same, so that they keep up with the code and clang-tidy sees them.
-  add_library(fuzz_drivers OBJECT fuzz_config.c fuzz_run.c)
-  target_link_libraries(fuzz_drivers PRIVATE be_plan be_store be_analysis)
+  breakeven_add_test(fuzz_config SOURCES replay.c fuzz_config.c ../config/fake_plugins.c
+    LIBRARIES be_plan)
+  breakeven_add_test(fuzz_run SOURCES replay.c fuzz_run.c LIBRARIES be_store be_analysis)
+  foreach(part config run)
+    target_compile_definitions(test_fuzz_${part} PRIVATE
+      CORPUS="${CMAKE_CURRENT_SOURCE_DIR}/corpus/${part}")
+  endforeach()
+
+  # Only libFuzzer can call this. It is compiled all the same, so that clang-tidy sees it.
+  add_library(fuzz_mutator OBJECT mutate_run.c)
+  target_link_libraries(fuzz_mutator PRIVATE be_base)
   return()
 endif()
 if(NOT CMAKE_C_COMPILER_ID MATCHES "Clang" OR NOT BREAKEVEN_SANITIZE)
@@ -17,5 +25,5 @@ endforeach()
 add_executable(fuzz_config fuzz_config.c ../config/fake_plugins.c)
 target_link_libraries(fuzz_config PRIVATE be_plan -fsanitize=fuzzer)
 
-add_executable(fuzz_run fuzz_run.c)
+add_executable(fuzz_run fuzz_run.c mutate_run.c)
 target_link_libraries(fuzz_run PRIVATE be_store be_analysis -fsanitize=fuzzer)
