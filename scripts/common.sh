@@ -6,7 +6,13 @@ build=$(readlink -m "${BREAKEVEN_BUILD:-$root/build}")
 deps=$root/.deps
 
 # Last, so that an unpacked program never hides an installed one.
-[[ :$PATH: == *":$deps/root/wrappers:"* ]] || PATH=$PATH:$deps/root/wrappers
+for folder in "$deps"/{root/wrappers,ruff/bin,cuobjdump/nvidia/cu13/bin}; do
+    [[ :$PATH: == *":$folder:"* ]] || PATH=$PATH:$folder
+done
+
+# CI puts this folder first on the PATH for one of its builds.
+# shellcheck disable=SC2034
+oldest_cmake=$deps/oldest-cmake/cmake/data/bin
 
 # What scripts/install was unable, or not allowed, to install for this build.
 # shellcheck disable=SC2034

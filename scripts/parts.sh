@@ -14,10 +14,19 @@ declare -A packages_of=(
     [highway]=libhwy-dev
     [openblas]=libopenblas-openmp-dev
     [cmocka]=libcmocka-dev
+    [ccache]=ccache
     [chromium]=chromium
     [packaging]="dpkg-dev git pkgconf"
     [qemu]=qemu-user
     [linters]="clang-format clang-tidy libomp-dev shellcheck"
+    [pip]=python3-pip
+)
+
+# Tools for CI that Debian lacks. pip puts each into .deps/PART.
+declare -A pip_packages_of=(
+    [ruff]="ruff==0.17.8"
+    [cuobjdump]="nvidia-cuda-cuobjdump==13.5.76 nvidia-cuda-nvdisasm==13.5.76"
+    [oldest-cmake]="cmake==3.22.6"
 )
 
 # have_header PATTERN...: whether any of these is under a prefix that CMake searches.
@@ -45,6 +54,8 @@ have_part() {
     packaging) have dpkg-shlibdeps && have git && have pkg-config ;;
     qemu) have qemu-x86_64 ;;
     linters) have clang-format && have clang-tidy && have shellcheck && have_clang_omp ;;
+    pip) python3 -m pip --version &>/dev/null ;;
+    oldest-cmake) [[ -x $oldest_cmake/cmake ]] ;;
     *) have "$1" ;;
     esac
 }

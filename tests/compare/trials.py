@@ -29,7 +29,9 @@ TARGET = 19 / 20
 
 def harness(build: Path, words: list[str | Path], change: dict[str, str]) -> int:
     without_gnuplot = {**os.environ, **change, "PATH": ""}
-    done = subprocess.run([build / "bin" / "harness", *words], env=without_gnuplot, capture_output=True)
+    done = subprocess.run(
+        [build / "bin" / "harness", *words], env=without_gnuplot, capture_output=True
+    )
     if done.returncode not in (0, 1):
         sys.exit(done.stderr.decode())
     return done.returncode
@@ -57,7 +59,9 @@ def print_table(build: Path, folder: Path) -> bool:
     for case in CASES:
         trials = [done.parent for done in folder.glob(f"{case}.*/done")]
         for gate in GATES if trials else ():
-            right = [sum(is_right(build, trial, change, gate) for trial in trials) for change in CHANGES]
+            right = [
+                sum(is_right(build, trial, change, gate) for trial in trials) for change in CHANGES
+            ]
             print(f"{case:12}{gate:10}" + "".join(f"{f'{n} of {len(trials)}':>20}" for n in right))
             has_fixed_cost = case != "tight"
             met &= not has_fixed_cost or min(right[:2]) >= TARGET * len(trials)
