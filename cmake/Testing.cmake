@@ -13,6 +13,14 @@ function(breakeven_add_test name)
   add_test(NAME ${name}
     COMMAND bash "${PROJECT_SOURCE_DIR}/tests/support/report-skips" $<TARGET_FILE:test_${name}>)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS "${arg_LABELS}" TIMEOUT 600)
+  if("gpu" IN_LIST arg_LABELS)
+    # These time kernels and read the GPU's counters, so each has the machine to itself.
+    set_tests_properties(${name} PROPERTIES RUN_SERIAL ON)
+  else()
+    # These share the machine with other tests. OpenMP's threads must not spin while they wait, and
+    # must not be pinned, or every test would run its serial code on the first processor.
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "OMP_WAIT_POLICY=passive;OMP_PROC_BIND=false")
+  endif()
 endfunction()
 
 # breakeven_add_script_test(NAME SCRIPT [ARGUMENT...])

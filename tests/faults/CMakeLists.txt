@@ -26,6 +26,8 @@ foreach(name wrong_answers breakage conditions interruptions pretend_gpu)
   breakeven_add_test(faults_${name} SOURCES ${name}.c LIBRARIES be_test_support be_system
     DEPENDS ${plugins} pretend_gpu pretend_nvml sort)
 endforeach()
+# This one keeps a processor busy on purpose, and checks how threads are pinned by default.
+set_tests_properties(faults_conditions PROPERTIES RUN_SERIAL ON ENVIRONMENT "")
 
 breakeven_add_test(faults_gpu SOURCES gpu.c LIBRARIES be_test_support LABELS gpu)
 if(BREAKEVEN_HAVE_CUDA)

@@ -1,4 +1,5 @@
 #!/usr/bin/env bash
+# usage: clone.sh BUILD
 # What a stranger does with the last commit, without CUDA: runs it, starts a plugin, installs and
 # packages it. Then the clone is deleted, and the install and both packages must work alone.
 # shellcheck source=tests/setup/check.sh
@@ -9,6 +10,8 @@ passes git clone --quiet "file://$checkout" clone
 [[ ! -d $checkout/.deps/debs ]] || { mkdir clone/.deps && ln -s "$checkout/.deps/debs" clone/.deps/; }
 export CUDACXX=$scratch/no-nvcc
 export BREAKEVEN_OPTIONS="-DBREAKEVEN_CUDA=OFF -DBREAKEVEN_TESTS=OFF -DCMAKE_INSTALL_LIBDIR=lib64"
+# With the same options as BUILD, the compiler cache already holds most of the object files.
+BREAKEVEN_OPTIONS+=$(sed -nE 's/^(BREAKEVEN_(CCACHE|WERROR)):BOOL/ -D\1/p' "$1/CMakeCache.txt" | tr -d '\n')
 mkdir elsewhere
 cd elsewhere
 

@@ -3,7 +3,7 @@
 # shellcheck source=tests/setup/check.sh
 source "$(dirname "$0")/check.sh"
 
-command -v dpkg-deb >/dev/null || { echo "skipped: this system has no dpkg" && exit 77; }
+command -v dpkg-deb >/dev/null || skip "this system has no dpkg"
 mkdir -p project/.deps/debs
 cp -r "$checkout/scripts" project/
 

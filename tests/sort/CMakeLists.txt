@@ -23,6 +23,3 @@ target_link_libraries(sort-rare PRIVATE sort_hooks)
 
 breakeven_add_test(sort_gpu SOURCES gpu.c LIBRARIES be_test_support DEPENDS sort sort-cub sort-rare
   LABELS gpu)
-
-# Threads that spin at a barrier make these crawl on a machine that has other work.
-set_tests_properties(sort_inputs sort_radix sort_cpu PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
