@@ -11,4 +11,4 @@ configure_file(embedded.c.in embedded.c @ONLY)
 add_library(be_plots STATIC
   axis.c bars.c callouts.c folder.c gnuplot.c heat.c lines.c page.c script.c text.c
   "${CMAKE_CURRENT_BINARY_DIR}/embedded.c")
-target_link_libraries(be_plots PUBLIC be_base)
+target_link_libraries(be_plots PUBLIC be_model)

@@ -2,7 +2,7 @@
 #ifndef BE_PLOTS_CHART_H
 #define BE_PLOTS_CHART_H
 
-#include "plan/plan.h"
+#include "model/plan.h"
 
 typedef struct be_caption {
     const char *name; /* of the files, before it is made safe and unique */

@@ -36,7 +36,6 @@ be_exit be_command_machine(be_arena *arena, const be_options *options, be_child 
     }
     be_add_ceilings(arena, &machine, child, true, options->quiet);
     print_machine(&machine);
-    const be_ceilings ceilings = be_ceilings_of(&machine, 0);
-    be_ceilings_print(&ceilings, machine.threads, stdout);
+    be_print_ceilings(stdout, &machine, 0);
     return BE_EXIT_OK;
 }

@@ -23,9 +23,9 @@ static be_exit profile(be_recording *recording, be_calls *calls, be_error *error
     puts("The times below are the profiler's, not measurements.\n");
     be_print_profiles(stdout, run);
     for (size_t c = 0; c < run->machine.card_count; c++) {
-        const be_ceilings ceilings = be_ceilings_of(&run->machine, run->machine.cards[c].device);
-        printf("Profiled on %s.\n\n", run->machine.cards[c].name);
-        be_ceilings_print(&ceilings, run->machine.threads, stdout);
+        const be_card *const card = &run->machine.cards[c];
+        printf("Profiled on %s.\n\n", be_card_words(run->arena, &run->machine, card));
+        be_print_ceilings(stdout, &run->machine, card->device);
     }
     printf("\nResults are in %s\n", be_shell_word(run->arena, recording->folder));
     return be_profiles_failed(run) ? BE_EXIT_FAILED : BE_EXIT_OK;

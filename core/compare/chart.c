@@ -2,51 +2,34 @@
 #include "compare/changes.h"
 
 #include "report/charts/figure.h"
-#include "report/digits.h"
-#include "report/words.h"
 
 #include <math.h>
 
 static const be_scale ratio_scale = {
     .title = "New time over old: above 1× is slower", .quantity = BE_RATIO, .log = true};
 
-/* The histories of one sweep. */
-typedef struct group {
-    const be_history *first, *end;
-} group;
+/* The histories of one sweep, in the order in which timings are shown. */
+typedef struct history_list {
+    be_history *items;
+    size_t count;
+} history_list;
 
-static be_chart_curve curve_of(be_arena *arena, const be_history *history, be_names *names)
+static be_line_chart lines_of(be_arena *arena, history_list list)
 {
-    be_chart_curve curve = {.name = be_tuned_name(arena, history->entrant)};
-    bool compared = false;
-    for (const be_change *change = history->changes; change < history->changes + history->count;
-         change++) {
-        *BE_PUSH(arena, curve.dots, curve.dot_count) =
-            (be_dot){(double)change->size, change->ratio.value, change->ratio.low,
-                     change->ratio.high, false};
-        compared |= !isnan(change->ratio.value);
-    }
-    if (!compared)
-        return (be_chart_curve){0};
-    curve.pen.hue = be_names_add(arena, names, curve.name);
-    return curve;
-}
-
-static be_line_chart lines_of(be_arena *arena, group part)
-{
-    be_line_chart chart = {.x = be_size_scale(arena, part.first->sweep), .y = ratio_scale};
+    be_line_chart chart = {.x = be_size_scale(arena, list.items->sweep), .y = ratio_scale};
     be_names names = {0};
-    for (size_t rank = 0; rank < BE_TIMING_COUNT; rank++) {
-        be_panel panel = {.title = be_timing_words(arena, be_timing_shown_at(rank))};
-        for (const be_history *history = part.first; history < part.end; history++) {
-            if (history->entrant->timing != be_timing_shown_at(rank))
-                continue;
-            const be_chart_curve curve = curve_of(arena, history, &names);
-            if (curve.dot_count > 0)
-                *BE_PUSH(arena, panel.curves, panel.curve_count) = curve;
+    for (const be_history *history = list.items; history < list.items + list.count; history++) {
+        be_chart_curve curve = {.name = be_tuned_name(arena, history->entrant)};
+        bool compared = false;
+        for (size_t c = 0; c < history->count; c++) {
+            const be_change *const change = &history->changes[c];
+            be_add_dot(arena, &curve, (double)change->size, change->ratio, false);
+            compared |= !isnan(change->ratio.value);
         }
-        if (panel.curve_count > 0)
-            *BE_PUSH(arena, chart.panels, chart.panel_count) = panel;
+        if (!compared)
+            continue;
+        curve.pen.hue = be_names_add(arena, &names, curve.name);
+        be_add_curve(arena, &chart, be_timing_words(arena, history->entrant->timing), curve);
     }
     for (size_t p = 0; p < chart.panel_count; p++)
         for (size_t c = 0; c < chart.panels[p].curve_count; c++)
@@ -54,50 +37,51 @@ static be_line_chart lines_of(be_arena *arena, group part)
     return chart;
 }
 
-static be_bar_chart bars_of(be_arena *arena, group part)
+static be_bar_chart bars_of(be_arena *arena, history_list list)
 {
     be_bar_chart chart = {.x = ratio_scale};
-    for (size_t rank = 0; rank < BE_TIMING_COUNT; rank++)
-        for (const be_history *history = part.first; history < part.end; history++)
-            for (size_t c = 0; c < history->count; c++) {
-                const be_timing timing = history->entrant->timing;
-                if (timing == be_timing_shown_at(rank) && !isnan(history->changes[c].ratio.value))
-                    be_add_figure_row(arena, &chart,
-                                      (be_row){.heading = be_timing_words(arena, timing),
-                                               .name = be_tuned_name(arena, history->entrant)},
-                                      be_timing_pen(timing), history->changes[c].ratio);
-            }
+    for (const be_history *history = list.items; history < list.items + list.count; history++) {
+        const be_timing timing = history->entrant->timing;
+        const be_row row = {.heading = be_timing_words(arena, timing),
+                            .name = be_tuned_name(arena, history->entrant)};
+        for (size_t c = 0; c < history->count; c++)
+            if (!isnan(history->changes[c].ratio.value))
+                be_add_figure_row(arena, &chart, row, be_timing_pen(timing),
+                                  history->changes[c].ratio);
+    }
     return chart;
 }
 
-static void draw(be_arena *arena, be_chart_folder *charts, const be_changes *changes, group part)
+static void draw(be_arena *arena, be_chart_folder *charts, const be_changes *changes,
+                 history_list list)
 {
-    const be_sweep *const sweep = part.first->sweep;
-    const char *const then = be_machine_words(arena, &changes->before->machine);
-    const char *const now = be_machine_words(arena, &changes->after->machine);
-    be_caption caption = {
-        .name = be_format(arena, "%s-change",
-                          sweep->benchmark->problem_count > 1 ? be_sweep_name(arena, sweep)
-                                                              : sweep->benchmark->name),
-        .title = be_sweep_title(arena, sweep),
-        .subtitle = be_format(arena, "Change from the run of %s to that of %s",
-                              changes->before->started, changes->after->started),
-        .method = changes->without_interval < changes->compared
-                      ? "The intervals hold for all measurements at once, 95 times in 100."
-                      : "Too few passes for intervals.",
-        .machine = strcmp(then, now) == 0 ? now : be_format(arena, "Old: %s. New: %s", then, now),
-        .options = &sweep->benchmark->chart};
+    const be_sweep *const sweep = list.items->sweep;
+    const be_benchmark *const benchmark = sweep->benchmark;
+    const be_sweep *const old = list.items->old_sweep ? list.items->old_sweep : sweep;
+    const be_figure common = {.arena = arena, .run = changes->after, .benchmark = benchmark};
+    const be_figure figure =
+        be_figure_of(common, &sweep->problem->values, benchmark->problem_count > 1);
+    be_caption caption = be_caption_of(&figure, "change",
+                                       be_format(arena, "Change from the run of %s to that of %s",
+                                                 changes->before->started, changes->after->started),
+                                       "");
+    caption.method = changes->without_interval < changes->compared
+                         ? "The intervals hold for all measurements at once, 95 times in 100."
+                         : "Too few passes for intervals.";
+    const char *const then = be_machine_words(arena, &changes->before->machine, old->benchmark);
+    if (strcmp(then, figure.machine) != 0)
+        caption.machine = be_format(arena, "Old: %s. New: %s", then, figure.machine);
     if (changes->gate.relative_to)
         caption.subtitle =
             be_format(arena, "%s, relative to %s", caption.subtitle, changes->gate.relative_to);
     if (sweep->point_count > 1) {
-        const be_line_chart chart = lines_of(arena, part);
+        const be_line_chart chart = lines_of(arena, list);
         be_add_line_chart(charts, &caption, &chart);
         return;
     }
     caption.subtitle = be_format(arena, "%s, at %s", caption.subtitle,
-                                 be_size_words(arena, sweep->benchmark, sweep->points->size));
-    const be_bar_chart chart = bars_of(arena, part);
+                                 be_size_words(arena, benchmark, sweep->points->size));
+    const be_bar_chart chart = bars_of(arena, list);
     be_add_bar_chart(charts, &caption, &chart);
 }
 
@@ -109,8 +93,12 @@ bool be_draw_changes(const be_changes *changes, const char *folder, be_error *er
         while (end < changes->history_count &&
                changes->histories[end].sweep == changes->histories[first].sweep)
             end++;
-        draw(&arena, charts, changes,
-             (group){changes->histories + first, changes->histories + end});
+        history_list list = {0};
+        for (size_t rank = 0; rank < BE_TIMING_COUNT; rank++)
+            for (size_t h = first; h < end; h++)
+                if (changes->histories[h].entrant->timing == be_timing_shown_at(rank))
+                    *BE_PUSH(&arena, list.items, list.count) = changes->histories[h];
+        draw(&arena, charts, changes, list);
     }
     const bool drawn = be_chart_folder_draw(charts, error);
     be_arena_free(&arena);

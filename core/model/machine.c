@@ -40,6 +40,20 @@ const be_card *be_card_of(const be_machine *machine, uint32_t device)
     return NULL;
 }
 
+const char *be_card_words(be_arena *arena, const be_machine *machine, const be_card *card)
+{
+    if (card && machine->card_count > 1)
+        return be_format(arena, "%s (GPU %u)", card->name, card->device);
+    return card ? card->name : "";
+}
+
+const char *be_which_card(be_arena *arena, const be_machine *machine, const be_benchmark *benchmark)
+{
+    if (machine->card_count < 2 || !be_uses_gpu(benchmark))
+        return "";
+    return be_card_words(arena, machine, be_card_of(machine, benchmark->device));
+}
+
 bool be_asked_for_card(const be_machine *machine, uint32_t device)
 {
     for (size_t i = 0; i < machine->missing_count; i++)

@@ -44,6 +44,13 @@ extern const be_field be_machine_fields[], be_card_fields[], be_ceilings_fields[
 /* NULL if that GPU was not used. */
 const be_card *be_card_of(const be_machine *machine, uint32_t device);
 
+/* Its name, with its number if the run used several: "NVIDIA T4 (GPU 1)". NULL gives "". */
+const char *be_card_words(be_arena *arena, const be_machine *machine, const be_card *card);
+
+/* The same for a benchmark's own card, but "" unless the run used several and the benchmark one. */
+const char *be_which_card(be_arena *arena, const be_machine *machine,
+                          const be_benchmark *benchmark);
+
 /* Whether the run found out if that GPU can be used. */
 bool be_asked_for_card(const be_machine *machine, uint32_t device);
 

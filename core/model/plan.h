@@ -113,6 +113,11 @@ static inline bool be_entrant_on_gpu(const be_entrant *entrant)
     return be_backends[entrant->backend].on_gpu;
 }
 
+static inline bool be_same_variant_and_timing(const be_entrant *a, const be_entrant *b)
+{
+    return a->timing == b->timing && strcmp(a->variant, b->variant) == 0;
+}
+
 bool be_uses_gpu(const be_benchmark *benchmark);
 bool be_has_variant(const be_benchmark *benchmark, const char *variant); /* false for NULL */
 

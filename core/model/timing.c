@@ -7,6 +7,7 @@ const be_timing_info be_timings[BE_TIMING_COUNT + 1] = {
     [BE_TIMING_HOST] = {.name = "host",
                         .data = BE_IN_ORDINARY_MEMORY,
                         .by_default = true,
+                        .pen = 4,
                         .summary = "on the CPU",
                         .method = "is the wall clock around a call on the CPU"},
     [BE_TIMING_KERNEL] = {.name = "kernel",
@@ -14,6 +15,7 @@ const be_timing_info be_timings[BE_TIMING_COUNT + 1] = {
                           .on_gpu = true,
                           .by_events = true,
                           .by_default = true,
+                          .pen = 3,
                           .summary = "device time alone",
                           .method =
                               "lies between two events on the GPU, and leaves out the launch"},
@@ -21,6 +23,7 @@ const be_timing_info be_timings[BE_TIMING_COUNT + 1] = {
                             .data = BE_IN_GPU_MEMORY,
                             .on_gpu = true,
                             .by_default = true,
+                            .pen = 2,
                             .summary = "launch and wait, no copies",
                             .method = "is the wall clock for launching and waiting, with the data "
                                       "on the GPU already"},
@@ -30,6 +33,8 @@ const be_timing_info be_timings[BE_TIMING_COUNT + 1] = {
                           .copies = true,
                           .for_own_copies = true,
                           .by_default = true,
+                          .pen = 1,
+                          .copying = "pinned memory",
                           .summary = "with copies, pinned memory",
                           .method = "is the wall clock for a GPU call with its copies from and to "
                                     "pinned memory"},
@@ -39,6 +44,8 @@ const be_timing_info be_timings[BE_TIMING_COUNT + 1] = {
                             .copies = true,
                             .for_own_copies = true,
                             .by_default = true,
+                            .pen = 0,
+                            .copying = "pageable memory",
                             .summary = "with copies, plain memory",
                             .method = "is the wall clock for copying in from ordinary memory, "
                                       "running on the GPU, copying out and waiting"}};

@@ -34,6 +34,8 @@ typedef struct be_timing_info {
     bool by_default;     /* taken when a config names no timings */
     const char *summary; /* a few words for a chart */
     const char *method;  /* completes "The kernel timing ..." */
+    const char *copying; /* if it copies: completes "With ... the GPU wins" */
+    size_t pen;          /* its own colour and dash, counted from 0 in plots/style.gp */
 } be_timing_info;
 
 /* Ends with a NULL name. */

@@ -57,11 +57,11 @@ static bool same_value(const be_value *a, const be_value *b)
     return a->shown == b->shown || strcmp(a->hash, b->hash) == 0;
 }
 
-static bool all_found_in(const be_values *values, const be_values *other)
+static bool all_found_in(const be_values *values, const be_values *other, const char *ignored)
 {
     for (size_t i = 0; i < values->count; i++) {
         const be_value *const value = &values->items[i];
-        if (strcmp(value->name, BE_THREADS) == 0)
+        if (ignored && strcmp(value->name, ignored) == 0)
             continue;
         const be_value *const twin = be_values_find(other, value->name);
         if (twin ? !same_value(value, twin) : !value->is_default)
@@ -70,9 +70,45 @@ static bool all_found_in(const be_values *values, const be_values *other)
     return true;
 }
 
+bool be_equal_values_but(const be_values *a, const be_values *b, const char *name)
+{
+    return all_found_in(a, b, name) && all_found_in(b, a, name);
+}
+
 bool be_same_values(const be_values *a, const be_values *b)
 {
-    return all_found_in(a, b) && all_found_in(b, a);
+    return be_equal_values_but(a, b, BE_THREADS);
+}
+
+bool be_equal_values(const be_values *a, const be_values *b)
+{
+    return be_equal_values_but(a, b, NULL);
+}
+
+bool be_equal_value(const be_value *a, const be_value *b)
+{
+    return a && b ? same_value(a, b) : a == b;
+}
+
+be_values be_values_without(be_arena *arena, const be_values *values, const char *name)
+{
+    const be_value *const unwanted = be_values_find(values, name);
+    if (!unwanted)
+        return *values;
+    be_values rest = {0};
+    for (size_t i = 0; i < values->count; i++)
+        if (&values->items[i] != unwanted)
+            *BE_PUSH(arena, rest.items, rest.count) = values->items[i];
+    return be_values_make(arena, rest.items, rest.count);
+}
+
+void be_values_collect(be_arena *arena, be_values *taken, const be_value *value)
+{
+    bool is_new = value != NULL;
+    for (size_t i = 0; is_new && i < taken->count; i++)
+        is_new = !same_value(&taken->items[i], value);
+    if (is_new)
+        *BE_PUSH(arena, taken->items, taken->count) = *value;
 }
 
 static json_t *encode(const void *member)

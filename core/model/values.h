@@ -39,6 +39,18 @@ const be_value *be_values_find(const be_values *values, const char *name);
  * out, since their default depends on the machine: see be_find_entrant. */
 bool be_same_values(const be_values *a, const be_values *b);
 
+/* These compare values within one run, where the threads count like any other. The last leaves out
+ * the value of one name. NULL, for no value, equals only NULL. */
+bool be_equal_value(const be_value *a, const be_value *b);
+bool be_equal_values(const be_values *a, const be_values *b);
+bool be_equal_values_but(const be_values *a, const be_values *b, const char *name);
+
+/* A copy that lacks the value of that name, if there is one. */
+be_values be_values_without(be_arena *arena, const be_values *values, const char *name);
+
+/* For gathering the values that one parameter takes: adds this one if it is new and not NULL. */
+void be_values_collect(be_arena *arena, be_values *taken, const be_value *value);
+
 /* As an object with a member for each value but the threads. It holds no label. */
 extern const be_codec be_values_codec;
 

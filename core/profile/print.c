@@ -148,10 +148,15 @@ static void print_diagnosis(page *on, const be_profile *profile)
     fputc('\n', on->out);
 }
 
-static void print_profile(page *on, const be_profile *profile)
+static void print_profile(page *on, const be_run *run, const be_profile *profile)
 {
-    be_print_heading(on->out,
-                     be_format(&on->arena, "Profile of %s", be_profile_title(&on->arena, profile)));
+    const char *title =
+        be_format(&on->arena, "Profile of %s", be_profile_title(&on->arena, profile));
+    const size_t b = be_find_benchmark(&run->plan, profile->benchmark);
+    if (b != BE_ABSENT)
+        title = be_join(&on->arena, title, ", on ",
+                        be_which_card(&on->arena, &run->machine, &run->plan.benchmarks[b]));
+    be_print_heading(on->out, title);
     const bool ok = profile->status == BE_STATUS_OK;
     if (!ok || profile->note[0]) {
         be_print_paragraph(on->out, MARGIN, INDENT,
@@ -195,7 +200,7 @@ void be_print_profiles(FILE *out, const be_run *run)
     const be_profile *const profiles = latest_profiles(&on.arena, run, &count);
     be_names remarks = {0};
     for (const be_profile *profile = profiles; profile < profiles + count; profile++) {
-        print_profile(&on, profile);
+        print_profile(&on, run, profile);
         add_remark(&on, &remarks,
                    "No counters, so only launches are shown: ", profile->no_counters);
         add_remark(&on, &remarks, "Every counter is kept, for ncu-ui to open, in ",

@@ -5,7 +5,7 @@ string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
 file(CONFIGURE OUTPUT style.c CONTENT "const char be_html_style[] = {${bytes}0};\n")
 
 add_library(be_report STATIC
-  report.c ceilings.c digits.c labels.c teams.c tracks.c words.c
+  report.c ceilings.c digits.c series.c threads.c words.c
   prose/method.c prose/notes.c prose/blocks.c prose/reasons.c prose/sentences.c prose/tables.c
   formats/csv.c formats/google.c formats/html.c formats/markup.c formats/text_chart.c formats/terminal.c
   charts/bars.c charts/breakdown.c charts/charts.c charts/curves.c charts/figure.c charts/headline.c

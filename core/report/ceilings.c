@@ -29,33 +29,34 @@ static void print_row(FILE *out, const char *name, const char *unit, const doubl
     fputc('\n', out);
 }
 
-void be_ceilings_print(const be_ceilings *ceilings, uint32_t threads, FILE *out)
+void be_print_ceilings(FILE *out, const be_machine *machine, uint32_t device)
 {
-    const be_roof *const one = &ceilings->thread;
-    const be_roof *const team = &ceilings->team;
-    const be_roof *const gpu = &ceilings->gpu;
-    fprintf(out, "%-24s %14s %6u threads%s\n", "Ceilings", "1 thread", threads,
+    const be_ceilings ceilings = be_ceilings_of(machine, device);
+    const be_roof *const one = &ceilings.thread;
+    const be_roof *const all = &ceilings.team;
+    const be_roof *const gpu = &ceilings.gpu;
+    fprintf(out, "%-24s %14s %6u threads%s\n", "Ceilings", "1 thread", machine->threads,
             gpu->memory_bytes > 0 ? "            GPU" : "");
     print_row(out, "memory", "B/s",
-              (double[]){one->memory_bytes, team->memory_bytes, gpu->memory_bytes});
+              (double[]){one->memory_bytes, all->memory_bytes, gpu->memory_bytes});
     print_row(out, "L2 cache", "B/s",
-              (double[]){one->cache_bytes, team->cache_bytes, gpu->cache_bytes});
-    print_row(out, "L1 cache", "B/s", (double[]){one->nearest_bytes, team->nearest_bytes, 0});
+              (double[]){one->cache_bytes, all->cache_bytes, gpu->cache_bytes});
+    print_row(out, "L1 cache", "B/s", (double[]){one->nearest_bytes, all->nearest_bytes, 0});
     print_row(out, "FP32 FMA", "FLOP/s",
-              (double[]){one->fp32_flops, team->fp32_flops, gpu->fp32_flops});
+              (double[]){one->fp32_flops, all->fp32_flops, gpu->fp32_flops});
     print_row(out, "FP32 FMA, one SM", "FLOP/s",
-              (double[]){0, 0, ceilings->multiprocessor_fp32_flops});
+              (double[]){0, 0, ceilings.multiprocessor_fp32_flops});
     print_row(out, "FP64 FMA", "FLOP/s",
-              (double[]){one->fp64_flops, team->fp64_flops, gpu->fp64_flops});
-    print_row(out, "fork and join", NULL, (double[]){0, team->start_seconds, 0});
+              (double[]){one->fp64_flops, all->fp64_flops, gpu->fp64_flops});
+    print_row(out, "fork and join", NULL, (double[]){0, all->start_seconds, 0});
     print_row(out, "empty kernel", NULL, (double[]){0, 0, gpu->start_seconds});
-    print_row(out, "launch and wait", NULL, (double[]){0, 0, ceilings->launch_and_wait_seconds});
-    if (ceilings->pageable.up_bytes <= 0)
+    print_row(out, "launch and wait", NULL, (double[]){0, 0, ceilings.launch_and_wait_seconds});
+    if (ceilings.pageable.up_bytes <= 0)
         return;
-    const be_link *const pinned = &ceilings->pinned;
+    const be_link *const pinned = &ceilings.pinned;
     fprintf(out, "\n%-24s %14s %14s %14s\n", "Copies", "up", "down", "both at once");
     print_row(out, "pinned", "B/s",
               (double[]){pinned->up_bytes, pinned->down_bytes, pinned->both_bytes});
     print_row(out, "pageable", "B/s",
-              (double[]){ceilings->pageable.up_bytes, ceilings->pageable.down_bytes, 0});
+              (double[]){ceilings.pageable.up_bytes, ceilings.pageable.down_bytes, 0});
 }

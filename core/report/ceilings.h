@@ -1,12 +1,11 @@
 #ifndef BE_REPORT_CEILINGS_H
 #define BE_REPORT_CEILINGS_H
 
-#include "model/ceilings.h"
+#include "model/machine.h"
 
-#include <stdint.h>
 #include <stdio.h>
 
-/* As a table, for a team of that many threads. */
-void be_ceilings_print(const be_ceilings *ceilings, uint32_t threads, FILE *out);
+/* As a table, with those of one GPU if the machine has it. */
+void be_print_ceilings(FILE *out, const be_machine *machine, uint32_t device);
 
 #endif

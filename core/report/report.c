@@ -2,17 +2,7 @@
 
 #include "base/files.h"
 #include "report/charts/charts.h"
-#include "report/formats/csv.h"
-#include "report/formats/google.h"
-#include "report/formats/html.h"
-#include "report/formats/markup.h"
-#include "report/formats/terminal.h"
-
-static void write_google(FILE *out, const be_machine_report *reports, size_t count)
-{
-    (void)count;
-    be_write_google(out, reports->run, reports->findings);
-}
+#include "report/formats/formats.h"
 
 static const struct {
     const char *name;
@@ -21,7 +11,7 @@ static const struct {
 } files[] = {
     {"results.csv", be_write_results, false},       {"crossovers.csv", be_write_crossovers, false},
     {"placements.csv", be_write_placements, false}, {"tables.md", be_write_markdown, false},
-    {"tables.tex", be_write_latex, false},          {"benchmark.json", write_google, true}};
+    {"tables.tex", be_write_latex, false},          {"benchmark.json", be_write_google, true}};
 
 /* One machine's report, or the one that overlays several. */
 static bool fill_folder(be_arena *arena, be_machine_report *reports, size_t count,
@@ -65,7 +55,7 @@ bool be_report_runs(const be_run *runs, size_t count, const char *folder, FILE *
         for (size_t s = 0; s < runs[m].sweep_count; s++)
             findings[s] = be_analyse(&arena, &runs[m].sweeps[s]);
         reports[m] = (be_machine_report){.run = &runs[m], .findings = findings};
-        be_print_report(out, &runs[m], findings);
+        be_print_report(out, &reports[m]);
     }
     fflush(out);
     bool written = true;

@@ -5,15 +5,43 @@
 #include <inttypes.h>
 #include <math.h>
 
+const char *be_value_words(be_arena *arena, const be_value *value)
+{
+    static const char *const suffixes[] = {"", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei"};
+    if (!value)
+        return "";
+    double number = value->number;
+    const bool plain_digits = strcmp(be_format(arena, "%.0f", number), value->text) == 0;
+    if (!(plain_digits && number >= 10000 && fmod(number, 1000) != 0))
+        return be_format(arena, "%s=%s", value->name, value->shown ? value->shown : value->text);
+    size_t power = 0;
+    for (; fmod(number, 1024) == 0 && power + 1 < BE_COUNT(suffixes); power++)
+        number /= 1024;
+    return be_format(arena, "%s=%.0f%s", value->name, number, suffixes[power]);
+}
+
+const char *be_values_words(be_arena *arena, const be_values *values)
+{
+    const char *words = "";
+    for (size_t i = 0; i < values->count; i++)
+        if (values->items[i].shown)
+            words = be_join(arena, words, " ", be_value_words(arena, &values->items[i]));
+    return words;
+}
+
+const char *be_with_timing(be_arena *arena, const char *name, be_timing timing)
+{
+    return be_format(arena, "%s (%s)", name, be_timings[timing].name);
+}
+
 const char *be_tuned_name(be_arena *arena, const be_entrant *entrant)
 {
-    return be_join(arena, entrant->variant, " ", be_setting_words(arena, entrant->tuning.label));
+    return be_join(arena, entrant->variant, " ", be_values_words(arena, &entrant->tuning));
 }
 
 const char *be_timed_name(be_arena *arena, const be_entrant *entrant)
 {
-    return be_format(arena, "%s (%s)", be_tuned_name(arena, entrant),
-                     be_timings[entrant->timing].name);
+    return be_with_timing(arena, be_tuned_name(arena, entrant), entrant->timing);
 }
 
 const char *be_sweep_name(be_arena *arena, const be_sweep *sweep)
@@ -24,7 +52,7 @@ const char *be_sweep_name(be_arena *arena, const be_sweep *sweep)
 const char *be_sweep_title(be_arena *arena, const be_sweep *sweep)
 {
     return be_join(arena, sweep->benchmark->title, ": ",
-                   be_setting_words(arena, sweep->problem->values.label));
+                   be_values_words(arena, &sweep->problem->values));
 }
 
 const char *be_size_words(be_arena *arena, const be_benchmark *benchmark, uint64_t size)
@@ -32,12 +60,21 @@ const char *be_size_words(be_arena *arena, const be_benchmark *benchmark, uint64
     return be_format(arena, "%s %s", be_grouped(size).text, benchmark->size_name);
 }
 
-const char *be_machine_words(be_arena *arena, const be_machine *machine)
+const char *be_gpu_words(be_arena *arena, const be_machine *machine, const be_benchmark *benchmark)
+{
+    be_names cards = {0};
+    for (size_t c = 0; c < machine->card_count; c++)
+        if (!benchmark || benchmark->device == machine->cards[c].device)
+            be_names_add(arena, &cards, be_card_words(arena, machine, &machine->cards[c]));
+    return be_names_list(arena, &cards);
+}
+
+const char *be_machine_words(be_arena *arena, const be_machine *machine,
+                             const be_benchmark *benchmark)
 {
     const char *const cpu = be_format(arena, "%s, %" PRIu32 " thread%s", machine->cpu,
                                       machine->threads, machine->threads == 1 ? "" : "s");
-    const char *const both =
-        be_join(arena, machine->card_count > 0 ? machine->cards[0].name : "", "; ", cpu);
+    const char *const both = be_join(arena, be_gpu_words(arena, machine, benchmark), "; ", cpu);
     return machine->tag ? be_format(arena, "Machine %s: %s", machine->tag, both) : both;
 }
 
@@ -64,6 +101,21 @@ bool be_has_times(const be_sweep *sweep, size_t entrant)
     return false;
 }
 
+be_side be_shown_entrants(be_arena *arena, const be_findings *findings, size_t count)
+{
+    const be_benchmark *const benchmark = findings->sweep->benchmark;
+    be_side shown = {0};
+    for (size_t rank = 0; rank < BE_TIMING_COUNT; rank++)
+        for (size_t e = 0; e < benchmark->entrant_count; e++) {
+            bool has_times = false;
+            for (size_t s = 0; s < count; s++)
+                has_times = has_times || be_has_times(findings[s].sweep, e);
+            if (has_times && benchmark->entrants[e].timing == be_timing_shown_at(rank))
+                *BE_PUSH(arena, shown.entrants, shown.count) = e;
+        }
+    return shown;
+}
+
 const char *be_baseline_words(be_arena *arena, const be_findings *findings, size_t count)
 {
     const be_benchmark *const benchmark = findings->sweep->benchmark;
@@ -78,7 +130,7 @@ const char *be_baseline_words(be_arena *arena, const be_findings *findings, size
                     continue;
                 const be_entrant *const rival = &benchmark->entrants[speedup->rival];
                 first = first ? first : rival;
-                one_tuning &= strcmp(rival->tuning.label, first->tuning.label) == 0;
+                one_tuning &= be_equal_values(&rival->tuning, &first->tuning);
                 one_timing &= rival->timing == first->timing;
             }
     if (!first)

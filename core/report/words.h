@@ -5,7 +5,15 @@
 #include "analysis/analysis.h"
 #include "analysis/match.h"
 #include "base/names.h"
-#include "report/labels.h"
+
+/* "chunk=4Mi", with a long round number as a config would spell it. NULL gives "". */
+const char *be_value_words(be_arena *arena, const be_value *value);
+
+/* The same for all those that the config sets. */
+const char *be_values_words(be_arena *arena, const be_values *values);
+
+/* Adds the timing to a name: "cuda (pinned)". */
+const char *be_with_timing(be_arena *arena, const char *name, be_timing timing);
 
 const char *be_tuned_name(be_arena *arena, const be_entrant *entrant); /* cuda streams=4 */
 const char *be_timed_name(be_arena *arena, const be_entrant *entrant); /* cuda streams=4 (pinned) */
@@ -13,8 +21,12 @@ const char *be_sweep_name(be_arena *arena, const be_sweep *sweep);     /* sort k
 const char *be_sweep_title(be_arena *arena, const be_sweep *sweep);    /* Radix sort: keys=u32 */
 const char *be_size_words(be_arena *arena, const be_benchmark *benchmark, uint64_t size);
 
-/* The CPU and its threads, after the GPU and the machine's tag if it has them. */
-const char *be_machine_words(be_arena *arena, const be_machine *machine);
+/* The benchmark's GPU or, with NULL, all that the run used. "" if there is none. */
+const char *be_gpu_words(be_arena *arena, const be_machine *machine, const be_benchmark *benchmark);
+
+/* The machine's tag if it has one, those GPUs, and the CPU with its threads. */
+const char *be_machine_words(be_arena *arena, const be_machine *machine,
+                             const be_benchmark *benchmark);
 
 /* keys/s, B/s or FLOP/s, and how many of them one call stands for. */
 const char *be_rate_unit(be_arena *arena, const be_benchmark *benchmark);
@@ -22,6 +34,10 @@ double be_work_of(const be_benchmark *benchmark, const be_point *point);
 
 /* Whether an entrant has a verified time anywhere in a sweep. */
 bool be_has_times(const be_sweep *sweep, size_t entrant);
+
+/* The entrants that have a verified time in any of `count` sweeps of one benchmark, in the order in
+ * which timings are shown. */
+be_side be_shown_entrants(be_arena *arena, const be_findings *findings, size_t count);
 
 /* What the speedups of some sweeps of one benchmark are over: "serial (host)". NULL if there are
  * no speedups. */

@@ -86,6 +86,20 @@ static void machines_are_overlaid_and_named(void **state)
     assert_lacks(file_in(&both, "machine-B/charts/sort-time.gp"), "H100");
 }
 
+static void an_overlay_matches_a_default_that_is_spelt_out(void **state)
+{
+    (void)state;
+    const char *const spelt_out =
+        edited(RECORDED, "1s/NVIDIA H100/Other/;"
+                         "1s/\"problems\":\\[{/&\"label\":\"keys=u32\",/;"
+                         "2,$s/\"benchmark\":\"sort\",/&\"problem\":\"keys=u32\",/");
+    const outcome both = report(WORDS(RECORDED, spelt_out));
+    assert_status(&both, 0);
+    assert_contains(both.out, "keys=u32, on machine B");
+    assert_contains(file_in(&both, "charts/sort-time.dat"), "cuda on A");
+    assert_contains(file_in(&both, "charts/sort-time.dat"), "cuda on B");
+}
+
 static void a_subset_has_a_verdict_of_its_own(void **state)
 {
     (void)state;
@@ -109,6 +123,7 @@ int main(void)
         cmocka_unit_test(a_failure_in_either_run_stands),
         cmocka_unit_test(different_builds_stay_apart),
         cmocka_unit_test(machines_are_overlaid_and_named),
+        cmocka_unit_test(an_overlay_matches_a_default_that_is_spelt_out),
         cmocka_unit_test(a_subset_has_a_verdict_of_its_own),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

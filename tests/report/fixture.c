@@ -8,6 +8,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+static const be_timing gpu_timings[] = {BE_TIMING_KERNEL, BE_TIMING_RESIDENT, BE_TIMING_PINNED,
+                                        BE_TIMING_PAGEABLE};
+
 int fixture_open(void **state)
 {
     fixture *const f = *state = calloc(1, sizeof *f);
@@ -27,7 +30,7 @@ int fixture_open(void **state)
                                   .threads = 16},
                       .command = "harness sort.ini",
                       .finished = true};
-    f->run.machine.cards->name = "Model GPU";
+    *f->run.machine.cards = (be_card){.name = "Model GPU", .capability = "9.0"};
     f->folder = mkdtemp(be_strdup(&f->arena, P_tmpdir "/breakeven-report-XXXXXX"));
     return f->folder ? 0 : -1;
 }
@@ -53,9 +56,25 @@ void add_sizes(fixture *f, uint64_t first, uint64_t last, uint64_t factor)
         BE_PUSH(&f->arena, f->benchmark.sizes, f->benchmark.size_count)->size = size;
 }
 
+/* From "streams=4 chunk=2", as a config would have set them. */
+static be_values values_of(fixture *f, const char *label)
+{
+    be_values values = {0};
+    char *rest = be_strdup(&f->arena, label);
+    for (char *word = NULL; (word = strtok_r(rest, " ", &rest));) {
+        const char *const name = strsep(&word, "=");
+        be_value value = be_default_value(name, word);
+        value.shown = word;
+        value.is_default = false;
+        *BE_PUSH(&f->arena, values.items, values.count) = value;
+    }
+    return be_values_make(&f->arena, values.items, values.count);
+}
+
 void add_problem(fixture *f, const char *label)
 {
-    BE_PUSH(&f->arena, f->benchmark.problems, f->benchmark.problem_count)->values.label = label;
+    BE_PUSH(&f->arena, f->benchmark.problems, f->benchmark.problem_count)->values =
+        values_of(f, label);
 }
 
 void add_entrant(fixture *f, const char *variant, be_timing timing, const char *tuning)
@@ -64,13 +83,13 @@ void add_entrant(fixture *f, const char *variant, be_timing timing, const char *
                                : strcmp(variant, "openmp") == 0 ? BE_OPENMP
                                                                 : BE_SERIAL;
     *BE_PUSH(&f->arena, f->benchmark.entrants, f->benchmark.entrant_count) = (be_entrant){
-        .variant = variant, .backend = backend, .timing = timing, .tuning = {.label = tuning}};
+        .variant = variant, .backend = backend, .timing = timing, .tuning = values_of(f, tuning)};
 }
 
 void add_gpu_variant(fixture *f, const char *variant)
 {
-    for (int timing = BE_TIMING_KERNEL; timing <= BE_TIMING_PAGEABLE; timing++)
-        add_entrant(f, variant, (be_timing)timing, "");
+    for (size_t t = 0; t < BE_COUNT(gpu_timings); t++)
+        add_entrant(f, variant, gpu_timings[t], "");
 }
 
 static void measure_cell(fixture *f, model *cost, be_record record)
@@ -99,16 +118,18 @@ void measure(fixture *f, model *cost)
     if (benchmark->problem_count == 0)
         add_problem(f, "");
     be_run_begin(&f->run);
-    for (size_t p = 0; p < benchmark->problem_count; p++)
-        for (size_t s = 0; s < benchmark->size_count; s++)
-            for (size_t e = 0; e < benchmark->entrant_count; e++)
-                measure_cell(f, cost,
-                             (be_record){.problem = p,
-                                         .entrant = e,
-                                         .size = benchmark->sizes[s].size,
-                                         .cause.text = "",
-                                         .sample_count = 1,
-                                         .check = BE_CHECK_REFERENCE});
+    for (size_t b = 0; b < f->run.plan.benchmark_count; b++)
+        for (size_t p = 0; p < benchmark->problem_count; p++)
+            for (size_t s = 0; s < benchmark->size_count; s++)
+                for (size_t e = 0; e < benchmark->entrant_count; e++)
+                    measure_cell(f, cost,
+                                 (be_record){.benchmark = b,
+                                             .problem = p,
+                                             .entrant = e,
+                                             .size = benchmark->sizes[s].size,
+                                             .cause.text = "",
+                                             .sample_count = 1,
+                                             .check = BE_CHECK_REFERENCE});
 }
 
 double usual_costs(const situation *at, be_record *record)
@@ -118,7 +139,10 @@ double usual_costs(const situation *at, be_record *record)
         return 10e-9 * at->size;
     if (at->entrant->backend == BE_OPENMP)
         return 20e-6 + 5e-9 * at->size;
-    return (90e-6 + 1e-9 * at->size) / pow(3, BE_TIMING_PAGEABLE - at->entrant->timing);
+    const be_timing_info *const timing = &be_timings[at->entrant->timing];
+    const double factors[] = {
+        [BE_IN_ORDINARY_MEMORY] = 1, [BE_IN_PINNED_MEMORY] = 3, [BE_IN_GPU_MEMORY] = 9};
+    return (90e-6 + 1e-9 * at->size) / factors[timing->data] / (timing->by_events ? 3 : 1);
 }
 
 double setting(const situation *at, const char *name, double otherwise)

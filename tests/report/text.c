@@ -151,16 +151,45 @@ static void problems_of_one_size_share_a_table(void **state)
     assert_contains(f->printed, "100.0 M keys/s");
 }
 
-static void labels_are_changed_a_setting_at_a_time(void **state)
+static void values_go_by_their_names_whatever_their_text(void **state)
 {
     be_arena *const arena = &((fixture *)*state)->arena;
-    const char *const label = "mask=a b.pgm n=007000123 chunk=2097152";
-    assert_string_equal(be_label_value(arena, label, "mask"), "a b.pgm");
-    assert_string_equal(be_label_without(arena, label, "n"), "mask=a b.pgm chunk=2097152");
-    assert_string_equal(be_label_with(arena, label, "mask", "c"),
-                        "mask=c n=007000123 chunk=2097152");
-    assert_string_equal(be_label_with(arena, label, "ask", "c"), label);
-    assert_string_equal(be_setting_words(arena, label), "mask=a b.pgm n=007000123 chunk=2Mi");
+    be_value items[] = {be_default_value("mask", "/in/a n=1.pgm"),
+                        be_default_value("n", "007168000"), be_default_value("chunk", "2097152"),
+                        be_default_value("unset", "1")};
+    items[0].shown = "a n=1.pgm";
+    items[1].shown = items[1].text;
+    items[2].shown = items[2].text;
+    const be_values values = be_values_make(arena, items, BE_COUNT(items));
+    assert_string_equal(be_values_words(arena, &values), "mask=a n=1.pgm n=007168000 chunk=2Mi");
+    const be_values rest = be_values_without(arena, &values, "n");
+    assert_string_equal(rest.label, "mask=a n=1.pgm chunk=2097152");
+    assert_int_equal(be_values_without(arena, &values, "ask").count, values.count);
+}
+
+/* A new row in the table of timings must need nothing else to be reported. */
+static void every_timing_in_the_table_is_reported(void **state)
+{
+    fixture *const f = *state;
+    add_sizes(f, 1000, 1000000, 10);
+    for (be_timing timing = 0; timing < BE_TIMING_COUNT; timing++)
+        add_entrant(f, be_timings[timing].on_gpu ? "cuda" : "serial", timing, "");
+    measure(f, usual_costs);
+    report(f);
+    for (be_timing timing = 0; timing < BE_TIMING_COUNT; timing++) {
+        const be_timing_info *const row = &be_timings[timing];
+        assert_contains(read_file(f, "tables.md"), be_format(&f->arena, " (%s) |", row->name));
+        assert_contains(read_file(f, "report.html"), row->method);
+        assert_int_equal(occurrences(read_file(f, "charts/sort-headline.gp"), row->summary) > 0,
+                         row->on_gpu);
+        assert_int_equal(
+            read_file(f, be_format(&f->arena, "charts/sort-breakdown-%s.gp", row->name)) != NULL,
+            row->copies);
+        assert_int_equal(row->copying != NULL, row->copies);
+        for (be_timing other = 0; other < timing; other++)
+            assert_int_not_equal(be_timings[other].pen, row->pen);
+    }
+    assert_contains(f->printed, "would move the crossover");
 }
 
 static void names_keep_their_first_place(void **state)
@@ -185,7 +214,8 @@ int main(void)
         FIXTURE_TEST(a_missing_gpu_is_said_once),
         FIXTURE_TEST(trouble_is_grouped_and_never_a_speed),
         FIXTURE_TEST(problems_of_one_size_share_a_table),
-        FIXTURE_TEST(labels_are_changed_a_setting_at_a_time),
+        FIXTURE_TEST(values_go_by_their_names_whatever_their_text),
+        FIXTURE_TEST(every_timing_in_the_table_is_reported),
         FIXTURE_TEST(names_keep_their_first_place),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -5,66 +5,58 @@
 
 enum { MOST_ROWS = 48 };
 
-static size_t rows_in(const be_tracks *tracks)
+static size_t rows_in(const be_series_list *list)
 {
     size_t rows = 0;
-    for (size_t t = 0; t < tracks->count; t++)
-        for (size_t r = 0; r < tracks->items[t].reading_count; r++)
-            rows += isnan(tracks->items[t].readings[r].time) ? 0 : 1;
+    for (size_t t = 0; t < list->count; t++)
+        for (size_t r = 0; r < list->items[t].result_count; r++)
+            rows += isnan(list->items[t].results[r].time.value) ? 0 : 1;
     return rows;
 }
 
-static void add_track(be_arena *arena, be_bar_chart *chart, const be_slice *slice,
-                      const be_measure *measure, const be_track *track, bool by_choice)
+static void add_series(be_arena *arena, be_bar_chart *chart, const be_selection *selection,
+                       const be_measure *measure, const be_series *series, bool by_choice)
 {
-    const be_timing timing = track->entrant->timing;
-    for (size_t r = 0; r < track->reading_count; r++) {
-        const be_reading *const reading = &track->readings[r];
-        const be_estimate figure = be_measure_of(measure, reading);
+    const be_timing timing = series->entrant->timing;
+    for (size_t r = 0; r < series->result_count; r++) {
+        const be_result *const result = &series->results[r];
+        const be_estimate figure = be_measure_of(measure, result);
         if (isnan(figure.value))
             continue;
         /* A bar is one cell, so it can name the tuning that won. */
-        be_track own = *track;
+        be_series own = *series;
         own.merged = false;
-        own.tuning = be_slice_residue(
-            arena, slice,
-            reading->findings->sweep->benchmark->entrants[reading->entrant].tuning.label);
-        const char *const name = be_track_name(arena, slice, &own);
-        const char *const choice =
-            reading->x ? be_format(arena, "%s=%s", slice->x, reading->x) : "";
-        const be_row row =
-            by_choice
-                ? (be_row){.heading =
-                               be_format(arena, "%s (%s)", be_track_name(arena, slice, track),
-                                         be_timings[timing].name),
-                           .name = be_join(arena, choice, " ", track->merged ? own.tuning : "")}
-                : (be_row){.heading = be_timing_words(arena, timing),
-                           .name = be_join(arena, name, " ", choice)};
+        own.tuning = be_other_values(arena, selection, &be_entrant_of(result)->tuning);
+        const char *const choice = be_value_words(arena, result->x);
+        be_row row = {.heading = be_timing_words(arena, timing),
+                      .name = be_join(arena, be_series_name(arena, &own), " ", choice)};
+        if (by_choice) {
+            row.heading = be_with_timing(arena, be_series_name(arena, series), timing);
+            row.name = be_join(arena, choice, " ", series->merged ? own.tuning.label : "");
+        }
         be_add_figure_row(arena, chart, row, be_timing_pen(timing), figure);
     }
 }
 
-void be_draw_bars(const be_figure *figure, const be_slice *slice, const be_measure *measure)
+void be_draw_bars(const be_figure *figure, const be_selection *selection, const be_measure *measure)
 {
     be_arena *const arena = figure->arena;
-    be_tracks tracks = be_tracks_of(arena, slice, false);
-    if (rows_in(&tracks) > MOST_ROWS)
-        tracks = be_tracks_of(arena, slice, true);
+    be_series_list list = be_select_series(arena, selection, false);
+    if (rows_in(&list) > MOST_ROWS)
+        list = be_select_series(arena, selection, true);
     bool by_choice = false;
     bool merged = false;
-    for (size_t t = 0; t < tracks.count; t++) {
-        by_choice |= slice->x && tracks.items[t].reading_count > 1;
-        merged |= tracks.items[t].merged;
+    for (size_t t = 0; t < list.count; t++) {
+        by_choice |= selection->x && list.items[t].result_count > 1;
+        merged |= list.items[t].merged;
     }
 
     be_bar_chart chart = {.x = measure->scale};
-    for (size_t rank = 0; rank < BE_TIMING_COUNT; rank++)
-        for (const be_track *track = tracks.items; track < tracks.items + tracks.count; track++)
-            if (track->entrant->timing == be_timing_shown_at(rank) &&
-                be_measure_shows(measure, track))
-                add_track(arena, &chart, slice, measure, track, by_choice);
+    const be_series_list shown = be_shown_series(arena, measure, list);
+    for (size_t i = 0; i < shown.count; i++)
+        add_series(arena, &chart, selection, measure, &shown.items[i], by_choice);
     be_draw_rows(figure, measure->name,
-                 be_join(arena, be_at_size(figure, chart.x.title, slice->size), ", ",
+                 be_join(arena, be_at_size(figure, chart.x.title, selection->size), ", ",
                          merged ? "each variant at its fastest tuning" : ""),
-                 be_cache_words(figure, &tracks), &chart);
+                 be_cache_words(figure, &list), &chart);
 }

@@ -26,71 +26,58 @@ static const be_findings *rebased(be_arena *arena, const be_findings *findings)
     return again;
 }
 
-static be_names values_of(be_arena *arena, const be_benchmark *benchmark, const char *name)
+/* The distinct values of a parameter, or of the threads. */
+static be_values values_of(be_arena *arena, const be_benchmark *benchmark, const char *name)
 {
-    be_names values = {0};
-    for (size_t i = 0; i < benchmark->problem_count + benchmark->entrant_count; i++) {
-        const be_values *const settings =
-            i < benchmark->problem_count
-                ? &benchmark->problems[i].values
-                : &benchmark->entrants[i - benchmark->problem_count].tuning;
-        const char *const value = be_label_value(arena, settings->label, name);
-        if (value)
-            be_names_add(arena, &values, value);
-    }
+    be_values values = {0};
+    for (size_t s = 0; s < benchmark->problem_count; s++)
+        be_values_collect(arena, &values, be_values_find(&benchmark->problems[s].values, name));
+    for (size_t e = 0; e < benchmark->entrant_count; e++)
+        be_values_collect(arena, &values, be_values_find(&benchmark->entrants[e].tuning, name));
     return values;
 }
 
-/* `problem` tells the figure from those of the benchmark's other problems, if it has siblings. */
-static be_figure figure_of(be_figure common, const char *problem, bool has_siblings)
-{
-    common.stem = be_join(common.arena, common.benchmark->name, "-", has_siblings ? problem : "");
-    common.title = be_join(common.arena, common.benchmark->title, ": ",
-                           be_setting_words(common.arena, problem));
-    return common;
-}
-
 /* With no scale for x, as bars. */
-static void draw_slice(be_figure figure, const be_slice *slice, const be_measure *measures,
-                       const be_scale *x)
+static void draw_selection(be_figure figure, const be_selection *selection,
+                           const be_measure *measures, const be_scale *x)
 {
     be_arena scratch = {0};
     figure.arena = &scratch;
     for (size_t m = 0; m < BE_MEASURE_KINDS; m++)
         if (x)
-            be_draw_curves(&figure, slice, &measures[m], x);
+            be_draw_curves(&figure, selection, &measures[m], x);
         else
-            be_draw_bars(&figure, slice, &measures[m]);
-    if (x && slice->x && slice->series) {
+            be_draw_bars(&figure, selection, &measures[m]);
+    if (x && selection->x && selection->series) {
         const be_measure_kind kind =
             figure.benchmark->chart.relative_to ? BE_SPEEDUP : BE_THROUGHPUT;
-        be_draw_heat_maps(&figure, slice, &measures[kind], x);
+        be_draw_heat_maps(&figure, selection, &measures[kind], x);
     }
     be_arena_free(&scratch);
 }
 
-static void draw_problem(be_figure figure, be_slice slice, const be_measure *measures,
+static void draw_problem(be_figure figure, be_selection selection, const be_measure *measures,
                          const be_sweep *sweep)
 {
     be_arena *const arena = figure.arena;
-    if (!slice.x) {
+    if (!selection.x) {
         const be_scale sizes = be_size_scale(arena, sweep);
-        slice.size = sweep->points->size;
-        draw_slice(figure, &slice, measures, sweep->point_count > 1 ? &sizes : NULL);
+        selection.size = sweep->points->size;
+        draw_selection(figure, &selection, measures, sweep->point_count > 1 ? &sizes : NULL);
         return;
     }
-    const be_names values = values_of(arena, figure.benchmark, slice.x);
+    const be_values values = values_of(arena, figure.benchmark, selection.x);
     be_scale x;
-    const bool numeric = be_scale_of_words(arena, slice.x, &values, &x);
+    const bool numeric = be_scale_of_values(arena, selection.x, &values, &x);
     const size_t sizes = figure.benchmark->size_count;
     const char *const stem = figure.stem;
     for (size_t p = sweep->point_count, drawn = 0; p-- > 0 && (sizes <= FEW || drawn == 0);) {
         if (sweep->points[p].refined)
             continue;
-        slice.size = sweep->points[p].size;
+        selection.size = sweep->points[p].size;
         if (drawn++ > 0)
-            figure.stem = be_format(arena, "%s-%" PRIu64, stem, slice.size);
-        draw_slice(figure, &slice, measures, numeric ? &x : NULL);
+            figure.stem = be_format(arena, "%s-%" PRIu64, stem, selection.size);
+        draw_selection(figure, &selection, measures, numeric ? &x : NULL);
     }
 }
 
@@ -104,32 +91,39 @@ static void draw_benchmark(be_figure common, const be_findings *findings)
 {
     be_arena *const arena = common.arena;
     const be_benchmark *const benchmark = common.benchmark;
-    be_slice slice = {.findings = rebased(arena, findings),
-                      .x = dimension(arena, benchmark, benchmark->chart.x),
-                      .series = dimension(arena, benchmark, benchmark->chart.series)};
+    be_selection selection = {.findings = rebased(arena, findings),
+                              .x = dimension(arena, benchmark, benchmark->chart.x),
+                              .series = dimension(arena, benchmark, benchmark->chart.series)};
     be_measure measures[BE_MEASURE_KINDS];
     for (size_t m = 0; m < BE_MEASURE_KINDS; m++)
-        measures[m] = be_measure_make(arena, slice.findings, (be_measure_kind)m);
+        measures[m] = be_measure_make(arena, selection.findings, (be_measure_kind)m);
 
-    be_names problems = {0};
-    size_t *const groups = BE_NEW(arena, size_t, benchmark->problem_count);
-    for (size_t s = 0; s < benchmark->problem_count; s++)
-        groups[s] = be_names_add(
-            arena, &problems, be_slice_residue(arena, &slice, benchmark->problems[s].values.label));
+    /* Problems that differ only in chart.x and chart.series share their charts. */
+    be_values *groups = NULL;
+    size_t group_count = 0;
+    bool *const begins_group = BE_NEW(arena, bool, benchmark->problem_count);
+    for (size_t s = 0; s < benchmark->problem_count; s++) {
+        const be_values others = be_other_values(arena, &selection, &benchmark->problems[s].values);
+        begins_group[s] = true;
+        for (size_t g = 0; g < group_count; g++)
+            begins_group[s] &= !be_equal_values(&groups[g], &others);
+        if (begins_group[s])
+            *BE_PUSH(arena, groups, group_count) = others;
+    }
 
-    for (size_t s = 0, drawn = 0; s < benchmark->problem_count; s++) {
+    for (size_t s = 0; s < benchmark->problem_count; s++) {
         const be_sweep *const sweep = findings[s].sweep;
         if (sweep->point_count == 0)
             continue;
-        if (groups[s] == drawn) {
-            slice.problem = problems.items[drawn++];
-            draw_problem(figure_of(common, slice.problem, problems.count > 1), slice, measures,
-                         sweep);
+        if (begins_group[s]) {
+            selection.problem = be_other_values(arena, &selection, &sweep->problem->values);
+            draw_problem(be_figure_of(common, &selection.problem, group_count > 1), selection,
+                         measures, sweep);
         }
         const be_figure figure =
-            figure_of(common, sweep->problem->values.label, benchmark->problem_count > 1);
+            be_figure_of(common, &sweep->problem->values, benchmark->problem_count > 1);
         /* Problems that share a chart are the points of one experiment, not experiments each. */
-        if (problems.count == benchmark->problem_count ||
+        if (group_count == benchmark->problem_count ||
             (sweep->point_count > 1 && benchmark->problem_count <= FEW)) {
             be_draw_headline(&figure, &findings[s]);
             be_draw_scaling(&figure, &findings[s]);
@@ -148,7 +142,7 @@ void be_draw_charts(be_chart_folder *charts, const be_run *run, const be_finding
         draw_benchmark((be_figure){.arena = &scratch,
                                    .charts = charts,
                                    .run = run,
-                                   .machine = be_machine_words(&scratch, &run->machine),
+
                                    .benchmark = run->sweeps[s].benchmark},
                        &findings[s]);
         be_arena_free(&scratch);

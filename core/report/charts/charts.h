@@ -5,11 +5,12 @@
 #include "report/charts/figure.h"
 #include "report/machine_report.h"
 
-void be_draw_curves(const be_figure *figure, const be_slice *slice, const be_measure *measure,
-                    const be_scale *x);
-void be_draw_bars(const be_figure *figure, const be_slice *slice, const be_measure *measure);
-void be_draw_heat_maps(const be_figure *figure, const be_slice *slice, const be_measure *measure,
-                       const be_scale *x);
+void be_draw_curves(const be_figure *figure, const be_selection *selection,
+                    const be_measure *measure, const be_scale *x);
+void be_draw_bars(const be_figure *figure, const be_selection *selection,
+                  const be_measure *measure);
+void be_draw_heat_maps(const be_figure *figure, const be_selection *selection,
+                       const be_measure *measure, const be_scale *x);
 void be_draw_headline(const be_figure *figure, const be_findings *findings);
 void be_draw_roofline(const be_figure *figure, const be_findings *findings);
 void be_draw_breakdowns(const be_figure *figure, const be_findings *findings);

@@ -1,6 +1,7 @@
 /* Time, throughput or speedup against the size or a parameter. */
 #include "report/charts/charts.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -8,64 +9,55 @@ enum { MOST_IN_ONE_PANEL = 6, WIDEST_LINEAR = 12, LARGEST_LINEAR_SPEEDUP = 40 };
 
 typedef struct drawing {
     be_arena *arena;
-    const be_slice *slice;
+    const be_selection *selection;
     const be_measure *measure;
-    be_tracks all, tracks; /* those with times, and those that the measure shows */
-    be_names hues;
-    bool few;
+    be_series_list all, shown; /* those with times, and those that the measure shows */
+    be_names hues;             /* the legend's entries, each of which has a hue */
+    bool few;                  /* so that they share one panel */
 } drawing;
 
-/* Curves of one hue differ only in their group: the timing or, in a series, variant and timing. */
-static const char *hue_of(const drawing *d, const be_track *track)
+static bool on_gpu(const be_series *series)
 {
-    return track->series ? be_track_settings(d->arena, d->slice, track)
-                         : be_track_name(d->arena, d->slice, track);
+    return be_timings[series->entrant->timing].on_gpu;
 }
 
-static const char *group_of(const drawing *d, const be_track *track)
+/* A group is what gets a panel when there are many curves: a timing or, under chart.series, a
+ * variant with one timing. */
+static bool same_group(const be_series *a, const be_series *b)
 {
-    const be_entrant *const entrant = track->entrant;
-    return track->series
-               ? be_format(d->arena, "%s (%s)", entrant->variant, be_timings[entrant->timing].name)
-               : be_timing_words(d->arena, entrant->timing);
+    if (a->value || b->value)
+        return a->value && b->value && be_same_variant_and_timing(a->entrant, b->entrant);
+    return a->entrant->timing == b->entrant->timing;
 }
 
-static const char *full_name(const drawing *d, const be_track *track)
+/* What tells a curve from the others of its group. */
+static const char *short_name(const drawing *d, const be_series *series)
 {
-    return be_format(d->arena, "%s (%s)", be_track_name(d->arena, d->slice, track),
-                     be_timings[track->entrant->timing].name);
+    return series->value ? be_series_settings(d->arena, series) : be_series_name(d->arena, series);
 }
 
-/* A few curves share a panel, and there each has a hue of its own. */
-static const char *hue_key(const drawing *d, const be_track *track)
+static const char *full_name(const drawing *d, const be_series *series)
 {
-    return d->few ? full_name(d, track) : hue_of(d, track);
+    return be_with_timing(d->arena, be_series_name(d->arena, series), series->entrant->timing);
 }
 
-/* Hues are dealt before the measure leaves any track out, so that they hold from chart to chart. */
+/* A few curves each have a hue of their own. Many use the same hues again in each panel. */
+static size_t hue_of(drawing *d, const be_series *series)
+{
+    return be_names_add(d->arena, &d->hues, d->few ? full_name(d, series) : short_name(d, series));
+}
+
+/* Hues are dealt before the measure leaves anything out, so that they hold from chart to chart. */
 static void gather(drawing *d, bool merge)
 {
-    d->all = d->tracks = be_tracks_of(d->arena, d->slice, merge);
-    d->few = d->tracks.count <= MOST_IN_ONE_PANEL;
+    d->all = be_select_series(d->arena, d->selection, merge);
+    d->few = d->all.count <= MOST_IN_ONE_PANEL;
     d->hues = (be_names){0};
-    for (int in_series = 1; in_series >= 0; in_series--)
-        for (size_t t = 0; t < d->tracks.count; t++)
-            if ((d->tracks.items[t].series != NULL) == in_series)
-                be_names_add(d->arena, &d->hues, hue_key(d, &d->tracks.items[t]));
-}
-
-/* In the order in which timings are shown. */
-static void keep_those_shown(drawing *d)
-{
-    be_tracks shown = {0};
-    for (size_t rank = 0; rank < BE_TIMING_COUNT; rank++)
-        for (size_t t = 0; t < d->tracks.count; t++) {
-            const be_track *const track = &d->tracks.items[t];
-            if (track->entrant->timing == be_timing_shown_at(rank) &&
-                be_measure_shows(d->measure, track))
-                *BE_PUSH(d->arena, shown.items, shown.count) = *track;
-        }
-    d->tracks = shown;
+    for (size_t i = 0; i < d->all.count; i++)
+        if (d->all.items[i].value)
+            hue_of(d, &d->all.items[i]);
+    for (size_t i = 0; i < d->all.count; i++)
+        hue_of(d, &d->all.items[i]);
 }
 
 static int by_x(const void *a, const void *b)
@@ -75,135 +67,136 @@ static int by_x(const void *a, const void *b)
     return (left > right) - (left < right);
 }
 
-static be_chart_curve curve_of(const drawing *d, const be_track *track, const char *name,
-                               size_t dash)
+static be_chart_curve curve_of(drawing *d, const be_series *series, const char *name, size_t dash)
 {
-    be_chart_curve curve = {
-        .name = name,
-        .pen = {be_names_find(&d->hues, hue_key(d, track)), d->hues.count, dash},
-        .flat = d->slice->x && !track->readings->x};
-    for (size_t r = 0; r < track->reading_count; r++) {
-        const be_reading *const reading = &track->readings[r];
-        const be_point *const point = &reading->findings->sweep->points[reading->point];
-        const be_estimate y = be_measure_of(d->measure, reading);
-        if (isnan(y.value) && point->refined)
-            continue;
-        *BE_PUSH(d->arena, curve.dots, curve.dot_count) =
-            (be_dot){reading->x ? strtod(reading->x, NULL) : (double)point->size, y.value, y.low,
-                     y.high, point->refined};
-    }
+    be_chart_curve curve = {.name = name,
+                            .pen = {hue_of(d, series), d->hues.count, dash},
+                            .flat = d->selection->x && !series->results->x};
+    for (const be_result *result = series->results; result < series->results + series->result_count;
+         result++)
+        if (result->x)
+            be_add_dot(d->arena, &curve, result->x->number, be_measure_of(d->measure, result),
+                       false);
+        else
+            be_add_size_dot(d->arena, &curve, be_point_of(result),
+                            be_measure_of(d->measure, result));
     if (curve.dot_count > 1)
         qsort(curve.dots, curve.dot_count, sizeof *curve.dots, by_x);
 
-    /* In a series, the baseline's curve may be one of many or in another panel. */
+    /* Under chart.series, the baseline's curve may be one of many or in another panel. */
     const bool at_one = d->measure->kind == BE_SPEEDUP;
-    if (!d->slice->x && !track->merged && !d->measure->param && (at_one || !d->slice->series))
-        be_mark_crossovers(d->arena, &curve,
-                           &track->readings->findings->against_baseline[track->readings->entrant],
+    const be_result *const first = series->results;
+    if (!d->selection->x && !series->merged && !d->measure->base_entrants &&
+        (at_one || !d->selection->series))
+        be_mark_crossovers(d->arena, &curve, &first->findings->against_baseline[first->entrant],
                            at_one);
     return curve;
 }
 
-/* What the others are held against: the CPU's curves or, in a series, those outside it. */
-static bool is_reference(const drawing *d, const be_track *track)
+/* What the others are held against: the CPU's curves, or those that lack chart.series. */
+static bool is_reference(const drawing *d, const be_series *series)
 {
-    return d->slice->series ? !track->series : track->entrant->timing == BE_TIMING_HOST;
+    return d->selection->series ? !series->value : !on_gpu(series);
 }
 
 /* Where the GPU's curves differ only in their timings, those look as they do in the headline. */
 static bool shows_timings(const drawing *d)
 {
-    const be_track *first = NULL;
-    for (const be_track *track = d->all.items; track < d->all.items + d->all.count; track++) {
-        if (track->entrant->timing == BE_TIMING_HOST)
+    const be_series *first = NULL;
+    for (const be_series *series = d->all.items; series < d->all.items + d->all.count; series++) {
+        if (!on_gpu(series))
             continue;
-        first = first ? first : track;
-        if (track->series || strcmp(hue_of(d, track), hue_of(d, first)) != 0)
+        first = first ? first : series;
+        if (series->value || strcmp(short_name(d, series), short_name(d, first)) != 0)
             return false;
     }
     return first && d->few;
 }
 
-/* The CPU's curves take the hues that the timings leave. */
-static be_pen timing_pen(const drawing *d, const be_track *track)
+/* The CPU's curves take, in turn, the hues that the GPU's timings leave. */
+static be_pen timing_pen(const drawing *d, const be_series *series)
 {
-    static const size_t spare_hues[MOST_IN_ONE_PANEL] = {BE_BLACK, BE_ORANGE, BE_SKY,
-                                                         BE_WINE,  BE_OLIVE,  BE_INDIGO};
-    if (track->entrant->timing != BE_TIMING_HOST)
-        return be_timing_pen(track->entrant->timing);
-    size_t before = 0;
-    for (const be_track *other = d->all.items; other->readings != track->readings; other++)
-        before += other->entrant->timing == BE_TIMING_HOST;
-    return (be_pen){.hue = spare_hues[before]};
-}
-
-static be_panel lone_panel(const drawing *d, const be_names *groups)
-{
-    be_panel panel = {0};
-    for (const be_track *track = d->tracks.items; track < d->tracks.items + d->tracks.count;
-         track++) {
-        const size_t group = be_names_find(groups, group_of(d, track));
-        /* Dashes tell groups apart or else, where curves coincide, let the lower one show. */
-        const size_t dash = groups->count <= 1 && d->few
-                                ? be_names_find(&d->hues, hue_key(d, track))
-                            : group < groups->count ? group
-                                                    : 0;
-        be_chart_curve curve = curve_of(d, track, full_name(d, track), dash);
-        curve.pen = shows_timings(d) ? timing_pen(d, track) : curve.pen;
-        *BE_PUSH(d->arena, panel.curves, panel.curve_count) = curve;
+    static const size_t hues[MOST_IN_ONE_PANEL] = {BE_BLACK, BE_ORANGE, BE_SKY,
+                                                   BE_WINE,  BE_OLIVE,  BE_INDIGO};
+    if (on_gpu(series))
+        return be_timing_pen(series->entrant->timing);
+    bool taken[BE_DISTINCT_HUES] = {0};
+    for (const be_series *other = d->all.items; other < d->all.items + d->all.count; other++)
+        taken[be_timing_pen(other->entrant->timing).hue % BE_DISTINCT_HUES] |= on_gpu(other);
+    size_t next = 0;
+    for (const be_series *other = d->all.items;; other++) {
+        while (taken[hues[next]])
+            next++;
+        assert(next < MOST_IN_ONE_PANEL);
+        if (other->results == series->results)
+            return (be_pen){.hue = hues[next]};
+        next += !on_gpu(other);
     }
-    return panel;
 }
 
-static be_timing timing_of_group(const drawing *d, const char *group)
+static size_t group_of(be_series_list groups, const be_series *series)
 {
-    const be_track *track = d->tracks.items;
-    while (strcmp(group_of(d, track), group) != 0)
-        track++;
-    return track->entrant->timing;
+    size_t g = 0;
+    while (g < groups.count && !same_group(&groups.items[g], series))
+        g++;
+    return g;
+}
+
+/* The first member of each. References join the other curves' panels, so they make a group only
+ * under a GPU timing that has no other. */
+static be_series_list groups_of(const drawing *d)
+{
+    be_series_list groups = {0};
+    bool has_group[BE_TIMING_COUNT] = {0};
+    for (int references = 0; references <= 1; references++)
+        for (const be_series *series = d->shown.items; series < d->shown.items + d->shown.count;
+             series++) {
+            if (is_reference(d, series) != references)
+                continue;
+            const bool joins =
+                references && (!on_gpu(series) || has_group[series->entrant->timing]);
+            if (!joins && group_of(groups, series) == groups.count)
+                *BE_PUSH(d->arena, groups.items, groups.count) = *series;
+            has_group[series->entrant->timing] = true;
+        }
+    return groups;
+}
+
+static void add_lone_panel(drawing *d, be_line_chart *chart, be_series_list groups)
+{
+    for (const be_series *series = d->shown.items; series < d->shown.items + d->shown.count;
+         series++) {
+        /* Dashes tell groups apart or else, where curves coincide, let the lower one show. */
+        size_t dash = group_of(groups, series) < groups.count ? group_of(groups, series) : 0;
+        if (groups.count <= 1 && d->few)
+            dash = hue_of(d, series);
+        be_chart_curve curve = curve_of(d, series, full_name(d, series), dash);
+        if (shows_timings(d))
+            curve.pen = timing_pen(d, series);
+        be_add_curve(d->arena, chart, NULL, curve);
+    }
 }
 
 /* A group's curves, among the references that they can fairly be held against. */
-static be_panel panel_of(const drawing *d, const char *group)
+static void add_panel(drawing *d, be_line_chart *chart, const be_series *first)
 {
-    be_panel panel = {.title = group};
-    const be_timing timing = timing_of_group(d, group);
-    for (const be_track *track = d->tracks.items; track < d->tracks.items + d->tracks.count;
-         track++) {
-        const be_timing own = track->entrant->timing;
-        const bool member = strcmp(group_of(d, track), group) == 0;
-        if (member || (is_reference(d, track) && (own == timing || own == BE_TIMING_HOST)))
-            *BE_PUSH(d->arena, panel.curves, panel.curve_count) =
-                curve_of(d, track,
-                         is_reference(d, track) && own == BE_TIMING_HOST ? full_name(d, track)
-                                                                         : hue_of(d, track),
-                         be_names_find(&d->hues, hue_key(d, track)));
+    const be_timing timing = first->entrant->timing;
+    const char *const title = first->value
+                                  ? be_with_timing(d->arena, first->entrant->variant, timing)
+                                  : be_timing_words(d->arena, timing);
+    for (const be_series *series = d->shown.items; series < d->shown.items + d->shown.count;
+         series++) {
+        const bool cpu_reference = is_reference(d, series) && !on_gpu(series);
+        const char *const name = cpu_reference ? full_name(d, series) : short_name(d, series);
+        if (same_group(series, first) || cpu_reference ||
+            (is_reference(d, series) && series->entrant->timing == timing))
+            be_add_curve(d->arena, chart, title, curve_of(d, series, name, hue_of(d, series)));
     }
-    return panel;
-}
-
-static void arrange(const drawing *d, be_line_chart *chart)
-{
-    be_names groups = {0};
-    bool has_group[BE_TIMING_COUNT] = {[BE_TIMING_HOST] = true};
-    for (int references = 0; references <= 1; references++)
-        for (size_t t = 0; t < d->tracks.count; t++) {
-            const be_track *const track = &d->tracks.items[t];
-            const be_timing timing = track->entrant->timing;
-            if (is_reference(d, track) == references && !(references && has_group[timing]))
-                be_names_add(d->arena, &groups, group_of(d, track));
-            has_group[timing] |= is_reference(d, track) == references;
-        }
-    if (d->few || groups.count <= (d->slice->series ? 0 : 1))
-        *BE_PUSH(d->arena, chart->panels, chart->panel_count) = lone_panel(d, &groups);
-    else
-        for (size_t g = 0; g < groups.count; g++)
-            *BE_PUSH(d->arena, chart->panels, chart->panel_count) = panel_of(d, groups.items[g]);
 }
 
 /* Beside a log axis of sizes, always. Otherwise only if a linear scale would flatten a curve, or
  * squeeze slowdowns into a corner. */
-static bool wants_log(const be_slice *slice, const be_line_chart *chart)
+static bool wants_log(const be_selection *selection, const be_line_chart *chart)
 {
     double least = INFINITY, lowest_peak = INFINITY, most = 0;
     for (const be_panel *panel = chart->panels; panel < chart->panels + chart->panel_count; panel++)
@@ -216,27 +209,32 @@ static bool wants_log(const be_slice *slice, const be_line_chart *chart)
             lowest_peak = fmin(lowest_peak, peak);
             most = fmax(most, peak);
         }
-    return (!slice->x && chart->x.log) || most > WIDEST_LINEAR * lowest_peak ||
+    return (!selection->x && chart->x.log) || most > WIDEST_LINEAR * lowest_peak ||
            (chart->y.quantity == BE_RATIO && (least < 0.25 || most > LARGEST_LINEAR_SPEEDUP));
 }
 
-void be_draw_curves(const be_figure *figure, const be_slice *slice, const be_measure *measure,
-                    const be_scale *x)
+void be_draw_curves(const be_figure *figure, const be_selection *selection,
+                    const be_measure *measure, const be_scale *x)
 {
-    drawing d = {.arena = figure->arena, .slice = slice, .measure = measure};
+    drawing d = {.arena = figure->arena, .selection = selection, .measure = measure};
     gather(&d, false);
     if (d.hues.count > BE_DISTINCT_HUES)
         gather(&d, true);
-    keep_those_shown(&d);
+    d.shown = be_shown_series(d.arena, measure, d.all);
 
     be_line_chart chart = {.x = *x, .y = measure->scale};
-    arrange(&d, &chart);
-    chart.y.log = wants_log(slice, &chart);
-    const char *const subtitle = slice->x ? be_at_size(figure, chart.y.title, slice->size)
-                                          : be_format(d.arena, "%s by size", chart.y.title);
-    const char *const key = be_format(
-        d.arena, "%s%s", be_lines_key(d.arena, &chart, measure->rival ? measure->rival : ""),
-        measure->kind == BE_THROUGHPUT ? be_cache_words(figure, &d.tracks) : "");
-    const be_caption caption = be_caption_of(figure, measure->name, subtitle, key);
+    const be_series_list groups = groups_of(&d);
+    if (d.few || groups.count <= (selection->series ? 0 : 1))
+        add_lone_panel(&d, &chart, groups);
+    else
+        for (size_t g = 0; g < groups.count; g++)
+            add_panel(&d, &chart, &groups.items[g]);
+    chart.y.log = wants_log(selection, &chart);
+    const char *const subtitle = selection->x ? be_at_size(figure, chart.y.title, selection->size)
+                                              : be_format(d.arena, "%s by size", chart.y.title);
+    const char *const footnote = be_format(
+        d.arena, "%s%s", be_lines_footnote(d.arena, &chart, measure->rival ? measure->rival : ""),
+        measure->kind == BE_THROUGHPUT ? be_cache_words(figure, &d.shown) : "");
+    const be_caption caption = be_caption_of(figure, measure->name, subtitle, footnote);
     be_add_line_chart(figure->charts, &caption, &chart);
 }

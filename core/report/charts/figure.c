@@ -3,13 +3,22 @@
 #include "report/digits.h"
 #include "report/prose/sentences.h"
 
+#include <assert.h>
 #include <math.h>
-#include <stdlib.h>
 
 enum { FEW_SIZES = 7, WIDEST_STEP = 4, WIDEST_LINEAR_BARS = 40 };
 
+be_figure be_figure_of(be_figure common, const be_values *problem, bool has_siblings)
+{
+    be_arena *const arena = common.arena;
+    common.stem = be_join(arena, common.benchmark->name, "-", has_siblings ? problem->label : "");
+    common.title = be_join(arena, common.benchmark->title, ": ", be_values_words(arena, problem));
+    common.machine = be_machine_words(arena, &common.run->machine, common.benchmark);
+    return common;
+}
+
 be_caption be_caption_of(const be_figure *figure, const char *kind, const char *subtitle,
-                         const char *key)
+                         const char *footnote)
 {
     be_arena *const arena = figure->arena;
     const be_benchmark *const benchmark = figure->benchmark;
@@ -17,7 +26,7 @@ be_caption be_caption_of(const be_figure *figure, const char *kind, const char *
         .name = be_format(arena, "%s-%s", figure->stem, kind),
         .title = figure->title,
         .subtitle = subtitle,
-        .method = be_format(arena, "%s cache. %s", benchmark->cold ? "Cold" : "Warm", key),
+        .method = be_format(arena, "%s cache. %s", benchmark->cold ? "Cold" : "Warm", footnote),
         .machine = figure->machine,
         .leads = strcmp(kind, "headline") == 0,
         .options = &benchmark->chart};
@@ -29,55 +38,51 @@ const char *be_at_size(const be_figure *figure, const char *subject, uint64_t si
                      be_size_words(figure->arena, figure->benchmark, size));
 }
 
-const char *be_cache_words(const be_figure *figure, const be_tracks *tracks)
+const char *be_cache_words(const be_figure *figure, const be_series_list *list)
 {
     static const char *const caches[] = {"the CPU's cache", "the GPU's cache"};
     uint64_t smallest = UINT64_MAX;
     uint64_t largest = 0;
     uint64_t fitting[BE_COUNT(caches)] = {0};
-    for (const be_track *track = tracks->items; track < tracks->items + tracks->count; track++)
-        for (size_t r = 0; r < track->reading_count; r++) {
-            const be_reading *const reading = &track->readings[r];
-            const be_point *const point = &reading->findings->sweep->points[reading->point];
-            uint64_t *const fits = &fitting[track->entrant->backend == BE_CUDA];
+    for (const be_series *series = list->items; series < list->items + list->count; series++)
+        for (size_t r = 0; r < series->result_count; r++) {
+            const be_result *const result = &series->results[r];
+            const be_point *const point = be_point_of(result);
+            uint64_t *const fits = &fitting[be_entrant_on_gpu(series->entrant)];
             smallest = BE_MIN(smallest, point->size);
             largest = BE_MAX(largest, point->size);
-            if (point->cells[reading->entrant].fits_cache)
+            if (point->cells[result->entrant].fits_cache)
                 *fits = BE_MAX(*fits, point->size);
         }
-    const char *list = "";
+    const char *words = "";
     for (size_t c = 0; c < BE_COUNT(caches); c++)
         if (fitting[c] > 0)
-            list = be_join(
-                figure->arena, list, " and ",
+            words = be_join(
+                figure->arena, words, " and ",
                 fitting[c] == largest
                     ? be_format(figure->arena, "%s%s", caches[c],
                                 largest > smallest ? " throughout" : "")
                     : be_format(figure->arena, "%s up to %s", caches[c],
                                 be_size_words(figure->arena, figure->benchmark, fitting[c])));
-    return list[0] && !figure->benchmark->cold ? be_format(figure->arena, " The data fit %s.", list)
-                                               : "";
+    return words[0] && !figure->benchmark->cold
+               ? be_format(figure->arena, " The data fit %s.", words)
+               : "";
 }
 
 const char *be_timing_words(be_arena *arena, be_timing timing)
 {
-    static const char *const meanings[] = {[BE_TIMING_HOST] = "on the CPU",
-                                           [BE_TIMING_KERNEL] = "device time alone",
-                                           [BE_TIMING_RESIDENT] = "launch and wait, no copies",
-                                           [BE_TIMING_PINNED] = "with copies, pinned memory",
-                                           [BE_TIMING_PAGEABLE] = "with copies, plain memory"};
-    return be_format(arena, "%s: %s", be_timings[timing].name, meanings[timing]);
+    return be_format(arena, "%s: %s", be_timings[timing].name, be_timings[timing].summary);
 }
 
 be_pen be_timing_pen(be_timing timing)
 {
-    const size_t rank = (size_t)(BE_TIMING_PAGEABLE - timing);
-    return (be_pen){.hue = rank, .dash = rank};
+    return (be_pen){.hue = be_timings[timing].pen, .dash = be_timings[timing].pen};
 }
 
 /* Linear if the values, which it sorts, are evenly spaced. */
 static be_scale scale_through(const char *name, double *values, size_t count)
 {
+    assert(count > 1);
     be_sort_doubles(values, count);
     const double step = (values[count - 1] - values[0]) / (double)(count - 1);
     bool even = count > 2 || values[count - 1] <= 4 * values[0];
@@ -90,19 +95,17 @@ static be_scale scale_through(const char *name, double *values, size_t count)
                       .stop_count = count};
 }
 
-bool be_scale_of_words(be_arena *arena, const char *name, const be_names *words, be_scale *scale)
+bool be_scale_of_values(be_arena *arena, const char *name, const be_values *values, be_scale *scale)
 {
-    double *const values = BE_NEW(arena, double, words->count);
-    for (size_t i = 0; i < words->count; i++) {
-        char *end = NULL;
-        values[i] = strtod(words->items[i], &end);
-        if (end == words->items[i] || *end || !isfinite(values[i]))
+    double *const numbers = BE_NEW(arena, double, values->count);
+    for (size_t i = 0; i < values->count; i++) {
+        numbers[i] = values->items[i].number;
+        if (isnan(numbers[i]))
             return false;
     }
-    if (words->count < 2)
-        return false;
-    *scale = scale_through(name, values, words->count);
-    return true;
+    if (values->count > 1)
+        *scale = scale_through(name, numbers, values->count);
+    return values->count > 1;
 }
 
 /* Many or distant sizes on a log axis are ticked by decades, unless they are powers of two and
@@ -137,11 +140,25 @@ be_scale be_size_scale(be_arena *arena, const be_sweep *sweep)
     return scale;
 }
 
-void be_add_dot(be_arena *arena, be_chart_curve *curve, const be_point *point, be_estimate y)
+void be_add_dot(be_arena *arena, be_chart_curve *curve, double x, be_estimate y, bool unmarked)
+{
+    *BE_PUSH(arena, curve->dots, curve->dot_count) = (be_dot){x, y.value, y.low, y.high, unmarked};
+}
+
+void be_add_size_dot(be_arena *arena, be_chart_curve *curve, const be_point *point, be_estimate y)
 {
     if (!isnan(y.value) || !point->refined)
-        *BE_PUSH(arena, curve->dots, curve->dot_count) =
-            (be_dot){(double)point->size, y.value, y.low, y.high, point->refined};
+        be_add_dot(arena, curve, (double)point->size, y, point->refined);
+}
+
+void be_add_curve(be_arena *arena, be_line_chart *chart, const char *title, be_chart_curve curve)
+{
+    size_t p = 0;
+    while (title && p < chart->panel_count && strcmp(chart->panels[p].title, title) != 0)
+        p++;
+    if (p == chart->panel_count)
+        BE_PUSH(arena, chart->panels, chart->panel_count)->title = title;
+    *BE_PUSH(arena, chart->panels[p].curves, chart->panels[p].curve_count) = curve;
 }
 
 /* Along the straight pieces of a log-log chart, bridging gaps. */
@@ -172,7 +189,17 @@ void be_mark_crossovers(be_arena *arena, be_chart_curve *curve, const be_compari
     }
 }
 
-const char *be_lines_key(be_arena *arena, const be_line_chart *chart, const char *rival)
+be_chart_curve be_speedup_curve(be_arena *arena, const be_sweep *sweep,
+                                const be_comparison *comparison, const char *name, be_pen pen)
+{
+    be_chart_curve curve = {.name = name, .pen = pen};
+    for (size_t p = 0; p < sweep->point_count; p++)
+        be_add_size_dot(arena, &curve, &sweep->points[p], comparison->speedups[p].ratio);
+    be_mark_crossovers(arena, &curve, comparison, true);
+    return curve;
+}
+
+const char *be_lines_footnote(be_arena *arena, const be_line_chart *chart, const char *rival)
 {
     bool bands = false, rings = false, guesses = false, flat = false;
     for (const be_panel *panel = chart->panels; panel < chart->panels + chart->panel_count; panel++)
@@ -194,6 +221,15 @@ const char *be_lines_key(be_arena *arena, const be_line_chart *chart, const char
         guesses && bands ? " ≈ is an estimate with no interval." : "",
         flat ? be_format(arena, " Lines with no markers do not depend on %s.", chart->x.title)
              : "");
+}
+
+void be_draw_lines(const be_figure *figure, const char *kind, const char *subtitle,
+                   const char *remark, const be_line_chart *chart)
+{
+    const char *const footnote = be_lines_footnote(figure->arena, chart, "");
+    const be_caption caption =
+        be_caption_of(figure, kind, subtitle, be_join(figure->arena, footnote, " ", remark));
+    be_add_line_chart(figure->charts, &caption, chart);
 }
 
 void be_add_figure_row(be_arena *arena, be_bar_chart *chart, be_row row, be_pen pen,
@@ -223,10 +259,11 @@ void be_draw_rows(const be_figure *figure, const char *kind, const char *subtitl
         whiskers |= isfinite(bar->low);
     }
     chart->x.log = chart->x.quantity != BE_RATE && most > WIDEST_LINEAR_BARS * least;
-    const char *const key = be_format(figure->arena, "%s%s%s",
-                                      whiskers ? "Medians, with 95% intervals as whiskers."
-                                               : "Medians; too few passes for intervals.",
-                                      chart->x.log ? " The scale is logarithmic." : "", remark);
-    const be_caption caption = be_caption_of(figure, kind, subtitle, key);
+    const char *const footnote =
+        be_format(figure->arena, "%s%s%s",
+                  whiskers ? "Medians, with 95% intervals as whiskers."
+                           : "Medians; too few passes for intervals.",
+                  chart->x.log ? " The scale is logarithmic." : "", remark);
+    const be_caption caption = be_caption_of(figure, kind, subtitle, footnote);
     be_add_bar_chart(figure->charts, &caption, chart);
 }

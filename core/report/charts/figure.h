@@ -1,4 +1,4 @@
-/* What all kinds of chart share: captions, pens, scales and marks. */
+/* What all kinds of chart share: captions, scales, curves and rows. */
 #ifndef BE_REPORT_CHARTS_FIGURE_H
 #define BE_REPORT_CHARTS_FIGURE_H
 
@@ -15,12 +15,15 @@ typedef struct be_figure {
     const char *machine; /* for the small print */
 } be_figure;
 
-/* `key` ends the small print, after the cache policy. */
+/* Makes the figure one of a problem's. Its name says which only if there are others. */
+be_figure be_figure_of(be_figure common, const be_values *problem, bool has_siblings);
+
+/* `footnote` ends the small print, after the cache policy. */
 be_caption be_caption_of(const be_figure *figure, const char *kind, const char *subtitle,
-                         const char *key);
+                         const char *footnote);
 
 /* A sentence, after a space, on the sizes whose speed may be a cache's; "" if there are none. */
-const char *be_cache_words(const be_figure *figure, const be_tracks *tracks);
+const char *be_cache_words(const be_figure *figure, const be_series_list *list);
 
 /* "Throughput at 1,024 keys" */
 const char *be_at_size(const be_figure *figure, const char *subject, uint64_t size);
@@ -34,18 +37,31 @@ be_pen be_timing_pen(be_timing timing);
 be_scale be_size_scale(be_arena *arena, const be_sweep *sweep);
 
 /* A scale for a parameter's values. False unless there are several, all numbers. */
-bool be_scale_of_words(be_arena *arena, const char *name, const be_names *words, be_scale *scale);
+bool be_scale_of_values(be_arena *arena, const char *name, const be_values *values,
+                        be_scale *scale);
 
-/* Appends a dot at the point's size. A size added near a crossover leaves no gap for want of one.
- */
-void be_add_dot(be_arena *arena, be_chart_curve *curve, const be_point *point, be_estimate y);
+void be_add_dot(be_arena *arena, be_chart_curve *curve, double x, be_estimate y, bool unmarked);
+
+/* A dot at the point's size. A size added near a crossover has no marker, and leaves no gap. */
+void be_add_size_dot(be_arena *arena, be_chart_curve *curve, const be_point *point, be_estimate y);
+
+/* A comparison's speedups by size, with its crossovers. */
+be_chart_curve be_speedup_curve(be_arena *arena, const be_sweep *sweep,
+                                const be_comparison *comparison, const char *name, be_pen pen);
+
+/* Adds it to the panel of that title, which may be a new one. NULL is for a chart of one panel. */
+void be_add_curve(be_arena *arena, be_line_chart *chart, const char *title, be_chart_curve curve);
 
 /* Rings the comparison's crossovers on a curve that has its dots. */
 void be_mark_crossovers(be_arena *arena, be_chart_curve *curve, const be_comparison *comparison,
                         bool at_one);
 
-/* What the bands and rings in some panels mean. */
-const char *be_lines_key(be_arena *arena, const be_line_chart *chart, const char *rival);
+/* What the bands and rings in the chart mean. */
+const char *be_lines_footnote(be_arena *arena, const be_line_chart *chart, const char *rival);
+
+/* Draws it with that footnote, followed by the remark. */
+void be_draw_lines(const be_figure *figure, const char *kind, const char *subtitle,
+                   const char *remark, const be_line_chart *chart);
 
 /* Appends a row with one labelled bar. */
 void be_add_figure_row(be_arena *arena, be_bar_chart *chart, be_row row, be_pen pen,

@@ -49,39 +49,33 @@ void be_draw_headline(const be_figure *figure, const be_findings *findings)
 
     be_names contenders = {0};
     be_names rivals = {0};
-    be_panel panel = {0};
+    const bool gpu = strcmp(findings->headlines->variant, "best-gpu") == 0;
+    be_line_chart chart = {.x = be_size_scale(arena, sweep),
+                           .y = {.title = gpu ? "Speedup: above 1× the GPU wins" : "Speedup",
+                                 .quantity = BE_RATIO,
+                                 .log = true}};
     for (size_t h = 0; h < findings->headline_count; h++) {
         const be_comparison *const headline = &findings->headlines[h];
-        be_chart_curve curve = {.name = be_timing_words(arena, headline->timing),
-                                .pen = be_timing_pen(headline->timing)};
         for (size_t p = 0; p < sweep->point_count; p++) {
             const be_speedup *const speedup = &headline->speedups[p];
-            be_add_dot(arena, &curve, &sweep->points[p], speedup->ratio);
             if (isnan(speedup->ratio.value))
                 continue;
             const be_entrant *const rival = &sweep->benchmark->entrants[speedup->rival];
             be_names_add(arena, &contenders,
                          sweep->benchmark->entrants[speedup->contender].variant);
             be_names_add(arena, &rivals,
-                         be_join(arena, rival->variant, " ",
-                                 rival->timing == BE_TIMING_HOST ? "(host)" : ""));
+                         be_entrant_on_gpu(rival)
+                             ? rival->variant
+                             : be_with_timing(arena, rival->variant, rival->timing));
         }
-        be_mark_crossovers(arena, &curve, headline, true);
         if (headline->crossover_count > 0)
-            *BE_PUSH(arena, panel.curves, panel.curve_count) = curve;
+            be_add_curve(arena, &chart, NULL,
+                         be_speedup_curve(arena, sweep, headline,
+                                          be_timing_words(arena, headline->timing),
+                                          be_timing_pen(headline->timing)));
     }
-
-    const bool gpu = strcmp(findings->headlines->variant, "best-gpu") == 0;
-    const be_line_chart chart = {.x = be_size_scale(arena, sweep),
-                                 .y = {.title = gpu ? "Speedup: above 1× the GPU wins" : "Speedup",
-                                       .quantity = BE_RATIO,
-                                       .log = true},
-                                 .panels = &panel,
-                                 .panel_count = 1};
     const char *const subtitle =
         be_format(arena, "%s%s over %s", gpu ? "Best GPU against best CPU: " : "Speedup of ",
                   side_words(arena, &contenders), side_words(arena, &rivals));
-    const be_caption caption =
-        be_caption_of(figure, "headline", subtitle, be_lines_key(arena, &chart, ""));
-    be_add_line_chart(figure->charts, &caption, &chart);
+    be_draw_lines(figure, "headline", subtitle, "", &chart);
 }

@@ -4,6 +4,36 @@
 
 #include <math.h>
 
+/* Whether `to` is `from` with the parameter set to `value`. What lacks it stays as it is. */
+static bool is_base_of(const be_values *from, const be_values *to, const be_value *value)
+{
+    const be_value *const own = be_values_find(to, value->name);
+    return (!own || strcmp(own->shown ? own->shown : own->text, value->text) == 0) &&
+           be_equal_values_but(from, to, value->name);
+}
+
+static void find_bases(be_arena *arena, be_measure *measure, const be_value *value)
+{
+    const be_benchmark *const benchmark = measure->findings->sweep->benchmark;
+    const be_problem *const problems = benchmark->problems;
+    const be_entrant *const entrants = benchmark->entrants;
+    measure->base_problems = BE_NEW(arena, size_t, benchmark->problem_count);
+    measure->base_entrants = BE_NEW(arena, size_t, benchmark->entrant_count);
+    for (size_t s = 0; s < benchmark->problem_count; s++) {
+        measure->base_problems[s] = BE_ABSENT;
+        for (size_t base = 0; base < benchmark->problem_count; base++)
+            if (is_base_of(&problems[s].values, &problems[base].values, value))
+                measure->base_problems[s] = base;
+    }
+    for (size_t e = 0; e < benchmark->entrant_count; e++) {
+        measure->base_entrants[e] = BE_ABSENT;
+        for (size_t base = 0; base < benchmark->entrant_count; base++)
+            if (be_same_variant_and_timing(&entrants[e], &entrants[base]) &&
+                is_base_of(&entrants[e].tuning, &entrants[base].tuning, value))
+                measure->base_entrants[e] = base;
+    }
+}
+
 be_measure be_measure_make(be_arena *arena, const be_findings *findings, be_measure_kind kind)
 {
     const be_benchmark *const benchmark = findings->sweep->benchmark;
@@ -24,9 +54,10 @@ be_measure be_measure_make(be_arena *arena, const be_findings *findings, be_meas
     const char *const relative_to = benchmark->chart.relative_to;
     const char *const equals = relative_to ? strchr(relative_to, '=') : NULL;
     if (equals) {
-        measure.rival = be_setting_words(arena, relative_to);
-        measure.param = be_format(arena, "%.*s", (int)(equals - relative_to), relative_to);
-        measure.value = equals + 1;
+        const char *const name = be_format(arena, "%.*s", (int)(equals - relative_to), relative_to);
+        const be_value value = be_default_value(name, equals + 1);
+        measure.rival = be_value_words(arena, &value);
+        find_bases(arena, &measure, &value);
     }
     measure.name = "speedup";
     measure.scale =
@@ -36,80 +67,67 @@ be_measure be_measure_make(be_arena *arena, const be_findings *findings, be_meas
 }
 
 /* The cell of the same variant, timing and size with only that one setting changed, or NULL. */
-static const be_cell *reference_cell(be_arena *arena, const be_measure *measure,
-                                     const be_reading *reading)
+static const be_cell *base_cell(const be_measure *measure, const be_result *result)
 {
-    const be_sweep *const own = reading->findings->sweep;
-    const char *const problem = own->problem->values.label;
-    be_entrant like = own->benchmark->entrants[reading->entrant];
-    if (!be_label_value(arena, problem, measure->param) &&
-        !be_label_value(arena, like.tuning.label, measure->param))
-        return NULL;
-    like.tuning.label = be_label_with(arena, like.tuning.label, measure->param, measure->value);
-    const be_benchmark *const benchmark = own->benchmark;
-    size_t e = 0;
-    while (e < benchmark->entrant_count &&
-           (benchmark->entrants[e].timing != like.timing ||
-            strcmp(benchmark->entrants[e].variant, like.variant) != 0 ||
-            strcmp(benchmark->entrants[e].tuning.label, like.tuning.label) != 0))
-        e++;
-    const char *const label = be_label_with(arena, problem, measure->param, measure->value);
-    size_t s = 0;
-    while (s < benchmark->problem_count && strcmp(benchmark->problems[s].values.label, label) != 0)
-        s++;
-    if (e == benchmark->entrant_count || s == benchmark->problem_count)
+    const size_t s = measure->base_problems[result->findings->sweep->problem_index];
+    const size_t e = measure->base_entrants[result->entrant];
+    if (s == BE_ABSENT || e == BE_ABSENT)
         return NULL;
     const be_sweep *const sweep = measure->findings[s].sweep;
-    for (const be_point *point = sweep->points; point < sweep->points + sweep->point_count; point++)
-        if (point->size == own->points[reading->point].size)
-            return &point->cells[e];
+    for (size_t p = 0; p < sweep->point_count; p++)
+        if (sweep->points[p].size == be_point_of(result)->size)
+            return &sweep->points[p].cells[e];
     return NULL;
 }
 
 /* `itself` tells whether the speedup is of a cell over that same cell. */
-static be_estimate speedup_of(const be_measure *measure, const be_reading *reading, bool *itself)
+static be_estimate speedup_of(const be_measure *measure, const be_result *result, bool *itself)
 {
-    if (!measure->param) {
+    if (!measure->base_entrants) {
         const be_speedup *const speedup =
-            &reading->findings->against_baseline[reading->entrant].speedups[reading->point];
-        *itself = speedup->rival == reading->entrant;
+            &result->findings->against_baseline[result->entrant].speedups[result->point];
+        *itself = speedup->rival == result->entrant;
         return speedup->ratio;
     }
-    const be_sweep *const sweep = reading->findings->sweep;
-    const be_cell *const cell = &sweep->points[reading->point].cells[reading->entrant];
-    be_arena scratch = {0};
-    const be_cell *const reference = reference_cell(&scratch, measure, reading);
-    be_arena_free(&scratch);
-    *itself = reference == cell;
-    return reference ? be_speedup_between(sweep->benchmark, cell, reference).ratio
-                     : be_unsure((double)NAN);
+    const be_cell *const cell = &be_point_of(result)->cells[result->entrant];
+    const be_cell *const base = base_cell(measure, result);
+    *itself = base == cell;
+    return base ? be_speedup_between(result->findings->sweep->benchmark, cell, base).ratio
+                : be_unsure((double)NAN);
 }
 
-be_estimate be_measure_of(const be_measure *measure, const be_reading *reading)
+be_estimate be_measure_of(const be_measure *measure, const be_result *result)
 {
-    if (isnan(reading->time))
-        return be_unsure((double)NAN);
     bool itself = false;
+    if (measure->kind == BE_TIME || isnan(result->time.value))
+        return result->time;
     if (measure->kind == BE_SPEEDUP)
-        return speedup_of(measure, reading, &itself);
-    const be_sweep *const sweep = reading->findings->sweep;
-    const be_estimate time = be_time_of(sweep, reading->point, reading->entrant);
-    return measure->kind == BE_TIME
-               ? time
-               : be_divide(be_work_of(sweep->benchmark, &sweep->points[reading->point]), time);
+        return speedup_of(measure, result, &itself);
+    return be_divide(be_work_of(result->findings->sweep->benchmark, be_point_of(result)),
+                     result->time);
 }
 
-bool be_measure_shows(const be_measure *measure, const be_track *track)
+static bool shows(const be_measure *measure, const be_series *series)
 {
-    for (size_t r = 0; r < track->reading_count; r++) {
+    for (size_t r = 0; r < series->result_count; r++) {
         bool itself = false;
         const be_estimate figure = measure->kind == BE_SPEEDUP
-                                       ? speedup_of(measure, &track->readings[r], &itself)
-                                       : be_measure_of(measure, &track->readings[r]);
+                                       ? speedup_of(measure, &series->results[r], &itself)
+                                       : be_measure_of(measure, &series->results[r]);
         if (!isnan(figure.value) && !itself)
             return true;
     }
     return false;
+}
+
+be_series_list be_shown_series(be_arena *arena, const be_measure *measure, be_series_list list)
+{
+    be_series_list shown = {0};
+    for (size_t rank = 0; rank < BE_TIMING_COUNT; rank++)
+        for (const be_series *series = list.items; series < list.items + list.count; series++)
+            if (series->entrant->timing == be_timing_shown_at(rank) && shows(measure, series))
+                *BE_PUSH(arena, shown.items, shown.count) = *series;
+    return shown;
 }
 
 const char *be_measure_label(be_arena *arena, const be_scale *scale, be_estimate figure)

@@ -7,7 +7,7 @@
 
 typedef struct layer {
     size_t number; /* of the machine */
-    const be_machine *machine;
+    const char *tag, *machine;
     const be_findings *findings;
 } layer;
 
@@ -17,26 +17,11 @@ typedef struct overlay {
     size_t count;
 } overlay;
 
-/* To the panel of that title, which may be a new one. */
-static void add_curve(be_arena *arena, be_line_chart *chart, const char *title,
-                      be_chart_curve curve)
-{
-    size_t p = 0;
-    while (p < chart->panel_count && strcmp(chart->panels[p].title, title) != 0)
-        p++;
-    if (p == chart->panel_count)
-        BE_PUSH(arena, chart->panels, chart->panel_count)->title = title;
-    *BE_PUSH(arena, chart->panels[p].curves, chart->panels[p].curve_count) = curve;
-}
-
 static void draw(const overlay *of, const char *kind, const char *subtitle, be_line_chart *chart)
 {
-    be_arena *const arena = of->figure.arena;
-    chart->x = be_size_scale(arena, of->layers->findings->sweep);
+    chart->x = be_size_scale(of->figure.arena, of->layers->findings->sweep);
     chart->x.stop_count = 0; /* the other machines may have other sizes */
-    const be_caption caption =
-        be_caption_of(&of->figure, kind, subtitle, be_lines_key(arena, chart, ""));
-    be_add_line_chart(of->figure.charts, &caption, chart);
+    be_draw_lines(&of->figure, kind, subtitle, "", chart);
 }
 
 /* A panel for each comparison and timing, and a curve for each machine. */
@@ -48,81 +33,85 @@ static void draw_headlines(const overlay *of)
     for (const layer *on = of->layers; on < of->layers + of->count; on++)
         for (size_t h = 0; h < on->findings->headline_count; h++) {
             const be_comparison *const headline = &on->findings->headlines[h];
-            const be_sweep *const sweep = on->findings->sweep;
-            be_chart_curve curve = {.name = be_machine_words(arena, on->machine),
-                                    .pen = {.hue = on->number, .dash = on->number}};
-            for (size_t p = 0; p < sweep->point_count; p++)
-                be_add_dot(arena, &curve, &sweep->points[p], headline->speedups[p].ratio);
-            be_mark_crossovers(arena, &curve, headline, true);
             if (headline->crossover_count == 0)
                 continue;
             const char *const contest = be_headline_title(arena, on->findings);
             be_names_add(arena, &contests, contest);
-            add_curve(arena, &chart,
-                      be_format(arena, "%s: %s", be_timings[headline->timing].name, contest),
-                      curve);
+            const be_pen pen = {.hue = on->number, .dash = on->number};
+            be_add_curve(arena, &chart,
+                         be_format(arena, "%s: %s", be_timings[headline->timing].name, contest),
+                         be_speedup_curve(arena, on->findings->sweep, headline, on->machine, pen));
         }
     draw(of, "headline", be_format(arena, "%s, on each machine", be_names_list(arena, &contests)),
          &chart);
 }
 
-/* A panel for each timing, a hue for each variant and a dash for each machine. */
-static void draw_measure(const overlay *of, be_measure_kind kind)
+/* One variant under one timing on one machine. */
+typedef struct entry {
+    const layer *on;
+    be_series series;
+    const char *name;
+} entry;
+
+/* By timing and then by machine, with each variant at its fastest tuning. */
+static entry *entries_of(const overlay *of, const be_measure *measure, size_t *count)
 {
     be_arena *const arena = of->figure.arena;
-    const be_findings *const first = of->layers->findings;
-    const be_measure measure = be_measure_make(arena, first - first->sweep->problem_index, kind);
-    be_line_chart chart = {.y = measure.scale};
-    chart.y.log = true;
-    be_names variants = {0};
+    entry *entries = NULL;
     for (size_t rank = 0; rank < BE_TIMING_COUNT; rank++)
         for (const layer *on = of->layers; on < of->layers + of->count; on++) {
-            const be_tracks tracks = be_fastest_tracks(arena, on->findings);
-            for (const be_track *track = tracks.items; track < tracks.items + tracks.count;
-                 track++) {
-                const be_entrant *const entrant = track->entrant;
-                if (entrant->timing != be_timing_shown_at(rank) ||
-                    !be_measure_shows(&measure, track))
-                    continue;
-                be_chart_curve curve = {
-                    .name = be_format(arena, "%s on %s", entrant->variant, on->machine->tag),
-                    .pen = {.hue = be_names_add(arena, &variants, entrant->variant),
-                            .dash = on->number}};
-                for (size_t r = 0; r < track->reading_count; r++)
-                    be_add_dot(arena, &curve,
-                               &on->findings->sweep->points[track->readings[r].point],
-                               be_measure_of(&measure, &track->readings[r]));
-                add_curve(arena, &chart, be_timing_words(arena, entrant->timing), curve);
-            }
+            const be_series_list list =
+                be_shown_series(arena, measure,
+                                be_series_under(arena, be_fastest_series(arena, on->findings),
+                                                be_timing_shown_at(rank)));
+            for (size_t i = 0; i < list.count; i++)
+                *BE_PUSH(arena, entries, *count) =
+                    (entry){on, list.items[i],
+                            be_format(arena, "%s on %s", list.items[i].entrant->variant, on->tag)};
         }
-    draw(of, measure.name,
+    return entries;
+}
+
+/* A panel for each timing, a hue for each variant and a dash for each machine. */
+static void draw_curves(const overlay *of, const be_measure *measure)
+{
+    be_arena *const arena = of->figure.arena;
+    be_line_chart chart = {.y = measure->scale};
+    chart.y.log = true;
+    be_names variants = {0};
+    size_t count = 0;
+    const entry *const entries = entries_of(of, measure, &count);
+    for (size_t i = 0; i < count; i++) {
+        const be_series *const series = &entries[i].series;
+        be_chart_curve curve = {
+            .name = entries[i].name,
+            .pen = {.hue = be_names_add(arena, &variants, series->entrant->variant),
+                    .dash = entries[i].on->number}};
+        for (size_t r = 0; r < series->result_count; r++)
+            be_add_size_dot(arena, &curve, be_point_of(&series->results[r]),
+                            be_measure_of(measure, &series->results[r]));
+        be_add_curve(arena, &chart, be_timing_words(arena, series->entrant->timing), curve);
+    }
+    draw(of, measure->name,
          be_format(arena, "%s on each machine, with each variant at its fastest tuning",
                    chart.y.title),
          &chart);
 }
 
 /* A sweep of one size: a bar for each variant, timing and machine. */
-static void draw_bars(const overlay *of)
+static void draw_bars(const overlay *of, const be_measure *time, uint64_t size)
 {
     be_arena *const arena = of->figure.arena;
-    be_bar_chart chart = {.x = {.title = "Time of a call", .quantity = BE_SECONDS}};
-    for (size_t rank = 0; rank < BE_TIMING_COUNT; rank++)
-        for (const layer *on = of->layers; on < of->layers + of->count; on++) {
-            const be_tracks tracks = be_fastest_tracks(arena, on->findings);
-            for (const be_track *track = tracks.items; track < tracks.items + tracks.count;
-                 track++) {
-                if (track->entrant->timing != be_timing_shown_at(rank))
-                    continue;
-                const be_row row = {.heading = be_timing_words(arena, track->entrant->timing),
-                                    .name = be_format(arena, "%s on %s", track->entrant->variant,
-                                                      on->machine->tag)};
-                be_add_figure_row(arena, &chart, row, (be_pen){.hue = on->number},
-                                  be_time_of(on->findings->sweep, 0, track->readings->entrant));
-            }
-        }
-    be_draw_rows(&of->figure, "time",
-                 be_at_size(&of->figure, chart.x.title, of->layers->findings->sweep->points->size),
-                 "", &chart);
+    be_bar_chart chart = {.x = time->scale};
+    size_t count = 0;
+    const entry *const entries = entries_of(of, time, &count);
+    for (const entry *bar = entries; bar < entries + count; bar++) {
+        const be_row row = {.heading = be_timing_words(arena, bar->series.entrant->timing),
+                            .name = bar->name};
+        be_add_figure_row(arena, &chart, row, (be_pen){.hue = bar->on->number},
+                          bar->series.results->time);
+    }
+    be_draw_rows(&of->figure, time->name, be_at_size(&of->figure, chart.x.title, size), "", &chart);
 }
 
 static void draw_sweep(overlay *of, const be_machine_report *reports, size_t count,
@@ -130,27 +119,31 @@ static void draw_sweep(overlay *of, const be_machine_report *reports, size_t cou
 {
     be_arena *const arena = of->figure.arena;
     bool one_size = true;
+    of->figure.machine = "";
     for (size_t m = 0; m < count; m++) {
         const be_run *const run = reports[m].run;
-        const be_sweep *const twin =
-            be_run_find(run, sweep->benchmark->name, sweep->problem->values.label);
+        const be_sweep *const twin = be_run_twin(run, sweep);
         if (!twin)
             continue;
+        const char *const machine = be_machine_words(arena, &run->machine, twin->benchmark);
         *BE_PUSH(arena, of->layers, of->count) =
-            (layer){m, &run->machine, &reports[m].findings[twin - run->sweeps]};
+            (layer){m, run->machine.tag, machine, &reports[m].findings[twin - run->sweeps]};
         one_size &= twin->point_count == 1 && twin->points->size == sweep->points->size;
-        of->figure.machine =
-            be_join(arena, of->figure.machine, ". ", be_machine_words(arena, &run->machine));
+        of->figure.machine = be_join(arena, of->figure.machine, ". ", machine);
     }
+    /* The first machine that has the sweep draws it for all. */
     if (of->count < 2 || of->layers->findings->sweep != sweep)
         return;
+    const be_findings *const findings = of->layers->findings - sweep->problem_index;
+    const be_measure time = be_measure_make(arena, findings, BE_TIME);
+    const be_measure throughput = be_measure_make(arena, findings, BE_THROUGHPUT);
     if (one_size) {
-        draw_bars(of);
+        draw_bars(of, &time, sweep->points->size);
         return;
     }
     draw_headlines(of);
-    draw_measure(of, BE_TIME);
-    draw_measure(of, BE_THROUGHPUT);
+    draw_curves(of, &time);
+    draw_curves(of, &throughput);
 }
 
 void be_draw_overlays(be_chart_folder *charts, const be_machine_report *reports, size_t count)
@@ -160,15 +153,10 @@ void be_draw_overlays(be_chart_folder *charts, const be_machine_report *reports,
             const be_sweep *const sweep = &report->run->sweeps[s];
             const be_benchmark *const benchmark = sweep->benchmark;
             be_arena arena = {0};
-            overlay of = {.figure = {.arena = &arena,
-                                     .charts = charts,
-                                     .run = report->run,
-                                     .benchmark = benchmark,
-                                     .stem = benchmark->problem_count > 1
-                                                 ? be_sweep_name(&arena, sweep)
-                                                 : benchmark->name,
-                                     .title = be_sweep_title(&arena, sweep),
-                                     .machine = ""}};
+            const be_figure common = {
+                .arena = &arena, .charts = charts, .run = report->run, .benchmark = benchmark};
+            overlay of = {.figure = be_figure_of(common, &sweep->problem->values,
+                                                 benchmark->problem_count > 1)};
             draw_sweep(&of, reports, count, sweep);
             be_arena_free(&arena);
         }

@@ -10,18 +10,17 @@
 enum { ROOF_HUE = BE_BLACK, SIDE_ROOM = 4 };
 
 /* Its ends are set once all the ridges and results are known. */
-static void add_roof(be_arena *arena, be_panel *roofs, const be_run *run,
-                     const be_benchmark *benchmark, const be_entrant *entrant,
-                     bool double_precision)
+static void add_roof(be_arena *arena, be_panel *roofs, const be_figure *figure,
+                     const be_entrant *entrant, bool double_precision)
 {
-    const be_roof roof = be_roof_of(run, benchmark, entrant);
+    const be_roof roof = be_roof_of(figure->run, figure->benchmark, entrant);
     const double peak = double_precision ? roof.fp64_flops : roof.fp32_flops;
-    const uint32_t threads = be_threads_of(&run->machine, entrant);
+    const uint32_t threads = be_threads_of(&figure->run->machine, entrant);
     const char *const name =
         be_format(arena, "%s: %s, %s",
-                  entrant->backend == BE_CUDA ? "GPU"
-                                              : be_format(arena, "%" PRIu32 " CPU thread%s",
-                                                          threads, threads == 1 ? "" : "s"),
+                  be_entrant_on_gpu(entrant) ? "GPU"
+                                             : be_format(arena, "%" PRIu32 " CPU thread%s", threads,
+                                                         threads == 1 ? "" : "s"),
                   be_rate_words(arena, be_unsure(roof.memory_bytes), "B/s"),
                   be_rate_words(arena, be_unsure(peak), "FLOP/s"));
     for (size_t r = 0; r < roofs->curve_count; r++)
@@ -31,7 +30,7 @@ static void add_roof(be_arena *arena, be_panel *roofs, const be_run *run,
     dots[0] = dots[1] = dots[2] =
         (be_dot){peak / roof.memory_bytes, peak, (double)NAN, (double)NAN, true};
     const be_pen pen = {.hue = ROOF_HUE,
-                        .dash = entrant->backend == BE_CUDA ? 0 : 1 + roofs->curve_count % 3};
+                        .dash = be_entrant_on_gpu(entrant) ? 0 : 1 + roofs->curve_count % 3};
     *BE_PUSH(arena, roofs->curves, roofs->curve_count) =
         (be_chart_curve){.name = name, .pen = pen, .dots = dots, .dot_count = 3};
 }
@@ -56,28 +55,30 @@ void be_draw_roofline(const be_figure *figure, const be_findings *findings)
 {
     be_arena *const arena = figure->arena;
     const be_sweep *const sweep = findings->sweep;
-    const be_tracks tracks = be_fastest_tracks(arena, findings);
+    const be_series_list list = be_fastest_series(arena, findings);
     be_panel panel = {0};
     be_panel results = {0};
     bool double_precision = false;
-    for (const be_track *track = tracks.items; track < tracks.items + tracks.count; track++) {
-        const be_reading *const last = be_last_reading(track);
-        const be_entrant *const entrant = &figure->benchmark->entrants[last->entrant];
-        const be_point *const point = &sweep->points[last->point];
-        if (entrant->timing > BE_TIMING_KERNEL ||
+    for (const be_series *series = list.items; series < list.items + list.count; series++) {
+        const be_result *const last = be_last_result(series);
+        const be_entrant *const entrant = be_entrant_of(last);
+        const be_point *const point = be_point_of(last);
+        /* The roofs say nothing of launching and copying, so timings that include them are left
+         * out. */
+        const be_timing_info *const timing = &be_timings[entrant->timing];
+        if ((timing->on_gpu && !timing->by_events) ||
             !(point->work.flops > 0 && point->work.bytes > 0) ||
             be_place(figure->run, sweep, last->point, last->entrant).reach == BE_UNPLACED)
             continue;
         double_precision = point->work.double_precision;
-        add_roof(arena, &panel, figure->run, figure->benchmark, entrant, double_precision);
+        add_roof(arena, &panel, figure, entrant, double_precision);
         be_chart_curve mark = {
             .name = be_timed_name(arena, entrant),
             .pen = {.hue = results.curve_count + (results.curve_count >= ROOF_HUE)}};
         if (sweep->point_count > 1)
             mark.name = be_format(arena, "%s at %s", mark.name, be_grouped(point->size).text);
-        *BE_PUSH(arena, mark.dots, mark.dot_count) =
-            (be_dot){point->work.flops / point->work.bytes, point->work.flops / last->time,
-                     (double)NAN, (double)NAN, false};
+        be_add_dot(arena, &mark, point->work.flops / point->work.bytes,
+                   be_unsure(point->work.flops / last->time.value), false);
         *BE_PUSH(arena, results.curves, results.curve_count) = mark;
     }
     const size_t roof_count = panel.curve_count;

@@ -19,8 +19,7 @@ static bool is_fastest(const be_sweep *sweep, size_t point, size_t entrant)
     const be_entrant *const entrants = sweep->benchmark->entrants;
     const double own = be_time_of(sweep, point, entrant).value;
     for (size_t e = 0; e < sweep->benchmark->entrant_count; e++) {
-        if (entrants[e].timing != entrants[entrant].timing ||
-            strcmp(entrants[e].variant, entrants[entrant].variant) != 0 ||
+        if (!be_same_variant_and_timing(&entrants[e], &entrants[entrant]) ||
             !has_spans(&sweep->points[point].cells[e]))
             continue;
         const double time = be_time_of(sweep, point, e).value;

@@ -1,11 +1,12 @@
 /* A pass is a repetition, so that compare.py's U test gets the unit of evidence that we use. The
  * entries are written one by one: a tree of them all would take gigabytes for the largest runs. */
-#include "report/formats/google.h"
+#include "report/formats/formats.h"
 
 #include "base/json.h"
 #include "base/numbers.h"
 #include "report/words.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <math.h>
 
@@ -14,6 +15,7 @@ static const double nanoseconds = 1e9;
 typedef struct listing {
     FILE *out;
     const char *separator;
+    const char *card; /* of the entries in hand, if the run used several; else "" */
 } listing;
 
 /* Takes the reference. */
@@ -28,6 +30,8 @@ static void put_entry(listing *list, const char *name, const char *suffix, json_
     json_t *const entry =
         json_pack("{s:s+, s:s, s:s}", "name", name, suffix, "run_name", name, "time_unit", "ns");
     json_object_update_new(entry, fields);
+    if (list->card[0])
+        json_object_set_new(entry, "label", be_json_text(list->card));
     fputs(list->separator, list->out);
     list->separator = ",\n";
     put_json(list->out, entry);
@@ -84,18 +88,25 @@ static void put_cell(listing *list, const be_sweep *sweep, size_t p, size_t e)
     be_arena_free(&arena);
 }
 
-void be_write_google(FILE *out, const be_run *run, const be_findings *findings)
+void be_write_google(FILE *out, const be_machine_report *report, size_t count)
 {
+    assert(count == 1);
+    (void)count;
+    const be_run *const run = report->run;
+    be_arena arena = {0};
+    const char *const gpus = be_gpu_words(&arena, &run->machine, NULL);
     fputs("{\"context\": ", out);
     put_json(out, json_pack("{s:s*, s:s*, s:I, s:s*, s:s*}", "date", run->started, "executable",
                             run->command, "num_cpus", (json_int_t)run->machine.threads, "cpu",
-                            run->machine.cpu, "gpu",
-                            run->machine.card_count > 0 ? run->machine.cards[0].name : NULL));
+                            run->machine.cpu, "gpu", gpus[0] ? gpus : NULL));
     fputs(",\n\"benchmarks\": [", out);
-    listing list = {out, "\n"};
-    for (const be_findings *found = findings; found < findings + run->sweep_count; found++)
-        for (size_t e = 0; e < found->sweep->benchmark->entrant_count; e++)
-            for (size_t p = 0; p < found->sweep->point_count; p++)
-                put_cell(&list, found->sweep, p, e);
+    listing list = {.out = out, .separator = "\n"};
+    for (const be_sweep *sweep = run->sweeps; sweep < run->sweeps + run->sweep_count; sweep++) {
+        list.card = be_which_card(&arena, &run->machine, sweep->benchmark);
+        for (size_t e = 0; e < sweep->benchmark->entrant_count; e++)
+            for (size_t p = 0; p < sweep->point_count; p++)
+                put_cell(&list, sweep, p, e);
+    }
     fputs("\n]}\n", out);
+    be_arena_free(&arena);
 }

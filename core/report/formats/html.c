@@ -1,6 +1,5 @@
-#include "report/formats/html.h"
+#include "report/formats/formats.h"
 
-#include "base/json.h"
 #include "base/numbers.h"
 #include "profile/print.h"
 #include "report/ceilings.h"
@@ -68,10 +67,10 @@ static void put_verdict(const page *on, const be_sweep_group *group)
 
 static void put_tables(const page *on, const be_sweep_group *group)
 {
-    const char *key = NULL;
-    const be_table times = be_times_table(on->arena, group->findings, group->count, &key);
+    const char *caption = NULL;
+    const be_table times = be_times_table(on->arena, group->findings, group->count, &caption);
     put_element(on->out, "h3", group->title);
-    put_element(on->out, "p class=key", times.column_count > 0 ? key : "No verified results.");
+    put_element(on->out, "p class=key", caption);
     be_put_html_table(on->out, &times);
     put_block(on->out, be_baseline_block(on->arena, group));
 }
@@ -199,46 +198,49 @@ static void put_fact(FILE *out, const char *name, const char *text)
     put_element(out, "dd", text);
 }
 
-static const char *sizes_in(be_arena *arena, const json_t *part)
+static const char *memory_words(be_arena *arena, double cache, double memory)
 {
-    return be_format(arena, "%s of last-level cache, %s of memory",
-                     be_bytes_label(be_number_in(part, "cache")).text,
-                     be_bytes_label(be_number_in(part, "memory")).text);
+    return be_format(arena, "%s of last-level cache, %s of memory", be_bytes_label(cache).text,
+                     be_bytes_label(memory).text);
 }
 
-static void put_hardware(const page *on, const json_t *machine)
+static void put_hardware(const page *on, const be_machine *machine)
 {
     be_arena *const arena = on->arena;
     put_fact(on->out, "CPU",
-             be_format(arena, "%s: %.0f CPUs usable, %s", be_text_in(machine, "cpu"),
-                       be_number_in(machine, "cpus"), sizes_in(arena, machine)));
-    const json_t *const gpus = json_object_get(machine, "gpus");
-    for (size_t g = 0; g < json_array_size(gpus); g++) {
-        const json_t *const gpu = json_array_get(gpus, g);
+             be_format(arena, "%s: %u CPUs usable, %s", machine->cpu, machine->cpus,
+                       memory_words(arena, machine->cache, machine->memory)));
+    for (size_t c = 0; c < machine->card_count; c++) {
+        const be_card *const card = &machine->cards[c];
         put_fact(on->out, "GPU",
-                 be_format(arena, "%s: compute capability %s, %.0f SMs, %s",
-                           be_text_in(gpu, "name"), be_text_in(gpu, "capability"),
-                           be_number_in(gpu, "multiprocessors"), sizes_in(arena, gpu)));
-        put_fact(on->out, "Link", be_text_in(gpu, "link"));
-        put_fact(on->out, "Driver", be_text_in(gpu, "driver"));
+                 be_format(arena, "%s: compute capability %s, %u SMs, %s",
+                           be_card_words(arena, machine, card), card->capability,
+                           card->multiprocessors, memory_words(arena, card->cache, card->memory)));
+        put_fact(on->out, "Link", card->link);
+        put_fact(on->out, "Driver", card->driver);
     }
-    put_fact(on->out, "No GPU", be_text_in(machine, "no_gpu"));
-    put_fact(on->out, "System", be_text_in(machine, "system"));
+    put_fact(on->out, "No GPU", machine->no_gpu);
+    put_fact(on->out, "System", machine->system);
     const char *settings = "";
-    const char *name = NULL;
-    const json_t *value = NULL;
-    json_t *const openmp = json_object_get(machine, "openmp");
-    json_object_foreach(openmp, name, value) {
-        settings = be_format(arena, "%s%s=%s ", settings, name, be_text_in(openmp, name));
-    }
+    for (size_t i = 0; i < machine->openmp.count; i++)
+        settings = be_format(arena, "%s%s=%s ", settings, machine->openmp.items[i].name,
+                             machine->openmp.items[i].text);
     put_fact(on->out, "OpenMP", settings);
 }
 
 static void print_ceilings(FILE *out, const be_run *run)
 {
-    const be_ceilings ceilings = be_ceilings_of(&run->machine, run->plan.benchmarks->device);
-    if (ceilings.thread.memory_bytes > 0)
-        be_ceilings_print(&ceilings, run->machine.threads, out);
+    const be_machine *const machine = &run->machine;
+    if (machine->ceilings.thread.memory_bytes <= 0)
+        return;
+    if (machine->card_count == 0)
+        be_print_ceilings(out, machine, 0);
+    for (size_t c = 0; c < machine->card_count; c++) {
+        if (machine->card_count > 1)
+            fprintf(out, "%sWith %s:\n", c > 0 ? "\n" : "",
+                    be_card_words(run->arena, machine, &machine->cards[c]));
+        be_print_ceilings(out, machine, machine->cards[c].device);
+    }
 }
 
 static void put_machine(const page *on)
@@ -246,9 +248,7 @@ static void put_machine(const page *on)
     const be_run *const run = on->report->run;
     put_machine_tag(on);
     fputs("<dl>\n", on->out);
-    json_t *const machine = be_encode(be_machine_fields, &run->machine);
-    put_hardware(on, machine);
-    json_decref(machine);
+    put_hardware(on, &run->machine);
     be_names builds = {0};
     for (const be_sweep *sweep = run->sweeps; sweep < run->sweeps + run->sweep_count; sweep++)
         for (size_t p = 0; p < sweep->benchmark->plugin_count; p++) {
@@ -299,7 +299,7 @@ static void put_head(be_arena *arena, FILE *out, const be_machine_report *report
     fprintf(out, "<style>\n%s</style>\n<header>\n", be_html_style);
     put_element(out, "h1", title);
     for (const be_machine_report *report = reports; report < reports + count; report++)
-        put_element(out, "p", be_origin_words(arena, report->run));
+        put_element(out, "p", be_origin_words(arena, report->run, NULL));
     fputs("<nav>\n", out);
     for (size_t p = 0; p < BE_COUNT(parts); p++)
         fprintf(out, "<a href=#%s>%s</a>\n", parts[p].id, parts[p].title);

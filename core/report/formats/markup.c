@@ -1,6 +1,7 @@
 #include "report/formats/markup.h"
 
 #include "report/digits.h"
+#include "report/formats/formats.h"
 #include "report/prose/blocks.h"
 #include "report/prose/tables.h"
 
@@ -65,24 +66,45 @@ static void put_field(FILE *out, const escape *escapes, const char *field)
         put(out, escapes, be_typeset(&room, field));
 }
 
+/* Some of a table's columns. Each field that a column uses becomes a column itself, to line up. */
+typedef struct part {
+    be_table table;
+    bool used[MOST_COLUMNS][BE_CELL_FIELDS];
+    size_t widths[MOST_COLUMNS]; /* in fields */
+} part;
+
 /* Columns without headings of their own hold more, so fewer of them fit. */
-static be_table some_columns(const be_table *table, size_t first)
+static size_t columns_in_a_part(const be_table *table)
 {
-    const size_t most = table->columns->heading ? MOST_COLUMNS : MOST_COLUMNS - 1;
-    be_table part = *table;
-    part.columns += first;
-    part.column_count = BE_MIN(most, table->column_count - first);
-    return part;
+    return table->columns->heading ? MOST_COLUMNS : MOST_COLUMNS - 1;
 }
 
-/* The fields that the column uses, as bits: each gets a column of its own, to line up. */
-static unsigned fields_of(const be_table *table, size_t column)
+static part part_from(const be_table *table, size_t first)
 {
-    unsigned used = 0;
-    for (size_t row = 0; row < table->row_count; row++)
+    part some = {.table = *table};
+    some.table.columns += first;
+    some.table.column_count = BE_MIN(columns_in_a_part(table), table->column_count - first);
+    for (size_t c = 0; c < some.table.column_count; c++)
+        for (size_t f = 0; f < BE_CELL_FIELDS; f++) {
+            some.used[c][f] = f == 0;
+            for (size_t row = 0; row < table->row_count; row++)
+                some.used[c][f] |= some.table.columns[c].cells[row].fields[f] != NULL;
+            some.widths[c] += some.used[c][f];
+        }
+    return some;
+}
+
+/* `first` comes before a cell's first field, and `next` before each of its others. */
+static void put_row(FILE *out, const escape *escapes, const part *some, size_t row,
+                    const char *first, const char *next)
+{
+    put(out, escapes, some->table.labels[row]);
+    for (size_t c = 0; c < some->table.column_count; c++)
         for (size_t f = 0; f < BE_CELL_FIELDS; f++)
-            used |= (unsigned)(table->columns[column].cells[row].fields[f] != NULL) << f;
-    return used | 1;
+            if (some->used[c][f]) {
+                fputs(f == 0 ? first : next, out);
+                put_field(out, escapes, some->table.columns[c].cells[row].fields[f]);
+            }
 }
 
 /* "cuda (pageable)" */
@@ -97,65 +119,43 @@ void be_put_html(FILE *out, const char *text)
     put(out, html_escapes, text);
 }
 
-static void put_html_part(FILE *out, const be_table *table)
-{
-    unsigned used[MOST_COLUMNS];
-    fprintf(out, "<div class=wide tabindex=0><table%s>\n<thead><tr><th>",
-            table->numbered ? " class=numbered" : "");
-    be_put_html(out, table->corner);
-    for (size_t c = 0; c < table->column_count; c++) {
-        used[c] = fields_of(table, c);
-        fprintf(out, "<th colspan=%d>", __builtin_popcount(used[c]));
-        put_heading(out, html_escapes, &table->columns[c]);
-    }
-    fputs("\n<tbody>", out);
-    for (size_t row = 0; row < table->row_count; row++) {
-        fputs("\n<tr><th>", out);
-        be_put_html(out, table->labels[row]);
-        for (size_t c = 0; c < table->column_count; c++)
-            for (size_t f = 0; f < BE_CELL_FIELDS; f++)
-                if (used[c] >> f & 1) {
-                    fputs(f == 0 ? "<td class=first>" : "<td>", out);
-                    put_field(out, html_escapes, table->columns[c].cells[row].fields[f]);
-                }
-    }
-    fputs("\n</table></div>\n", out);
-}
-
 void be_put_html_table(FILE *out, const be_table *table)
 {
-    be_table part = {0};
-    for (size_t first = 0; first < table->column_count; first += part.column_count) {
-        part = some_columns(table, first);
-        put_html_part(out, &part);
+    for (size_t first = 0; first < table->column_count; first += columns_in_a_part(table)) {
+        const part some = part_from(table, first);
+        fprintf(out, "<div class=wide tabindex=0><table%s>\n<thead><tr><th>",
+                table->numbered ? " class=numbered" : "");
+        be_put_html(out, table->corner);
+        for (size_t c = 0; c < some.table.column_count; c++) {
+            fprintf(out, "<th colspan=%zu>", some.widths[c]);
+            put_heading(out, html_escapes, &some.table.columns[c]);
+        }
+        fputs("\n<tbody>", out);
+        for (size_t row = 0; row < table->row_count; row++) {
+            fputs("\n<tr><th>", out);
+            put_row(out, html_escapes, &some, row, "<td class=first>", "<td>");
+        }
+        fputs("\n</table></div>\n", out);
     }
 }
 
-static void put_latex_part(FILE *out, const be_table *table, size_t first_row)
+static void put_latex_part(FILE *out, const part *some, size_t first_row)
 {
-    unsigned used[MOST_COLUMNS];
+    const be_table *const table = &some->table;
     fprintf(out, "\\begin{center}\\small\n\\begin{tabular}{%c", table->numbered ? 'r' : 'l');
-    for (size_t c = 0; c < table->column_count; c++) {
-        used[c] = fields_of(table, c);
-        for (int f = 0; f < __builtin_popcount(used[c]); f++)
+    for (size_t c = 0; c < table->column_count; c++)
+        for (size_t f = 0; f < some->widths[c]; f++)
             fputs(f == 0 ? " r" : "@{\\ }r", out);
-    }
     fputs("}\n\\hline\n", out);
     put(out, latex_escapes, table->corner);
     for (size_t c = 0; c < table->column_count; c++) {
-        fprintf(out, " & \\multicolumn{%d}{c}{", __builtin_popcount(used[c]));
+        fprintf(out, " & \\multicolumn{%zu}{c}{", some->widths[c]);
         put_heading(out, latex_escapes, &table->columns[c]);
         fputc('}', out);
     }
     fputs(" \\\\\n\\hline\n", out);
     for (size_t row = first_row; row < BE_MIN(first_row + LATEX_ROWS, table->row_count); row++) {
-        put(out, latex_escapes, table->labels[row]);
-        for (size_t c = 0; c < table->column_count; c++)
-            for (size_t f = 0; f < BE_CELL_FIELDS; f++)
-                if (used[c] >> f & 1) {
-                    fputs(" & ", out);
-                    put_field(out, latex_escapes, table->columns[c].cells[row].fields[f]);
-                }
+        put_row(out, latex_escapes, some, row, " & ", " & ");
         fputs(" \\\\\n", out);
     }
     fputs("\\hline\n\\end{tabular}\n\\end{center}\n\n", out);
@@ -163,11 +163,10 @@ static void put_latex_part(FILE *out, const be_table *table, size_t first_row)
 
 static void put_latex_table(FILE *out, const be_table *table)
 {
-    be_table part = {0};
-    for (size_t first = 0; first < table->column_count; first += part.column_count) {
-        part = some_columns(table, first);
+    for (size_t first = 0; first < table->column_count; first += columns_in_a_part(table)) {
+        const part some = part_from(table, first);
         for (size_t row = 0; row < table->row_count; row += LATEX_ROWS)
-            put_latex_part(out, &part, row);
+            put_latex_part(out, &some, row);
     }
 }
 
@@ -224,11 +223,12 @@ static void put_tables(FILE *out, const dialect *in, const be_machine_report *re
         fputs(in->heading, out);
         put(out, in->escapes, group->title);
         fprintf(out, "%s\n\n", in->heading_end);
-        put(out, in->escapes, be_origin_words(&scratch, report->run));
+        put(out, in->escapes,
+            be_origin_words(&scratch, report->run, group->findings->sweep->benchmark));
         fputs(".\n\n", out);
-        const char *key = NULL;
-        const be_table times = be_times_table(&scratch, group->findings, group->count, &key);
-        put_captioned(out, in, key, &times);
+        const char *caption = NULL;
+        const be_table times = be_times_table(&scratch, group->findings, group->count, &caption);
+        put_captioned(out, in, caption, &times);
         const be_table headlines = be_headline_table(&scratch, group->findings, group->count);
         put_captioned(out, in, be_verdict_block(&scratch, group).title, &headlines);
         be_arena_free(&scratch);

@@ -1,5 +1,5 @@
 /* The first headline as rows of bars, for a terminal of 80 columns. */
-#include "report/formats/terminal.h"
+#include "report/formats/formats.h"
 
 #include "report/digits.h"
 

@@ -3,7 +3,7 @@
 #include "report/prose/notes.h"
 #include "report/prose/reasons.h"
 #include "report/prose/sentences.h"
-#include "report/teams.h"
+#include "report/threads.h"
 
 static bool has_one_size(const be_sweep *sweeps)
 {
@@ -44,6 +44,8 @@ be_sweep_group *be_sweep_groups(be_arena *arena, const be_run *run, const be_fin
         if (sweep->point_count == 1)
             title = be_join(arena, title, ", at ",
                             be_size_words(arena, sweep->benchmark, sweep->points->size));
+        title =
+            be_join(arena, title, ", on ", be_which_card(arena, &run->machine, sweep->benchmark));
         if (run->machine.tag)
             title = be_format(arena, "%s, on machine %s", title, run->machine.tag);
         *BE_PUSH(arena, groups, *count) = (be_sweep_group){run, &findings[s], sweeps, title};
@@ -69,9 +71,10 @@ static be_text_block block_of(be_arena *arena, const char *title, be_names lines
 be_text_block be_verdict_block(be_arena *arena, const be_sweep_group *group)
 {
     const be_findings *findings = group->findings;
-    while (findings->headline_count == 0)
-        if (++findings == group->findings + group->count)
-            return (be_text_block){0};
+    while (findings < group->findings + group->count && findings->headline_count == 0)
+        findings++;
+    if (findings == group->findings + group->count)
+        return (be_text_block){0};
     be_text_block block = {.title = be_headline_title(arena, findings)};
     if (group->count > 1)
         return block;
@@ -88,16 +91,19 @@ be_text_block be_verdict_block(be_arena *arena, const be_sweep_group *group)
 
 be_text_block be_threads_block(be_arena *arena, const be_sweep_group *group)
 {
-    const be_teams teams = be_teams_of(arena, group->findings);
+    size_t count = 0;
+    const be_thread_findings *const all =
+        be_analyse_by_threads(arena, group->findings->sweep, &count);
     be_text_block block = {0};
-    for (const be_team *team = teams.items; team < teams.items + teams.count; team++) {
-        const be_comparison *const headline = team->findings.headlines;
-        if (headline->crossover_count == 0 || be_repeats_baseline(team))
+    for (size_t t = 0; t < count; t++) {
+        const be_findings *const findings = &all[t].findings;
+        if (findings->headlines->crossover_count == 0 || all[t].repeats_baseline)
             continue;
         block.title =
-            be_format(arena, "%s (%s), for each thread count",
-                      be_headline_title(arena, &team->findings), be_timings[headline->timing].name);
-        say(arena, &block, team->label, be_verdict_sentence(arena, team->findings.sweep, headline));
+            be_format(arena, "%s (%s), for each thread count", be_headline_title(arena, findings),
+                      be_timings[findings->headlines->timing].name);
+        say(arena, &block, be_value_words(arena, all[t].threads),
+            be_verdict_sentence(arena, findings->sweep, findings->headlines));
     }
     return block;
 }
@@ -110,14 +116,16 @@ be_text_block be_baseline_block(be_arena *arena, const be_sweep_group *group)
     if (!baseline || sweep->point_count == 1)
         return (be_text_block){0};
     be_text_block block = {.title = be_format(arena, "Against the baseline, %s", baseline)};
-    for (size_t t = 0; t < BE_TIMING_COUNT; t++)
-        for (size_t e = 0; e < benchmark->entrant_count; e++) {
-            const be_comparison *const comparison = &group->findings->against_baseline[e];
-            if (comparison->crossover_count > 0 && comparison->timing == be_timing_shown_at(t))
-                say(arena, &block, NULL,
-                    be_format(arena, "%s %s.", be_timed_name(arena, &benchmark->entrants[e]),
-                              be_verdict_phrase(arena, sweep, comparison)));
-        }
+    const be_side shown = be_shown_entrants(arena, group->findings, 1);
+    for (size_t i = 0; i < shown.count; i++) {
+        const be_comparison *const comparison =
+            &group->findings->against_baseline[shown.entrants[i]];
+        if (comparison->crossover_count > 0)
+            say(arena, &block, NULL,
+                be_format(arena, "%s %s.",
+                          be_timed_name(arena, &benchmark->entrants[shown.entrants[i]]),
+                          be_verdict_phrase(arena, sweep, comparison)));
+    }
     return block;
 }
 
@@ -170,9 +178,9 @@ be_text_block *be_caveat_blocks(be_arena *arena, const be_run *run, const be_fin
     return blocks;
 }
 
-const char *be_origin_words(be_arena *arena, const be_run *run)
+const char *be_origin_words(be_arena *arena, const be_run *run, const be_benchmark *benchmark)
 {
-    return be_format(arena, "Measured on %s%s%s", be_machine_words(arena, &run->machine),
+    return be_format(arena, "Measured on %s%s%s", be_machine_words(arena, &run->machine, benchmark),
                      run->sources ? be_format(arena, " (from %s)", run->sources) : "",
                      was_cut_off(run) ? ", in a run that was cut off" : "");
 }

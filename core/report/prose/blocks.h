@@ -4,7 +4,7 @@
 
 #include "report/words.h"
 
-/* One sweep, or all the sweeps of a benchmark that has one size. */
+/* The sweeps under one heading: a single one, or all those of a benchmark that has one size. */
 typedef struct be_sweep_group {
     const be_run *run;
     const be_findings *findings;
@@ -21,7 +21,7 @@ typedef struct be_statement {
     be_names places; /* where it holds; with any, the text's own line breaks matter */
 } be_statement;
 
-/* One with no statements is left out. */
+/* A title with a list of statements under it. One with no statements is left out. */
 typedef struct be_text_block {
     const char *title;
     be_statement *statements;
@@ -38,8 +38,8 @@ be_text_block be_placement_block(be_arena *arena, const be_sweep_group *group);
 enum { BE_CAVEAT_BLOCKS = 3 };
 be_text_block *be_caveat_blocks(be_arena *arena, const be_run *run, const be_findings *findings);
 
-/* "Measured on ..." */
-const char *be_origin_words(be_arena *arena, const be_run *run);
+/* "Measured on ...", for one benchmark or, with NULL, for the whole run. */
+const char *be_origin_words(be_arena *arena, const be_run *run, const be_benchmark *benchmark);
 
 /* A paragraph for the methods section of a paper. */
 const char *be_method_words(be_arena *arena, const be_run *run);

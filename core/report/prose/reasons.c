@@ -3,8 +3,9 @@
 #include "analysis/placement.h"
 #include "report/digits.h"
 #include "report/prose/sentences.h"
-#include "report/tracks.h"
+#include "report/series.h"
 
+#include <assert.h>
 #include <math.h>
 
 /* Ceilings are good to a few percent, so whole percents will do. */
@@ -22,8 +23,7 @@ static const char *ceiling_words(be_arena *arena, const be_entrant *entrant, be_
     const be_estimate ceiling = be_unsure(placed.ceiling);
     if (placed.bound == BE_BOUND_LAUNCH)
         return be_format(arena, "the rate of empty %s (%s each)",
-                         entrant->backend == BE_CUDA ? "launches" : "parallel regions",
-                         be_time_label(ceiling).text);
+                         be_backends[entrant->backend].starts, be_time_label(ceiling).text);
     return be_format(
         arena, "%s (%s)", names[placed.bound],
         be_rate_words(arena, ceiling, placed.bound == BE_BOUND_COMPUTE ? "FLOP/s" : "B/s"));
@@ -38,7 +38,7 @@ static const char *placement_words(be_arena *arena, const be_entrant *entrant, b
 static bool needs_tensor_cores(const be_entrant *entrant, be_placement placed)
 {
     return placed.reach == BE_BEYOND && placed.bound == BE_BOUND_COMPUTE &&
-           entrant->backend == BE_CUDA;
+           be_entrant_on_gpu(entrant);
 }
 
 /* The stretches of smaller sizes that lie near some ceiling, but for one that runs on to `last`. */
@@ -69,17 +69,16 @@ static const char *earlier_bounds(be_arena *arena, const be_run *run, const be_s
     return list[0] ? be_format(arena, " Bound by %s.", list) : "";
 }
 
-static const char *placement_line(be_arena *arena, const be_run *run, const be_reading *reading,
+static const char *placement_line(be_arena *arena, const be_run *run, const be_result *result,
                                   bool name_problem)
 {
-    const be_sweep *const sweep = reading->findings->sweep;
-    const be_entrant *const entrant = &sweep->benchmark->entrants[reading->entrant];
-    const be_placement placed = be_place(run, sweep, reading->point, reading->entrant);
+    const be_sweep *const sweep = result->findings->sweep;
+    const be_entrant *const entrant = be_entrant_of(result);
+    const be_placement placed = be_place(run, sweep, result->point, result->entrant);
     const char *const where =
-        name_problem
-            ? be_format(arena, " with %s", be_setting_words(arena, sweep->problem->values.label))
+        name_problem ? be_format(arena, " with %s", be_values_words(arena, &sweep->problem->values))
         : sweep->point_count > 1
-            ? be_format(arena, " at %s", be_grouped(sweep->points[reading->point].size).text)
+            ? be_format(arena, " at %s", be_grouped(be_point_of(result)->size).text)
             : "";
     return be_format(arena, "%s%s: %s%s.%s", be_timed_name(arena, entrant), where,
                      placement_words(arena, entrant, placed),
@@ -87,37 +86,39 @@ static const char *placement_line(be_arena *arena, const be_run *run, const be_r
                      : placed.reach == BE_FAR            ? ", far from every ceiling"
                      : placed.reach == BE_BEYOND         ? ", beyond the hardware"
                                                          : "",
-                     earlier_bounds(arena, run, sweep, reading->point, reading->entrant));
+                     earlier_bounds(arena, run, sweep, result->point, result->entrant));
 }
 
 be_names be_placement_lines(be_arena *arena, const be_run *run, const be_findings *findings,
                             size_t count)
 {
     typedef struct candidate {
-        const be_reading *reading;
-        be_timing timing;
+        const be_entrant *entrant; /* for its variant and timing */
+        const be_result *result;
         double share;
     } candidate;
-    candidate *const best = BE_NEW(arena, candidate, findings->sweep->benchmark->entrant_count);
-    be_names families = {0};
+    candidate *best = NULL;
+    size_t best_count = 0;
     for (size_t s = 0; s < count; s++) {
-        const be_tracks tracks = be_fastest_tracks(arena, &findings[s]);
-        for (const be_track *track = tracks.items; track < tracks.items + tracks.count; track++) {
-            const be_reading *const last = be_last_reading(track);
+        const be_series_list list = be_fastest_series(arena, &findings[s]);
+        for (const be_series *series = list.items; series < list.items + list.count; series++) {
+            size_t b = 0;
+            while (b < best_count && !be_same_variant_and_timing(best[b].entrant, series->entrant))
+                b++;
+            if (b == best_count)
+                *BE_PUSH(arena, best, best_count) = (candidate){.entrant = series->entrant};
+            const be_result *const last = be_last_result(series);
             const be_placement placed =
                 be_place(run, findings[s].sweep, last->point, last->entrant);
-            const be_timing timing = track->entrant->timing;
-            candidate *const held = &best[be_names_add(
-                arena, &families, be_format(arena, "%s %d", track->entrant->variant, timing))];
-            if (placed.reach != BE_UNPLACED && placed.share.value > held->share)
-                *held = (candidate){last, timing, placed.share.value};
+            if (placed.reach != BE_UNPLACED && placed.share.value > best[b].share)
+                best[b] = (candidate){series->entrant, last, placed.share.value};
         }
     }
     be_names lines = {0};
     for (size_t rank = 0; rank < BE_TIMING_COUNT; rank++)
-        for (size_t f = 0; f < families.count; f++)
-            if (best[f].reading && best[f].timing == be_timing_shown_at(rank))
-                be_names_add(arena, &lines, placement_line(arena, run, best[f].reading, count > 1));
+        for (size_t b = 0; b < best_count; b++)
+            if (best[b].result && best[b].entrant->timing == be_timing_shown_at(rank))
+                be_names_add(arena, &lines, placement_line(arena, run, best[b].result, count > 1));
     return lines;
 }
 
@@ -132,7 +133,7 @@ static const char *impossibility(be_arena *arena, const char *who, const be_entr
                          who, share);
     return be_format(
         arena, "%s is beyond the hardware, at %s. It does less work than the plugin declares%s",
-        who, share, entrant->backend == BE_CUDA ? "" : ", or uses more threads than it was given");
+        who, share, be_entrant_on_gpu(entrant) ? "" : ", or uses more threads than it was given");
 }
 
 void be_warn_of_impossible(be_arena *arena, const be_run *run, const be_sweep *sweep,
@@ -177,22 +178,26 @@ static const char *outcome_words(be_arena *arena, const be_sweep *sweep,
     return "has no clear crossover";
 }
 
+/* What pinning the data would do to the first headline's verdict; "" if that is not known. */
 static const char *pinned_words(be_arena *arena, const be_findings *findings)
 {
     const be_comparison *const plain = findings->headlines;
-    const be_comparison *const pinned = plain + 1;
-    if (findings->headline_count < 2 || pinned->timing != BE_TIMING_PINNED ||
-        pinned->crossover_count == 0)
+    const be_comparison *pinned = NULL;
+    for (size_t h = 1; !pinned && h < findings->headline_count; h++)
+        if (be_timings[findings->headlines[h].timing].data == BE_IN_PINNED_MEMORY)
+            pinned = &findings->headlines[h];
+    if (!pinned || pinned->crossover_count == 0)
         return "";
+    const char *const copying = be_timings[pinned->timing].copying;
     const char *const outcome = outcome_words(arena, findings->sweep, pinned);
     if (strcmp(outcome, outcome_words(arena, findings->sweep, plain)) == 0)
-        return "pinned memory would not change that verdict";
+        return be_format(arena, "%s would not change that verdict", copying);
     const be_crossover *const last = &pinned->crossovers[pinned->crossover_count - 1];
     if (last->verdict == BE_OVERTAKES &&
         plain->crossovers[plain->crossover_count - 1].verdict == BE_OVERTAKES)
-        return be_format(arena, "pinned memory would move the crossover to about %s",
+        return be_format(arena, "%s would move the crossover to about %s", copying,
                          be_crossover_size(arena, last->size));
-    return be_format(arena, "with pinned memory it %s", outcome);
+    return be_format(arena, "with %s it %s", copying, outcome);
 }
 
 const char *be_verdict_reasons(be_arena *arena, const be_run *run, const be_findings *findings)
@@ -206,13 +211,13 @@ const char *be_verdict_reasons(be_arena *arena, const be_run *run, const be_find
     while (isnan(headline->speedups[point].ratio.value))
         point--;
     const be_speedup *const speedup = &headline->speedups[point];
-    if (entrants[speedup->contender].timing < BE_TIMING_PINNED ||
-        entrants[speedup->rival].backend == BE_CUDA)
+    const be_timing_info *const timing = &be_timings[entrants[speedup->contender].timing];
+    if (!timing->copies || be_entrant_on_gpu(&entrants[speedup->rival]))
         return NULL;
 
-    const char *text =
-        be_format(arena, "With %s memory the GPU %s", be_timings[headline->timing].name,
-                  outcome_words(arena, sweep, headline));
+    assert(timing->copying);
+    const char *text = be_format(arena, "With %s the GPU %s", timing->copying,
+                                 outcome_words(arena, sweep, headline));
     const char *const size = be_size_words(arena, sweep->benchmark, sweep->points[point].size);
     const be_placement placed = be_place(run, sweep, point, speedup->contender);
     be_breakdown parts;

@@ -9,7 +9,7 @@
 enum { TIME, SPREAD, CACHED, THROUGHPUT, SPEEDUP }; /* the fields of a cell */
 enum { MOST_WITH_THROUGHPUT = 2 };                  /* columns, which then fill the page */
 
-/* What a table turned out to hold, and so what its key must explain. */
+/* What a table turned out to hold, and so what its caption must explain. */
 typedef struct marks {
     bool spread, no_spread, cached, tie, refined;
     bool checks[BE_CHECK_PLUGIN + 1];
@@ -64,7 +64,7 @@ static be_table labelled_rows(be_arena *arena, const be_findings *findings, size
         const be_sweep *const sweep = findings[s].sweep;
         for (size_t p = 0; p < sweep->point_count; p++)
             *BE_PUSH(arena, table.labels, table.row_count) =
-                count > 1 ? be_setting_words(arena, sweep->problem->values.label)
+                count > 1 ? be_values_words(arena, &sweep->problem->values)
                           : size_label(arena, sweep, &sweep->points[p]);
     }
     return table;
@@ -79,65 +79,55 @@ static be_table_cell *add_column(be_arena *arena, be_table *table, be_timing tim
     return column->cells;
 }
 
-static bool has_times_anywhere(const be_findings *findings, size_t count, size_t entrant)
-{
-    for (size_t s = 0; s < count; s++)
-        if (be_has_times(findings[s].sweep, entrant))
-            return true;
-    return false;
-}
-
 static be_table entrants_across(be_arena *arena, const be_findings *findings, size_t count,
                                 marks *used)
 {
-    const be_benchmark *const benchmark = findings->sweep->benchmark;
-    size_t columns = 0;
-    for (size_t e = 0; e < benchmark->entrant_count; e++)
-        columns += has_times_anywhere(findings, count, e);
+    const be_side shown = be_shown_entrants(arena, findings, count);
     be_table table = labelled_rows(arena, findings, count);
-    for (size_t t = 0; t < BE_TIMING_COUNT; t++)
-        for (size_t e = 0; e < benchmark->entrant_count; e++) {
-            const be_entrant *const entrant = &benchmark->entrants[e];
-            if (entrant->timing != be_timing_shown_at(t) || !has_times_anywhere(findings, count, e))
-                continue;
-            be_table_cell *cell =
-                add_column(arena, &table, entrant->timing, be_tuned_name(arena, entrant));
-            for (size_t s = 0; s < count; s++)
-                for (size_t p = 0; p < findings[s].sweep->point_count; p++) {
-                    *cell++ =
-                        time_cell(arena, &findings[s], p, e, columns <= MOST_WITH_THROUGHPUT, used);
-                    used->refined |= findings[s].sweep->points[p].refined;
-                }
-        }
+    for (size_t i = 0; i < shown.count; i++) {
+        const be_entrant *const entrant = &findings->sweep->benchmark->entrants[shown.entrants[i]];
+        be_table_cell *cell =
+            add_column(arena, &table, entrant->timing, be_tuned_name(arena, entrant));
+        for (size_t s = 0; s < count; s++)
+            for (size_t p = 0; p < findings[s].sweep->point_count; p++) {
+                *cell++ = time_cell(arena, &findings[s], p, shown.entrants[i],
+                                    shown.count <= MOST_WITH_THROUGHPUT, used);
+                used->refined |= findings[s].sweep->points[p].refined;
+            }
+    }
     return table;
 }
 
 /* A lone point leaves room for a row for each variant and tuning, and for throughput. */
 static be_table entrants_down(be_arena *arena, const be_findings *findings, marks *used)
 {
-    const be_sweep *const sweep = findings->sweep;
-    const be_benchmark *const benchmark = sweep->benchmark;
-    be_names names = {0};
+    const be_benchmark *const benchmark = findings->sweep->benchmark;
+    const be_entrant *const entrants = benchmark->entrants;
+    be_table table = {.corner = "variant"};
     size_t *const rows = BE_NEW(arena, size_t, benchmark->entrant_count);
-    for (size_t e = 0; e < benchmark->entrant_count; e++)
-        if (be_has_times(sweep, e))
-            rows[e] = be_names_add(arena, &names, be_tuned_name(arena, &benchmark->entrants[e]));
-
-    be_table table = {.corner = "variant", .labels = names.items, .row_count = names.count};
-    for (size_t t = 0; t < BE_TIMING_COUNT; t++) {
-        be_table_cell *cells = NULL;
-        for (size_t e = 0; e < benchmark->entrant_count; e++) {
-            if (benchmark->entrants[e].timing != be_timing_shown_at(t) || !be_has_times(sweep, e))
-                continue;
-            cells = cells ? cells : add_column(arena, &table, be_timing_shown_at(t), NULL);
-            cells[rows[e]] = time_cell(arena, findings, 0, e, true, used);
-        }
+    const be_entrant *previous = NULL;
+    for (size_t e = 0; e < benchmark->entrant_count; e++) {
+        if (!be_has_times(findings->sweep, e))
+            continue;
+        /* The timings of one variant and tuning stand next to each other. */
+        if (!previous || !be_same_code(previous, &entrants[e]))
+            *BE_PUSH(arena, table.labels, table.row_count) = be_tuned_name(arena, &entrants[e]);
+        rows[e] = table.row_count - 1;
+        previous = &entrants[e];
+    }
+    const be_side shown = be_shown_entrants(arena, findings, 1);
+    be_table_cell *cells = NULL;
+    for (size_t i = 0; i < shown.count; i++) {
+        const size_t e = shown.entrants[i];
+        if (i == 0 || entrants[e].timing != entrants[shown.entrants[i - 1]].timing)
+            cells = add_column(arena, &table, entrants[e].timing, NULL);
+        cells[rows[e]] = time_cell(arena, findings, 0, e, true, used);
     }
     return table;
 }
 
-static const char *key_of(be_arena *arena, const be_findings *findings, size_t count,
-                          const marks *used)
+static const char *caption_of(be_arena *arena, const be_findings *findings, size_t count,
+                              const marks *used)
 {
     const be_benchmark *const benchmark = findings->sweep->benchmark;
     const char *const baseline = be_baseline_words(arena, findings, count);
@@ -158,20 +148,21 @@ static const char *key_of(be_arena *arena, const be_findings *findings, size_t c
         used->cached ? "[*] The working set fits in the last-level cache." : "",
         used->tie ? "[~] No clear winner." : "",
         used->refined ? "[+] A size added near a crossover." : ""};
-    const char *key = "";
+    const char *caption = "";
     for (size_t i = 0; i < BE_COUNT(parts); i++)
-        key = be_join(arena, key, " ", parts[i]);
-    return key;
+        caption = be_join(arena, caption, " ", parts[i]);
+    return caption;
 }
 
 be_table be_times_table(be_arena *arena, const be_findings *findings, size_t count,
-                        const char **key)
+                        const char **caption)
 {
     marks used = {0};
     const be_table table = count == 1 && findings->sweep->point_count == 1
                                ? entrants_down(arena, findings, &used)
                                : entrants_across(arena, findings, count, &used);
-    *key = key_of(arena, findings, count, &used);
+    *caption =
+        table.column_count > 0 ? caption_of(arena, findings, count, &used) : "No verified results.";
     return table;
 }
 
@@ -196,7 +187,8 @@ be_table be_headline_table(be_arena *arena, const be_findings *findings, size_t 
                 const be_comparison *const headline = &findings[s].headlines[h];
                 if (headline->timing != be_timing_shown_at(t) || headline->crossover_count == 0)
                     continue;
-                cells = cells ? cells : add_column(arena, &table, headline->timing, NULL);
+                if (!cells)
+                    cells = add_column(arena, &table, headline->timing, NULL);
                 for (size_t p = 0; p < findings[s].sweep->point_count; p++)
                     cells[row + p] =
                         headline_cell(arena, findings->sweep->benchmark, &headline->speedups[p]);

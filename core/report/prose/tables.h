@@ -6,10 +6,10 @@
 #include "analysis/analysis.h"
 #include "base/terminal.h"
 
-/* Times and speedups, with no column for an entrant that has no verified time. `key` says what the
- * figures and marks mean. */
+/* Times and speedups, with no column for an entrant that has no verified time. `caption` says what
+ * the figures and marks mean. */
 be_table be_times_table(be_arena *arena, const be_findings *findings, size_t count,
-                        const char **key);
+                        const char **caption);
 
 /* Each headline's speedup and the two variants behind it. */
 be_table be_headline_table(be_arena *arena, const be_findings *findings, size_t count);

@@ -1,0 +1,31 @@
+/* The forms that a report takes. Each writer gets one report for each machine. */
+#ifndef BE_REPORT_FORMATS_FORMATS_H
+#define BE_REPORT_FORMATS_FORMATS_H
+
+#include "report/machine_report.h"
+
+#include <stdio.h>
+
+/* In a report on several machines, each CSV file has one more column, which names the machine. */
+void be_write_results(FILE *out, const be_machine_report *reports, size_t count);
+void be_write_crossovers(FILE *out, const be_machine_report *reports, size_t count);
+void be_write_placements(FILE *out, const be_machine_report *reports, size_t count);
+
+/* Every table of a report. The LaTeX is a whole document, of which any tabular stands alone. */
+void be_write_markdown(FILE *out, const be_machine_report *reports, size_t count);
+void be_write_latex(FILE *out, const be_machine_report *reports, size_t count);
+
+/* benchmark.json, in Google Benchmark's format, which has room for only one machine. */
+void be_write_google(FILE *out, const be_machine_report *report, size_t count);
+
+/* report.html: one page with no script, which loads nothing. `overlays` show all the machines. */
+void be_write_html(FILE *out, const be_machine_report *reports, size_t count,
+                   const be_pictures *overlays);
+
+/* For the terminal: tables and verdicts, then what was not ok, remarks and warnings. */
+void be_print_report(FILE *out, const be_machine_report *report);
+
+/* A small chart of the first headline, if it spans several sizes. */
+void be_print_text_chart(FILE *out, const be_findings *findings);
+
+#endif
