@@ -89,13 +89,11 @@ static void machines_are_overlaid_and_named(void **state)
 static void an_overlay_matches_a_default_that_is_spelt_out(void **state)
 {
     (void)state;
-    const char *const spelt_out =
-        edited(RECORDED, "1s/NVIDIA H100/Other/;"
-                         "1s/\"problems\":\\[{/&\"label\":\"keys=u32\",/;"
-                         "2,$s/\"benchmark\":\"sort\",/&\"problem\":\"keys=u32\",/");
-    const outcome both = report(WORDS(RECORDED, spelt_out));
+    const char *const left_out = edited(RECORDED, "1s/NVIDIA H100/Other/; s/keys=u32 //");
+    const outcome both = report(WORDS(RECORDED, left_out));
     assert_status(&both, 0);
-    assert_contains(both.out, "keys=u32, on machine B");
+    assert_contains(both.out, ": keys=u32 pairs=no order=uniform, on machine A");
+    assert_contains(both.out, ": pairs=no order=uniform, on machine B");
     assert_contains(file_in(&both, "charts/sort-time.dat"), "cuda on A");
     assert_contains(file_in(&both, "charts/sort-time.dat"), "cuda on B");
 }
