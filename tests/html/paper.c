@@ -66,7 +66,7 @@ static void charts_have_the_dimensions_asked_for(void **state)
     for (const char *const *bad = WORDS("800", "1in", "1e9in", "nanin", "in"); *bad; bad++) {
         const outcome refused = report(WORDS(RECORDED, "--set", text_of("chart.width=%s", *bad)));
         assert_status(&refused, 2);
-        assert_contains(refused.err, "not a length");
+        assert_contains(refused.err, "needs a unit");
     }
 }
 

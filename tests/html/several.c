@@ -66,7 +66,7 @@ static void different_builds_stay_apart(void **state)
         report(WORDS(RECORDED, edited(RECORDED, "1s/\"hash\":\"[0-9a-f]*/\"hash\":\"0/")));
     assert_status(&both, 0);
     assert_int_equal(2 * count_rows(&both.results, "benchmark=sort-2"), both.results.rows);
-    assert_contains(both.out, "different builds of a plugin");
+    assert_contains(both.out, "the build of the plugin");
 }
 
 static void machines_are_overlaid_and_named(void **state)
