@@ -78,7 +78,8 @@ static be_exit measure(be_recording *recording, be_error *error)
     be_run *const run = &recording->run;
     const be_invocation invocation = be_invocation_of(options);
     const char *const shown = be_shell_word(run->arena, folder);
-    if (!be_supervise(recording->child, writer, &invocation, options->quiet, error)) {
+    if (!be_supervise(recording->child, writer, &invocation,
+                      be_progress_start(options->quiet, options->debug), error)) {
         be_error_set(error, "%s\nEvery finished measurement is kept. To go on:\n  %s%s%s%s%s",
                      error->text, be_shell_word(run->arena, options->program), options->arguments,
                      options->out ? "" : " --out ", options->out ? "" : shown,

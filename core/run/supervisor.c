@@ -7,7 +7,6 @@
 #include "cpu/system.h"
 #include "run/job.h"
 #include "run/machine.h"
-#include "run/progress.h"
 #include "run/signals.h"
 #include "store/lines.h"
 
@@ -114,11 +113,13 @@ static uint64_t stamp_with(uint64_t stamp, const char *path)
 }
 
 /* Each worker opens them anew, so a rebuild would mix two programs into one result. */
-static uint64_t stamp_of_files(const be_sweep *sweep)
+static uint64_t stamp_of_files(const be_run *run, const be_sweep *sweep)
 {
     const be_benchmark *const benchmark = sweep->benchmark;
     const be_values *const values = &sweep->problem->values;
     uint64_t stamp = BE_HASH_START;
+    for (size_t i = 0; i < run->machine.programs.count; i++)
+        stamp = stamp_with(stamp, run->machine.programs.items[i].text);
     for (size_t i = 0; i < benchmark->plugin_count; i++)
         stamp = stamp_with(stamp, benchmark->plugins[i].path);
     for (size_t i = 0; i < benchmark->size_count && benchmark->sizes[i].file.name; i++)
@@ -153,9 +154,12 @@ static bool pay_visit(supervisor *self, be_visit *visit)
     json_t *const job = be_job_make("measure", visit, NULL, self->writer->run->machine.threads);
     json_t *const reply = be_child_ask(self->child, job, benchmark->timeout, &fault);
     bool recorded =
-        stamp_of_files(visit->sweep) == self->stamps[visit->sweep - self->writer->run->sweeps] ||
-        be_error_set(self->error, "a plugin or input file of [%s] was changed during the run",
-                     benchmark->name);
+        stamp_of_files(self->writer->run, visit->sweep) ==
+            self->stamps[visit->sweep - self->writer->run->sweeps] ||
+        be_error_set(
+            self->error,
+            "Breakeven itself, or a plugin or input file of [%s], was changed during the run",
+            benchmark->name);
     if (recorded)
         recorded = reply ? record_reply(self, visit, reply)
                          : be_interrupted() || record_fault(self, visit, &fault);
@@ -188,8 +192,8 @@ static bool warn_of_plan(supervisor *self, const be_plan *plan)
     return true;
 }
 
-bool be_supervise(be_child *child, be_writer *writer, const be_invocation *invocation, bool quiet,
-                  be_error *error)
+bool be_supervise(be_child *child, be_writer *writer, const be_invocation *invocation,
+                  be_progress progress, be_error *error)
 {
     const be_run *const run = writer->run;
     /* The worker that probed the GPU serves the pilot too, which saves starting CUDA once. */
@@ -205,9 +209,8 @@ bool be_supervise(be_child *child, be_writer *writer, const be_invocation *invoc
     self.load = be_load_meter_start();
     self.stamps = BE_NEW(run->arena, uint64_t, run->sweep_count);
     for (size_t i = 0; i < run->sweep_count; i++)
-        self.stamps[i] = stamp_of_files(&run->sweeps[i]);
+        self.stamps[i] = stamp_of_files(run, &run->sweeps[i]);
 
-    be_progress progress = be_progress_start(quiet);
     bool going = warn_of_plan(&self, &run->plan);
     for (be_visit visit;
          going && !be_interrupted() && be_schedule_next(&self.arena, run, &visit);) {

@@ -65,13 +65,15 @@ static bool lead_changes(const be_sweep *sweep, const be_match *match, size_t po
 }
 
 static void enter_near_best(const be_side *side, const be_point *point, size_t best,
-                            uint32_t last_pass, bool *entered)
+                            uint32_t last_pass, const char **entered)
 {
     const double limit = near_best * be_cell_time(&point->cells[best], last_pass).value;
     for (size_t i = 0; i < side->count; i++) {
         const be_cell *const cell = &point->cells[side->entrants[i]];
-        if (!cell->closed && be_cell_time(cell, last_pass).value <= limit)
-            entered[side->entrants[i]] = true;
+        if (!cell->closed && be_cell_time(cell, last_pass).value <= limit &&
+            !entered[side->entrants[i]])
+            entered[side->entrants[i]] =
+                "the winner here is in doubt, or a crossover is next to it";
     }
 }
 
@@ -79,7 +81,7 @@ static void enter_near_best(const be_side *side, const be_point *point, size_t b
  * there both sides go on or neither does. Only earlier passes are consulted, and a cell that has
  * been timed in this one counts as willing: a visit that was cut short comes up again unchanged. */
 static void enter_if_in_doubt(const be_sweep *sweep, const be_match *match, size_t point,
-                              uint32_t pass, bool *entered)
+                              uint32_t pass, const char **entered)
 {
     const be_point *const here = &sweep->points[point];
     const be_speedup speedup = be_match_speedup(match, here, pass - 1);
@@ -101,17 +103,19 @@ static void enter_if_in_doubt(const be_sweep *sweep, const be_match *match, size
     enter_near_best(&match->rivals, here, speedup.rival, pass - 1, entered);
 }
 
-bool *be_pass_entrants(be_arena *arena, const be_sweep *sweep, const be_matches *matches,
-                       size_t point, uint32_t pass)
+const char **be_pass_entrants(be_arena *arena, const be_sweep *sweep, const be_matches *matches,
+                              size_t point, uint32_t pass)
 {
     const be_benchmark *const benchmark = sweep->benchmark;
-    bool *const entered = BE_NEW(arena, bool, benchmark->entrant_count);
+    const char **const entered = BE_NEW(arena, const char *, benchmark->entrant_count);
     bool any_left_out = false;
     for (size_t e = 0; e < benchmark->entrant_count; e++) {
         const be_cell *const cell = &sweep->points[point].cells[e];
         if (be_cell_verified(cell) && !cell->closed && isnan(cell->medians[pass])) {
-            entered[e] = affords_another(benchmark, cell, false);
-            any_left_out |= !entered[e];
+            if (affords_another(benchmark, cell, false))
+                entered[e] = "it needs another pass, or max_time leaves room for one";
+            else
+                any_left_out = true;
         }
     }
     for (size_t m = 0; any_left_out && m < matches->count; m++)

@@ -10,11 +10,11 @@ enum { SLOPES = 3 }; /* the fewest whose median ignores one noisy point or one c
 static const double least_step = 1.4; /* between sizes whose times give a slope */
 static const double farthest_reach = 1e6;
 static const double steepest_slope = 4;
-static const double lone_witness = 3; /* how far past the limit one size alone must point */
+static const double lone_margin = 3; /* how far past the limit one size alone must point */
 
-typedef struct witness {
+typedef struct known_time {
     double size, time, work;
-} witness;
+} known_time;
 
 /* If the only sample of a turn was disturbed, the warm-up before it shows that. */
 static double pilot_time(const be_cell *cell)
@@ -25,8 +25,8 @@ static double pilot_time(const be_cell *cell)
 }
 
 /* From the largest size below `size` downwards. */
-static size_t find_witnesses(const be_sweep *sweep, size_t entrant, uint64_t size,
-                             witness found[SLOPES + 1])
+static size_t find_smaller(const be_sweep *sweep, size_t entrant, uint64_t size,
+                           known_time found[SLOPES + 1])
 {
     size_t count = 0;
     for (size_t p = sweep->point_count; p-- > 0 && count <= SLOPES;) {
@@ -35,14 +35,14 @@ static size_t find_witnesses(const be_sweep *sweep, size_t entrant, uint64_t siz
         if (point->size < size && point->size > 0 && be_cell_verified(cell) &&
             pilot_time(cell) > 0 &&
             (count == 0 || (double)point->size * least_step <= found[count - 1].size))
-            found[count++] = (witness){(double)point->size, pilot_time(cell),
-                                       fmax(point->work.flops, point->work.bytes)};
+            found[count++] = (known_time){(double)point->size, pilot_time(cell),
+                                          fmax(point->work.flops, point->work.bytes)};
     }
     return count;
 }
 
 /* The exponent of the size. While there are few times, the declared work has a vote too. */
-static double growth(const witness *seen, size_t count)
+static double growth(const known_time *seen, size_t count)
 {
     if (count < 2)
         return 0;
@@ -73,8 +73,8 @@ const char *be_too_slow(be_arena *arena, const be_sweep *sweep, size_t entrant, 
     const be_benchmark *const benchmark = sweep->benchmark;
     const bool by_timeout = benchmark->timeout < benchmark->max_time;
     const double limit = by_timeout ? benchmark->timeout : benchmark->max_time;
-    witness seen[SLOPES + 1];
-    const size_t count = find_witnesses(sweep, entrant, size, seen);
+    known_time seen[SLOPES + 1];
+    const size_t count = find_smaller(sweep, entrant, size, seen);
     if (count == 0 || (double)size > farthest_reach * seen[0].size ||
         managed_larger(sweep, entrant, size, limit))
         return NULL;
@@ -83,7 +83,7 @@ const char *be_too_slow(be_arena *arena, const be_sweep *sweep, size_t entrant, 
     const double prediction = seen[0].time * pow((double)size / seen[0].size, slope);
     const double second_opinion =
         count > 1 ? seen[1].time * pow((double)size / seen[1].size, slope) : 0;
-    if (prediction <= (second_opinion > limit ? limit : lone_witness * limit))
+    if (prediction <= (second_opinion > limit ? limit : lone_margin * limit))
         return NULL;
     return be_format(arena, "one call would take about %s, and %s is %s: raise %s to measure it",
                      be_duration_label(prediction).text, by_timeout ? "timeout" : "max_time",

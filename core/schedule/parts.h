@@ -12,7 +12,7 @@ bool be_pilot_visit(be_arena *arena, const be_run *run, be_visit *visit);
 const char *be_too_slow(be_arena *arena, const be_sweep *sweep, size_t entrant, uint64_t size);
 
 /* The next size to add near a crossing, for a sweep whose points have all been piloted; or 0. */
-uint64_t be_next_refinement(const be_sweep *sweep);
+uint64_t be_next_refinement(be_arena *arena, const be_sweep *sweep, const char **why);
 
 /* The next visit of one pass. False once that is complete. */
 bool be_pass_visit(be_arena *arena, const be_run *run, uint32_t pass, be_visit *visit);
@@ -20,9 +20,9 @@ bool be_pass_visit(be_arena *arena, const be_run *run, uint32_t pass, be_visit *
 /* The last pass that has a time; BE_PILOT if none has. */
 uint32_t be_latest_pass(const be_run *run);
 
-/* For each entrant, whether it belongs in this pass at this point. */
-bool *be_pass_entrants(be_arena *arena, const be_sweep *sweep, const be_matches *matches,
-                       size_t point, uint32_t pass);
+/* For each entrant, why it belongs in this pass at this point; NULL if it does not. */
+const char **be_pass_entrants(be_arena *arena, const be_sweep *sweep, const be_matches *matches,
+                              size_t point, uint32_t pass);
 
 /* How many passes a cell gets if none of its results is in doubt, at `cost` seconds a visit. */
 uint32_t be_passes_when_clear(const be_benchmark *benchmark, double cost);

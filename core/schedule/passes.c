@@ -87,15 +87,18 @@ static bool visit_in_sweep(be_arena *arena, const be_sweep *sweep, uint32_t pass
 
     *visit = (be_visit){.sweep = sweep, .pass = pass};
     /* The last point that was timed comes up first, since its visit may have been cut short. */
-    for (place -= place > 0; place < sweep->point_count && visit->entrant_count == 0; place++) {
+    if (place > 0)
+        place--;
+    for (; place < sweep->point_count && visit->entrant_count == 0; place++) {
         const be_point *const point = &sweep->points[order[place]];
-        const bool *const entered = be_pass_entrants(&scratch, sweep, &matches, order[place], pass);
+        const char **const entered =
+            be_pass_entrants(&scratch, sweep, &matches, order[place], pass);
         visit->size = point->size;
         visit->pinned_bytes = point->pinned_bytes;
         for (size_t e = 0; e < sweep->benchmark->entrant_count; e++)
             if (entered[e] && !timed_in(&point->cells[e], pass))
-                *BE_PUSH(arena, visit->entrants, visit->entrant_count) =
-                    (be_visit_entrant){.entrant = e, .seconds = be_turn_seconds(sweep->benchmark)};
+                *BE_PUSH(arena, visit->entrants, visit->entrant_count) = (be_visit_entrant){
+                    .entrant = e, .why = entered[e], .seconds = be_turn_seconds(sweep->benchmark)};
     }
     be_arena_free(&scratch);
     return visit->entrant_count > 0;
@@ -106,7 +109,9 @@ bool be_pass_visit(be_arena *arena, const be_run *run, uint32_t pass, be_visit *
     size_t s = run->sweep_count;
     while (s > 0 && !sweep_timed_in(&run->sweeps[s - 1], pass))
         s--;
-    for (s -= s > 0; s < run->sweep_count; s++)
+    if (s > 0)
+        s--; /* the last one that has begun may not be complete */
+    for (; s < run->sweep_count; s++)
         if (pass <= run->sweeps[s].benchmark->passes &&
             visit_in_sweep(arena, &run->sweeps[s], pass, visit)) {
             raise_pinned_bytes(run, visit);

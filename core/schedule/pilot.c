@@ -17,13 +17,14 @@ static be_cause reason_to_skip(be_arena *arena, const be_run *run, const be_swee
 
 /* `cells` is NULL for a size that has no record yet. */
 static bool visit_unseen(be_arena *arena, const be_run *run, const be_sweep *sweep, uint64_t size,
-                         const be_cell *cells, be_visit *visit)
+                         const be_cell *cells, const char *why, be_visit *visit)
 {
     *visit = (be_visit){.sweep = sweep, .size = size, .pass = BE_PILOT};
     for (size_t e = 0; e < sweep->benchmark->entrant_count; e++)
         if (!cells || !cells[e].seen)
             *BE_PUSH(arena, visit->entrants, visit->entrant_count) =
                 (be_visit_entrant){.entrant = e,
+                                   .why = why,
                                    .skip = reason_to_skip(arena, run, sweep, e, size),
                                    .seconds = be_turn_seconds(sweep->benchmark)};
     return visit->entrant_count > 0;
@@ -42,15 +43,18 @@ bool be_pilot_visit(be_arena *arena, const be_run *run, be_visit *visit)
     size_t s = run->sweep_count;
     while (s > 0 && !has_begun(&run->sweeps[s - 1]))
         s--;
-    for (s -= s > 0; s < run->sweep_count; s++) {
+    if (s > 0)
+        s--; /* the last one that has begun may not be complete */
+    for (; s < run->sweep_count; s++) {
         const be_sweep *const sweep = &run->sweeps[s];
         for (size_t p = 0; p < sweep->point_count; p++)
             if (visit_unseen(arena, run, sweep, sweep->points[p].size, sweep->points[p].cells,
-                             visit))
+                             "the pilot tries each size once", visit))
                 return true;
-        const uint64_t size = be_next_refinement(sweep);
+        const char *why = NULL;
+        const uint64_t size = be_next_refinement(arena, sweep, &why);
         if (size > 0)
-            return visit_unseen(arena, run, sweep, size, NULL, visit);
+            return visit_unseen(arena, run, sweep, size, NULL, why, visit);
     }
     return false;
 }

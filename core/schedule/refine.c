@@ -1,4 +1,4 @@
-/* Adds sizes round the pilot's crossings. The choice is replayed from the config's sizes on every
+/* Adds sizes around the pilot's crossings. The choice is replayed from the config's sizes on every
  * call, one split at a time, and stops at the first size that has not been piloted. */
 #include "schedule/parts.h"
 
@@ -112,19 +112,23 @@ static size_t split_match(const be_sweep *known, const be_match *match, double o
 
 /* The crossings themselves come first, the headlines' before the others'. One noisy pilot can
  * misplace a shallow crossing, so what is left goes to either side of the headlines'. */
-static size_t next_split(const be_sweep *known, uint64_t sizes[2])
+static size_t next_split(be_arena *arena, const be_sweep *known, uint64_t sizes[2],
+                         const char **why)
 {
-    static const double sides[] = {1 / 1.5, 1.5, 1 / 3.0, 3};
-    be_arena scratch = {0};
-    const be_matches matches = be_matches_of(&scratch, known);
-    size_t count = 0;
-    for (size_t m = 0; m < matches.count && count == 0; m++)
-        count = split_match(known, &matches.items[m], 1, sizes);
-    for (size_t s = 0; s < BE_COUNT(sides); s++)
-        for (size_t m = 0; m < matches.headline_count && count == 0; m++)
-            count = split_match(known, &matches.items[m], sides[s], sizes);
-    be_arena_free(&scratch);
-    return count;
+    static const double offsets[] = {1, 1 / 1.5, 1.5, 1 / 3.0, 3};
+    const be_matches matches = be_matches_of(arena, known);
+    for (size_t o = 0; o < BE_COUNT(offsets); o++)
+        for (size_t m = 0; m < (o == 0 ? matches.count : matches.headline_count); m++) {
+            const be_match *const match = &matches.items[m];
+            const size_t count = split_match(known, match, offsets[o], sizes);
+            if (count == 0)
+                continue;
+            *why = be_format(arena, "this size was added %s where %s (%s) crosses %s in the pilot",
+                             o == 0 ? "near" : "to one side of", match->contenders.name,
+                             be_timings[match->timing].name, match->rivals.name);
+            return count;
+        }
+    return 0;
 }
 
 static void insert_point(be_sweep *sweep, const be_point *point)
@@ -135,11 +139,11 @@ static void insert_point(be_sweep *sweep, const be_point *point)
     sweep->points[at] = *point;
 }
 
-static uint64_t replay(const be_sweep *sweep, be_sweep *known)
+static uint64_t replay(be_arena *arena, const be_sweep *sweep, be_sweep *known, const char **why)
 {
     for (size_t added = 0; added < MOST_ADDED;) {
         uint64_t sizes[2];
-        const size_t count = next_split(known, sizes);
+        const size_t count = next_split(arena, known, sizes, why);
         if (count == 0)
             break;
         for (size_t i = 0; i < count && added < MOST_ADDED; i++, added++) {
@@ -152,19 +156,16 @@ static uint64_t replay(const be_sweep *sweep, be_sweep *known)
     return 0;
 }
 
-uint64_t be_next_refinement(const be_sweep *sweep)
+uint64_t be_next_refinement(be_arena *arena, const be_sweep *sweep, const char **why)
 {
     const be_benchmark *const benchmark = sweep->benchmark;
     if (!benchmark->refine || benchmark->size_count < 2 || benchmark->sizes[0].file.name)
         return 0;
-    be_arena scratch = {0};
     be_sweep known = *sweep;
-    known.points = BE_NEW(&scratch, be_point, sweep->point_count + MOST_ADDED);
+    known.points = BE_NEW(arena, be_point, sweep->point_count + MOST_ADDED);
     known.point_count = 0;
     for (size_t p = 0; p < sweep->point_count; p++)
         if (!sweep->points[p].refined)
             insert_point(&known, &sweep->points[p]);
-    const uint64_t size = replay(sweep, &known);
-    be_arena_free(&scratch);
-    return size;
+    return replay(arena, sweep, &known, why);
 }

@@ -122,8 +122,9 @@ static void a_baseline_has_the_same_tuning_or_else_its_best(void **state)
     be_value tiles[] = {{.name = "tile", .text = "8"}, {.name = "tile", .text = "16"}};
     for (uint32_t e = 0; e < 8; e++) {
         be_entrant *const entrant = add_entrant(run, e < 4 ? "openmp" : "openmp-b", BE_TIMING_HOST);
-        entrant->tuning = (be_values){"", &tiles[e % 2], 1};
         entrant->threads = 1 + e % 4 / 2;
+        entrant->tuning = be_values_with_threads(run->arena, &(be_values){"", &tiles[e % 2], 1},
+                                                 entrant->threads);
     }
     add_entrant(run, "cuda", BE_TIMING_KERNEL);
     for (size_t e = 0; e < 9; e++)

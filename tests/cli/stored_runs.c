@@ -81,7 +81,7 @@ static void a_damaged_run_is_named_and_a_cut_one_opens(void **state)
         {"size,time\n1,2\n", "not a run"},
         {"{\"type\":\"run\",\"format\":2}\n", "newer release"},
         {text_of("%s{\"type\":\"measurement\",\"benchmark\":\"x\"}\n", whole),
-         "not in the run's plan"},
+         "\"problem\" is missing"},
     };
     for (size_t i = 0; i < BE_COUNT(cases); i++) {
         const outcome run = report_on_text(cases[i][0]);

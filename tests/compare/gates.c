@@ -4,6 +4,7 @@
 #include "base/json.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define STEADY "[steady]\nplugin = " STEADY_PLUGIN "\npasses = 6\nrefine = no\n"
@@ -39,7 +40,10 @@ static const char *stored(const char *config, model costs)
         json_t *const line = json_loads(text, JSON_DISABLE_EOF_CHECK, NULL);
         if (json_object_get(line, "samples"))
             retime(line, costs);
-        assert_true(be_write_line(fileno(file), line, BE_EXACT_DIGITS));
+        if (strcmp(be_text_in(line, "type"), "expect") == 0)
+            json_decref(line); /* it judged the real times */
+        else
+            assert_true(be_write_line(fileno(file), line, BE_EXACT_DIGITS));
     }
     fclose(file);
     return run.folder;
@@ -107,7 +111,41 @@ static void other_inputs_get_a_warning(void **state)
     assert_null(strstr(COMPARE(old, stored(config, same)).out, "`seed`"));
     assert_says(COMPARE(old, stored(text_of("%sseed = 2", config), same)), 0, WORDS("`seed`"));
     write_file("input.txt", "another");
-    assert_says(COMPARE(old, stored(config, same)), 0, WORDS("an input file differs"));
+    assert_says(COMPARE(old, stored(config, same)), 0, WORDS("differ in the input file"));
+}
+
+/* Takes a parameter out of a stored run, as if its plugin had not had it yet. */
+static const char *without_tight(const char *folder)
+{
+    run_program(WORDS("sed", "-i", "1s/\"tight\":\"0\",//", text_of("%s/results.jsonl", folder)));
+    assert_lacks(read_file(text_of("%s/results.jsonl", folder)), "tight");
+    return folder;
+}
+
+static void a_default_counts_however_it_is_spelt(void **state)
+{
+    (void)state;
+    const char *const old = stored(FOUR_SIZES, (model){.slope = 2});
+    const char *const swept = stored(FOUR_SIZES "tight = 1, 0\n", (model){.slope = 40});
+    const char *const other = stored(FOUR_SIZES "tight = 1\n", (model){.slope = 40});
+    for (int round = 0; round < 2; round++) {
+        assert_says(COMPARE(old, swept), 1, WORDS("4 SLOWER", "8 appeared"));
+        assert_says(COMPARE(swept, old), 0, WORDS("4 faster", "8 vanished"));
+        assert_says(COMPARE(old, other), 2, WORDS("no measurement is ok in both"));
+        without_tight(old);
+    }
+}
+
+static void other_openmp_settings_are_never_pooled(void **state)
+{
+    (void)state;
+    const char *const usual = stored(FOUR_SIZES, (model){.slope = 2});
+    setenv("OMP_WAIT_POLICY", "passive", 1);
+    const char *const passive = stored(FOUR_SIZES, (model){.slope = 2});
+    unsetenv("OMP_WAIT_POLICY");
+    assert_says(COMPARE(usual, passive), 0, WORDS("OMP_WAIT_POLICY (not set, then passive)"));
+    assert_says(UNDRAWN("report", usual, passive, "--out", "both"), 0, WORDS("OMP_WAIT_POLICY"));
+    assert_non_null(read_file("both/machine-B/results.csv"));
 }
 
 static void too_little_evidence_is_no_pass(void **state)
@@ -160,6 +198,10 @@ static void expect_fails_on_a_clear_loss_or_a_gap(void **state)
     UNDRAWN(write_file("lost.ini", FOUR_SIZES "expect = ours beats theirs\n"), "--resume", "--out",
             lost);
     assert_contains(read_file(text_of("%s/report.html", lost)), "FAILS at 2 of 4 sizes");
+    assert_contains(read_file(text_of("%s/results.jsonl", lost)), "\"held\":false");
+    assert_says(UNDRAWN("report", lost), 1, WORDS("FAILS at 2 of 4 sizes"));
+    const char *const unjudged = stored(FOUR_SIZES "expect = ours beats theirs\n", crossing);
+    assert_int_equal(UNDRAWN("report", unjudged).status, 1);
     assert_says(expecting("ours beats theirs", (model){.slope = 1.01}), 0, WORDS("holds"));
     assert_says(expecting("ours beats theirs", (model){.slope = 0.5, .status = "skipped"}), 1,
                 WORDS("FAILS at 1 of 4 sizes, first at 8,000"));
@@ -187,6 +229,8 @@ int main(void)
                                        cmocka_unit_test(a_control_cancels_the_machine),
                                        cmocka_unit_test(points_that_come_go_or_break_are_named),
                                        cmocka_unit_test(other_inputs_get_a_warning),
+                                       cmocka_unit_test(a_default_counts_however_it_is_spelt),
+                                       cmocka_unit_test(other_openmp_settings_are_never_pooled),
                                        cmocka_unit_test(too_little_evidence_is_no_pass),
                                        cmocka_unit_test(a_crossover_that_moved_is_shown),
                                        cmocka_unit_test(another_machine_gets_a_warning),

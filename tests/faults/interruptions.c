@@ -149,12 +149,42 @@ static void resume_refuses_any_change(void **state)
     const char *const config = write_file("mine.ini", QUICK_RUN "plugin = ./mine.so\n");
     const outcome first = run_in(new_path(""), config, NULL);
     assert_not_resumed(&first, write_file("other.ini", QUICK_RUN "plugin = ./mine.so\nseed = 2\n"),
-                       "config has changed");
+                       "`seed`");
     run_program(
         WORDS("sed", "-i", "1s/\"cpu\":\"/&Older /", text_of("%s/results.jsonl", first.folder)));
-    assert_not_resumed(&first, config, "machine has changed");
+    assert_not_resumed(&first, config, "the CPU (Older ");
     run_program(WORDS("sh", "-c", "echo >> mine.so"));
-    assert_not_resumed(&first, config, "mine.so has changed");
+    assert_not_resumed(&first, config, "the build of the plugin");
+}
+
+static void resume_notices_a_rebuilt_worker(void **state)
+{
+    (void)state;
+    const char *const config =
+        write_file("copy.ini", QUICK_RUN "plugin = " FAULTY_PLUGINS "/faulty.so\n");
+    run_program(WORDS("install", "-D", BE_HARNESS, "copy/bin/harness"));
+    run_program(
+        WORDS("install", "-D", BE_BINARY_DIR "/lib/breakeven/worker", "copy/lib/breakeven/worker"));
+    const char *const *const command =
+        WORDS("env", "PATH=", "copy/bin/harness", config, "--out", "copied", "--resume", "--quiet");
+    assert_int_equal(run_program(command).status, 0);
+    run_program(WORDS("sh", "-c", "echo >> copy/lib/breakeven/worker"));
+    const outcome again = run_program(command);
+    assert_status(&again, 2);
+    assert_contains(again.err, "lib/breakeven/worker");
+}
+
+static void resume_takes_a_new_title(void **state)
+{
+    (void)state;
+    const char *const usual = QUICK_RUN "plugin = " FAULTY_PLUGINS "/faulty.so\n";
+    const outcome first = run_in(new_path(""), write_file("titled.ini", usual), NULL);
+    write_file("titled.ini", text_of("%stitle = Renamed\nchart.width = 5in\n", usual));
+    const outcome second = run_in(first.folder, "titled.ini", "--resume");
+    assert_all_ok(&second, 5);
+    assert_contains(second.out, "Renamed");
+    assert_contains(run_program(WORDS("env", "PATH=", BE_HARNESS, "report", first.folder)).out,
+                    "Renamed");
 }
 
 static void a_plugin_rebuilt_during_a_run_stops_it(void **state)
@@ -193,6 +223,8 @@ int main(void)
         cmocka_unit_test(a_full_disk_loses_nothing),
         cmocka_unit_test(a_run_is_never_overwritten),
         cmocka_unit_test(resume_refuses_any_change),
+        cmocka_unit_test(resume_notices_a_rebuilt_worker),
+        cmocka_unit_test(resume_takes_a_new_title),
         cmocka_unit_test(a_plugin_rebuilt_during_a_run_stops_it),
         cmocka_unit_test(a_late_skip_keeps_the_earlier_times),
     };

@@ -53,6 +53,26 @@ static void gpu_memory_is_planned(void **state)
                     "of GPU memory");
 }
 
+static void each_section_has_its_own_card(void **state)
+{
+    (void)state;
+    const char *const config =
+        ONE_QUICK_PASS "plugin = " FAULTY_PLUGINS "/pretend_work.so\n"
+                       "sizes = 2M\nvariants = cuda\ntimings = kernel\n"
+                       "[absent]\ndevice = 7\n[slow]\ndevice = 1\n[fast]\ndevice = 0\n";
+    const outcome run = run_config(config, NULL);
+    assert_status(&run, 0);
+    assert_contains(run.err, "CUDA is skipped in [absent]: there are only two devices");
+    assert_int_equal(count_rows(&run.results, "benchmark=absent;status=skipped"), 1);
+    assert_int_equal(count_rows(&run.results, "status=ok"), 2);
+    be_arena arena = {0};
+    const table placed = table_parse(&arena, read_file(text_of("%s/placements.csv", run.folder)));
+    assert_true(strtod(field_where(&placed, "benchmark=slow", "ceiling"), NULL) == 2e11);
+    assert_true(strtod(field_where(&placed, "benchmark=fast", "ceiling"), NULL) == 1e12);
+    be_arena_free(&arena);
+    assert_int_equal(run_config(config, WORDS("--require", "cuda")).status, 1);
+}
+
 static void the_cards_condition_is_stored(void **state)
 {
     (void)state;
@@ -77,6 +97,7 @@ int main(void)
         cmocka_unit_test(only_what_travels_is_copied),
         cmocka_unit_test(a_fault_voids_every_timing),
         cmocka_unit_test(gpu_memory_is_planned),
+        cmocka_unit_test(each_section_has_its_own_card),
         cmocka_unit_test(the_cards_condition_is_stored),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

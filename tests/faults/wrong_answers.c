@@ -87,7 +87,8 @@ static void the_printed_command_repeats_the_point(void **state)
         write_file("it's mine.ini",
                    ONE_QUICK_PASS "[other]\nplugin = faulty\nsizes = 10\n"
                                   "[odd $name]\nplugin = faulty\nsizes = 100, 200\n"
-                                  "scale = 2, 3\nbaseline = serial\nvariants = serial, one_nan\n");
+                                  "scale = 2, 3\nbaseline = serial\nvariants = serial, one_nan\n"
+                                  "expect = one_nan beats serial\n");
     const outcome run =
         run_config_file(config, WORDS("--plugin-path", (FAULTY_PLUGINS), "--set", "seed=5"));
     const char *const note =

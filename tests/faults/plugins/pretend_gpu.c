@@ -10,18 +10,21 @@
 
 enum { ALIGNMENT = 256, MEMORY_BYTES = 64 << 20 };
 
+static uint32_t opened;
 static uint64_t digest;
 static int64_t events[BE_EVENT_LIMIT];
 
 static void open_device(uint32_t device, be_gpu_info *info)
 {
-    (void)device;
+    opened = device;
     *info = (be_gpu_info){.name = "Pretend GPU", .cache_bytes = 1 << 20, .stream = events};
+    if (device == 1)
+        strcpy(info->name, "Slow GPU");
 }
 
 static const char *failure(void)
 {
-    return NULL;
+    return opened > 1 ? "there are only two devices" : NULL;
 }
 
 static uint64_t free_bytes(void)
@@ -100,7 +103,7 @@ static void measure_ceilings(const be_gpu_info *info, void *pageable, size_t byt
                              be_ceilings *ceilings)
 {
     (void)info, (void)pageable, (void)bytes;
-    ceilings->gpu.memory_bytes = 1e12;
+    ceilings->gpu.memory_bytes = opened == 0 ? 1e12 : 2e11;
 }
 
 const be_gpu *breakeven_gpu(void)
