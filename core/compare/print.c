@@ -108,7 +108,7 @@ static void warn_of_conditions(be_arena *arena, FILE *out, const be_run *before,
         if (old == BE_ABSENT)
             continue;
         then.benchmark = &before->plan.benchmarks[old];
-        what = be_conditions_differ(arena, then, now, BE_SETTINGS | BE_SAMPLING);
+        what = be_conditions_differ(arena, then, now, BE_SETTINGS | BE_INPUTS);
         if (what)
             warn(arena, out,
                  be_format(arena, "the runs of [%s] differ in %s", now.benchmark->name, what));

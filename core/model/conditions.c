@@ -1,6 +1,7 @@
 #include "model/conditions.h"
 
 #include "base/names.h"
+#include "model/keys.h"
 
 /* Two runs mostly list things in the same order, so these two searches begin at the same place. */
 size_t be_find_problem(const be_benchmark *in, const be_benchmark *from, size_t problem)
@@ -154,9 +155,8 @@ static void compare_files(differences *found, const be_benchmark *then, const be
     }
 }
 
-static void compare_settings(differences *found, be_conditions then, be_conditions now)
+static void compare_entrants(differences *found, be_conditions then, be_conditions now)
 {
-    compare_files(found, then.benchmark, now.benchmark);
     for (size_t e = 0; e < now.benchmark->entrant_count; e++) {
         const be_entrant *const entrant = &now.benchmark->entrants[e];
         const size_t at = be_find_entrant(then, now, e);
@@ -168,9 +168,14 @@ static void compare_settings(differences *found, be_conditions then, be_conditio
             compare_counts(found, "`threads`", be_threads_of(then.machine, old),
                            be_threads_of(now.machine, entrant));
     }
-    if (then.benchmark->cold != now.benchmark->cold)
-        add(found, "`cache`", "");
-    compare_counts(found, "`device`", then.benchmark->device, now.benchmark->device);
+}
+
+static void compare_keys(differences *found, be_conditions then, be_conditions now,
+                         be_key_kind kind)
+{
+    const be_key *const key = be_keys_differ(then.benchmark, now.benchmark, kind);
+    if (key)
+        add(found, be_format(found->arena, "`%s`", key->name), "");
 }
 
 const char *be_conditions_differ(be_arena *arena, be_conditions then, be_conditions now,
@@ -185,9 +190,14 @@ const char *be_conditions_differ(be_arena *arena, be_conditions then, be_conditi
         compare_hashes(&found, "the build of", &then.machine->programs, &now.machine->programs);
     if (now.benchmark && aspects & BE_PLUGINS)
         compare_plugins(&found, then.benchmark, now.benchmark);
-    if (now.benchmark && aspects & BE_SETTINGS)
-        compare_settings(&found, then, now);
-    if (now.benchmark && aspects & BE_SAMPLING && then.benchmark->seed != now.benchmark->seed)
-        add(&found, "`seed`", "");
+    if (now.benchmark && aspects & BE_SETTINGS) {
+        compare_files(&found, then.benchmark, now.benchmark);
+        compare_entrants(&found, then, now);
+        compare_keys(&found, then, now, BE_KEY_CONDITION);
+    }
+    if (now.benchmark && aspects & BE_INPUTS)
+        compare_keys(&found, then, now, BE_KEY_INPUTS);
+    if (now.benchmark && aspects & BE_EFFORT)
+        compare_keys(&found, then, now, BE_KEY_EFFORT);
     return found.texts.count > 0 ? be_names_list(arena, &found.texts) : NULL;
 }

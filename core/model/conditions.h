@@ -17,8 +17,9 @@ typedef enum be_aspect {
     BE_PROGRAMS = 1 << 2,    /* the builds of the worker and its back end */
     BE_PLUGINS = 1 << 3,     /* the builds of the plugins */
     BE_SETTINGS = 1 << 4,    /* the input files, and the keys that change a time */
-    BE_SAMPLING = 1 << 5,    /* the keys that change only which samples are taken, and how many */
-    BE_EVERY_ASPECT = (1 << 6) - 1
+    BE_INPUTS = 1 << 5,      /* the keys that choose the random inputs */
+    BE_EFFORT = 1 << 6,      /* the keys that say how much is measured */
+    BE_EVERY_ASPECT = (1 << 7) - 1
 } be_aspect;
 
 /* What differs among these aspects, such as "OMP_WAIT_POLICY (active, then passive)". NULL if

@@ -9,8 +9,9 @@
 typedef enum be_key_kind {
     BE_KEY_POINTS = 1,    /* which sizes, problems and entrants there are; it has no member */
     BE_KEY_CONDITION = 2, /* the times, or what they mean */
-    BE_KEY_EFFORT = 4,    /* only how much is measured */
-    BE_KEY_REPORT = 8     /* only how results are shown or judged: `report --set` takes it */
+    BE_KEY_INPUTS = 4,    /* only which random inputs are drawn */
+    BE_KEY_EFFORT = 8,    /* only how much is measured, and what is demanded of it */
+    BE_KEY_REPORT = 16    /* only how results are shown: `report --set` and --resume take it */
 } be_key_kind;
 
 /* How a value is written in a config. */

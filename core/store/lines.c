@@ -1,6 +1,7 @@
 #include "store/lines.h"
 
 #include "base/json.h"
+#include "model/keys.h"
 #include "plan/plan.h"
 
 #include <inttypes.h>
@@ -120,6 +121,23 @@ json_t *be_judgement_to_json(const be_judgement *judgement)
     return line_of("expect", be_encode(judgement_fields, judgement));
 }
 
+json_t *be_new_style_to_json(const be_plan *plan)
+{
+    return line_of("style", json_pack("{so}", "plan", be_plan_to_json(plan)));
+}
+
+static bool take_style(be_run *run, const json_t *line, be_error *error)
+{
+    be_plan plan = {0};
+    if (!be_plan_from_json(run->arena, json_object_get(line, "plan"), &plan, error))
+        return false;
+    if (plan.benchmark_count != run->plan.benchmark_count)
+        return be_error_set(error, "this style is for another plan");
+    for (size_t b = 0; b < plan.benchmark_count; b++)
+        be_keys_copy(&run->plan.benchmarks[b], &plan.benchmarks[b], BE_KEY_REPORT);
+    return true;
+}
+
 static bool take_record(be_run *run, const json_t *line, be_error *error)
 {
     be_arena scratch = {0};
@@ -145,6 +163,8 @@ bool be_run_take_line(be_run *run, const json_t *line, be_error *error)
     const char *const type = be_text_in(line, "type");
     if (strcmp(type, "measurement") == 0)
         return take_record(run, line, error);
+    if (strcmp(type, "style") == 0)
+        return take_style(run, line, error);
     if (strcmp(type, "expect") == 0)
         return be_decode(run->arena, judgement_fields, line,
                          BE_PUSH(run->arena, run->judgements, run->judgement_count), error);

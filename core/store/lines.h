@@ -16,6 +16,9 @@ bool be_record_from_json(be_arena *arena, const be_run *run, const json_t *json,
 
 json_t *be_judgement_to_json(const be_judgement *judgement);
 
+/* For a resumed run whose config has new keys of the kind BE_KEY_REPORT, such as its title. */
+json_t *be_new_style_to_json(const be_plan *plan);
+
 /* Adds any line but the first to the run. The writer and the reader both go through this, so a run
  * holds the very same numbers whether it was just measured or read back. */
 bool be_run_take_line(be_run *run, const json_t *line, be_error *error);

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/json.h"
+#include "model/keys.h"
 #include "store/reader.h"
 #include "store/resume.h"
 
@@ -17,28 +18,49 @@ static bool cannot_write(const be_writer *writer, be_error *error)
     return be_error_set(error, "cannot write %s: %s", writer->path, strerror(errno));
 }
 
+/* A title or a chart may change between the parts of a run, and the latest holds. */
+static bool take_style(be_writer *writer, const be_plan *plan, be_error *error)
+{
+    bool changed = false;
+    for (size_t b = 0; b < plan->benchmark_count; b++) {
+        be_benchmark *const stored = &writer->run->plan.benchmarks[b];
+        changed |= be_keys_differ(stored, &plan->benchmarks[b], BE_KEY_REPORT) != NULL;
+        be_keys_copy(stored, &plan->benchmarks[b], BE_KEY_REPORT);
+    }
+    return !changed || be_write_line(writer->fd, be_new_style_to_json(plan), BE_EXACT_DIGITS) ||
+           cannot_write(writer, error);
+}
+
 /* Drops a last line that was cut off, once the run is known to be the one to continue. */
 static bool continue_stored(be_writer *writer, FILE *file, be_error *error)
 {
     char *text = NULL;
     size_t capacity = 0;
     off_t whole = 0;
-    for (ssize_t length = 0; (length = getline(&text, &capacity, file)) > 0;)
-        whole += text[length - 1] == '\n' ? length : 0;
+    bool lacks_line_break = false; /* a last line that is otherwise whole, which the reader takes */
+    for (ssize_t length = 0; (length = getline(&text, &capacity, file)) > 0;) {
+        if (text[length - 1] == '\n') {
+            whole += length;
+        } else {
+            json_t *const last = json_loads(text, 0, NULL);
+            lacks_line_break = last != NULL;
+            json_decref(last);
+        }
+    }
     free(text);
-    rewind(file);
+    if (whole == 0)
+        return ftruncate(writer->fd, 0) == 0 || cannot_write(writer, error);
 
-    be_run stored = {.arena = writer->run->arena};
-    if (whole > 0 && !be_run_read(&stored, file, writer->path, error))
-        return false;
-    if (whole > 0 && !be_may_resume(&stored, writer->run, error))
-        return be_error_set(error, "cannot resume %s: %s", writer->path, error->text);
-    /* A last line may be whole but for its line break. The reader has then taken it. */
-    if (ftruncate(writer->fd, whole) != 0)
-        return cannot_write(writer, error);
     rewind(file);
-    *writer->run = whole > 0 ? (be_run){.arena = stored.arena} : *writer->run;
-    return whole == 0 || be_run_read(writer->run, file, writer->path, error);
+    const be_run current = *writer->run;
+    *writer->run = (be_run){.arena = current.arena};
+    if (!be_run_read(writer->run, file, writer->path, error))
+        return false;
+    if (!be_may_resume(writer->run, &current, error))
+        return be_error_set(error, "cannot resume %s: %s", writer->path, error->text);
+    if (lacks_line_break ? write(writer->fd, "\n", 1) != 1 : ftruncate(writer->fd, whole) != 0)
+        return cannot_write(writer, error);
+    return take_style(writer, &current.plan, error);
 }
 
 static bool resume_run(be_writer *writer, be_error *error)

@@ -140,11 +140,11 @@ static void other_openmp_settings_are_never_pooled(void **state)
 {
     (void)state;
     const char *const usual = stored(FOUR_SIZES, (model){.slope = 2});
-    setenv("OMP_WAIT_POLICY", "passive", 1);
-    const char *const passive = stored(FOUR_SIZES, (model){.slope = 2});
-    unsetenv("OMP_WAIT_POLICY");
-    assert_says(COMPARE(usual, passive), 0, WORDS("OMP_WAIT_POLICY (not set, then passive)"));
-    assert_says(UNDRAWN("report", usual, passive, "--out", "both"), 0, WORDS("OMP_WAIT_POLICY"));
+    setenv("OMP_STACKSIZE", "9M", 1);
+    const char *const other = stored(FOUR_SIZES, (model){.slope = 2});
+    unsetenv("OMP_STACKSIZE");
+    assert_says(COMPARE(usual, other), 0, WORDS("OMP_STACKSIZE (not set, then 9M)"));
+    assert_says(UNDRAWN("report", usual, other, "--out", "both"), 0, WORDS("OMP_STACKSIZE"));
     assert_non_null(read_file("both/machine-B/results.csv"));
 }
 

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { ANY_KIND = BE_KEY_CONDITION | BE_KEY_EFFORT | BE_KEY_REPORT };
+enum { ANY_KIND = BE_KEY_CONDITION | BE_KEY_INPUTS | BE_KEY_EFFORT | BE_KEY_REPORT };
 
 /* A value that is not the default. */
 static const char *sample_of(const be_key *key)

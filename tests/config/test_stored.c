@@ -175,8 +175,6 @@ static void a_report_changes_only_the_style(void **state)
     assert_string_equal(restyled(&plan, "chart.x=keys"), "");
     assert_string_equal(plan.benchmarks[0].chart.x, "keys");
     assert_null(plan.benchmarks[0].chart.series);
-    assert_string_equal(restyled(&plan, "expect="), "");
-    assert_int_equal(plan.benchmarks[0].expectation_count, 0);
     assert_mentions(restyled(&plan, "baseline=nobody"), "--set baseline=nobody|not among");
     assert_mentions(restyled(&plan, "passes=3"), "needs a new run|baseline");
     assert_mentions(restyled(&plan, "keys=u64"), "needs a new run");
