@@ -11,7 +11,7 @@ endif()
 
 if(TARGET deps::cupti)
   add_library(be_tracer MODULE tracer.cu)
-  target_include_directories(be_tracer PRIVATE ..)
+  target_include_directories(be_tracer PRIVATE .. ../core)
   target_link_libraries(be_tracer PRIVATE deps::cupti)
   target_link_options(be_tracer PRIVATE LINKER:--exclude-libs,ALL)
   set_target_properties(be_tracer PROPERTIES OUTPUT_NAME tracer PREFIX "" CUDA_VISIBILITY_PRESET hidden

@@ -3,25 +3,11 @@
 #ifndef BE_GPU_TRACER_H
 #define BE_GPU_TRACER_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "model/traced.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
-
-typedef struct be_traced_launch {
-    const char *name;
-    uint32_t grid[3], block[3];
-    uint32_t registers, static_shared_bytes, dynamic_shared_bytes;
-    uint32_t sm_shared_bytes; /* how much of the SM's L1 served as shared memory */
-    double seconds;
-} be_traced_launch;
-
-/* The current device's SMs, and what one of them holds. */
-typedef struct be_traced_device {
-    int major, sms, warps, blocks, registers, reserved_shared_bytes;
-} be_traced_device;
 
 typedef void be_launch_sink(void *context, const be_traced_launch *launch);
 

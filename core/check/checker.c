@@ -11,7 +11,7 @@ void be_checker_begin(be_checker *checker, const char *no_gpu)
     checker->standings = BE_NEW(checker->arena, be_standing, agenda->variant_count);
     for (size_t i = 0; i < agenda->variant_count; i++) {
         const be_variant_spec *const variant = agenda->variants[i];
-        const char *const obstacle = variant->backend == BE_CUDA ? no_gpu : NULL;
+        const char *const obstacle = be_backends[variant->backend].on_gpu ? no_gpu : NULL;
         checker->standings[i] =
             (be_standing){.variant = variant,
                           .status = BE_STATUS_SKIPPED,
@@ -47,7 +47,7 @@ const char *be_place_of(const be_checker *checker, be_check_point point)
 {
     const be_benchmark *const benchmark = be_benchmark_at(checker, point);
     const be_entrant *const entrant = be_entrant_at(checker, point);
-    const bool from_host = entrant->timing >= BE_TIMING_PINNED;
+    const bool from_host = be_timings[entrant->timing].copies;
     const char *const parts[] = {benchmark->problems[point.problem].values.label,
                                  entrant->tuning.label,
                                  from_host ? be_timings[entrant->timing].name : ""};
@@ -58,8 +58,8 @@ const char *be_place_of(const be_checker *checker, be_check_point point)
     return place;
 }
 
-json_t *be_job_at(const be_checker *checker, const char *op, const be_check_point *points,
-                  size_t count, uint64_t seed_offset)
+be_request be_job_at(const be_checker *checker, be_request_kind kind, const be_check_point *points,
+                     size_t count, uint64_t seed_offset)
 {
     be_benchmark benchmark = *be_benchmark_at(checker, *points);
     benchmark.seed = (benchmark.seed + seed_offset) & INT64_MAX;
@@ -70,13 +70,10 @@ json_t *be_job_at(const be_checker *checker, const char *op, const be_check_poin
     /* A pilot looks for work on private streams, which once for each size is enough. */
     const bool pilot =
         checker->agenda.cases[points->benchmark].kind == BE_CASE_SIZES && seed_offset == 0;
-    be_arena arena = {0};
     be_visit visit = {.sweep = &sweep, .size = points->size, .pass = pilot ? BE_PILOT : 1};
     for (size_t i = 0; i < count; i++)
-        BE_PUSH(&arena, visit.entrants, visit.entrant_count)->entrant = points[i].entrant;
-    json_t *const job = be_job_make(op, &visit, NULL, checker->threads);
-    be_arena_free(&arena);
-    return job;
+        BE_PUSH(checker->arena, visit.entrants, visit.entrant_count)->entrant = points[i].entrant;
+    return be_job_make(checker->arena, kind, &visit, checker->threads);
 }
 
 static be_failure *add_failure(be_checker *checker, const char *culprit, be_check_point point,

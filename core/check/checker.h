@@ -71,8 +71,8 @@ bool be_is_out(const be_standing *standing);
 const char *be_place_of(const be_checker *checker, be_check_point point);
 
 /* A job for the worker. The points differ in their entrants alone. */
-json_t *be_job_at(const be_checker *checker, const char *op, const be_check_point *points,
-                  size_t count, uint64_t seed_offset);
+be_request be_job_at(const be_checker *checker, be_request_kind kind, const be_check_point *points,
+                     size_t count, uint64_t seed_offset);
 
 be_failure *be_blame_variant(be_checker *checker, be_check_point point, const be_fault *fault);
 void be_blame_workload(be_checker *checker, be_check_point point, const be_fault *fault);

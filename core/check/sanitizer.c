@@ -1,6 +1,5 @@
 #include "check/checker.h"
 
-#include "base/json.h"
 #include "base/numbers.h"
 #include "run/machine.h"
 #include "run/signals.h"
@@ -37,9 +36,8 @@ typedef struct sanitizer {
     uint64_t *slow_at; /* for each variant, a size that was slow under this tool; or 0 */
 } sanitizer;
 
-static char **command_of(const sanitizer *self)
+static be_child child_under_tool(const sanitizer *self, const be_child *plain)
 {
-    be_arena *const arena = self->checker->arena;
     /* Plugins and their libraries may try a CUDA call and handle its failure. */
     const char *const options[][2] = {{"compute-sanitizer", "--quiet"},
                                       {"--tool", self->tool->name},
@@ -49,15 +47,8 @@ static char **command_of(const sanitizer *self)
                                       {"--show-backtrace", "no"},
                                       {"--demangle", "simple"},
                                       {"--print-limit", "1"},
-                                      {"--log-file", self->log},
-                                      {self->child.program}};
-    char **words = NULL;
-    size_t count = 0;
-    for (size_t i = 0; i < BE_COUNT(options); i++)
-        for (size_t word = 0; word < 2 && options[i][word]; word++)
-            *BE_PUSH(arena, words, count) = be_strdup(arena, options[i][word]);
-    *BE_PUSH(arena, words, count) = NULL;
-    return words;
+                                      {"--log-file", self->log}};
+    return be_child_under(self->checker->arena, plain, options, BE_COUNT(options));
 }
 
 /* The log's first paragraph, or NULL if it has none. */
@@ -130,20 +121,19 @@ static double call_under_tool(sanitizer *self, be_check_point point)
 {
     be_checker *const checker = self->checker;
     be_fault fault;
-    const double timeout = TIMEOUT_FACTOR * be_benchmark_at(checker, point)->timeout;
-    json_t *const reply =
-        be_child_ask(&self->child, be_job_at(checker, "expose", &point, 1, 0), timeout, &fault);
-    double seconds = 0;
+    const be_request request = be_job_at(checker, BE_ASK_SANITIZE, &point, 1, 0);
+    const be_reply *const reply = be_child_ask(checker->arena, &self->child, &request,
+                                               TIMEOUT_FACTOR * request.job.timeout, &fault);
     if ((!reply || has_spoken(self)) && !be_interrupted()) {
         blame(self, point, close_sanitizer(self), &fault);
-    } else if (json_object_get(reply, "seconds")) {
-        be_standing *const standing = be_standing_at(checker, point);
-        seconds = be_number_in(reply, "seconds");
-        standing->sanitized++;
-        standing->most_sanitized = BE_MAX(standing->most_sanitized, point.size);
+        return 0;
     }
-    json_decref(reply);
-    return seconds;
+    if (!reply || !reply->sanitize.called)
+        return 0;
+    be_standing *const standing = be_standing_at(checker, point);
+    standing->sanitized++;
+    standing->most_sanitized = BE_MAX(standing->most_sanitized, point.size);
+    return reply->sanitize.seconds;
 }
 
 static uint64_t *slow_size_of(const sanitizer *self, be_check_point point)
@@ -158,7 +148,7 @@ static bool is_due(const sanitizer *self, const be_passed *passed)
     const be_standing *const standing = be_standing_at(checker, passed->point);
     const bool in_long_list = checker->agenda.cases[passed->point.benchmark].kind == BE_CASE_SIZES;
     const uint64_t slow = *slow_size_of(self, passed->point);
-    if (standing->variant->backend != BE_CUDA || be_is_out(standing))
+    if (!be_backends[standing->variant->backend].on_gpu || be_is_out(standing))
         return false;
     if (checker->agenda.sizes_given || (passed->typical && !in_long_list))
         return true;
@@ -174,12 +164,12 @@ static void sanitize_point(sanitizer *self, be_check_point point)
         *slow = point.size;
 }
 
-static bool run_tool(sanitizer *self, bool quiet, be_error *error)
+static bool run_tool(sanitizer *self, const be_child *plain, bool quiet, be_error *error)
 {
     be_checker *const checker = self->checker;
     bool opened = false;
     self->slow_at = BE_NEW(checker->arena, uint64_t, checker->agenda.variant_count);
-    self->child.command = command_of(self);
+    self->child = child_under_tool(self, plain);
     for (size_t i = 0; i < checker->passed_count && !be_interrupted(); i++) {
         if (!is_due(self, &checker->passed[i]))
             continue;
@@ -202,10 +192,10 @@ bool be_sanitize(be_checker *checker, const be_child *plain, bool quiet, be_erro
     if (fd < 0)
         return be_error_set(error, "cannot make a file in " P_tmpdir ": %s", strerror(errno));
     close(fd);
-    sanitizer self = {.checker = checker, .child = *plain, .log = log};
+    sanitizer self = {.checker = checker, .log = log};
     bool ran = true;
     for (self.tool = TOOLS; ran && self.tool < TOOLS + BE_COUNT(TOOLS); self.tool++)
-        ran = run_tool(&self, quiet, error);
+        ran = run_tool(&self, plain, quiet, error);
     unlink(log);
     return ran;
 }

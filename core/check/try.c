@@ -1,7 +1,6 @@
 /* Walks each case's problems up through the sizes, for as long as that stays cheap. */
 #include "check/checker.h"
 
-#include "base/json.h"
 #include "base/numbers.h"
 #include "run/signals.h"
 
@@ -36,7 +35,7 @@ static bool may_go_on(const be_checker *checker)
 
 static void warn(be_checker *checker, const char *text)
 {
-    be_words_add_new(checker->arena, &checker->warnings, be_strdup(checker->arena, text));
+    be_words_add_new(checker->arena, &checker->warnings, text);
 }
 
 static void note_skip(be_checker *checker, be_check_point point, const char *why)
@@ -64,12 +63,12 @@ static void drop_failed(walk *self)
     self->count = kept;
 }
 
-static json_t *ask(const walk *self, const be_check_point *points, size_t count,
-                   uint64_t seed_offset, be_fault *fault)
+static const be_reply *ask(const walk *self, const be_check_point *points, size_t count,
+                           uint64_t seed_offset, be_fault *fault)
 {
-    json_t *const job = be_job_at(self->checker, "try", points, count, seed_offset);
-    json_object_set_new(job, "most_cost", json_real(self->most_cost));
-    return be_child_ask(self->child, job, self->benchmark->timeout, fault);
+    be_request request = be_job_at(self->checker, BE_ASK_TRY, points, count, seed_offset);
+    request.job.most_cost = self->most_cost;
+    return be_child_ask(self->checker->arena, self->child, &request, request.job.timeout, fault);
 }
 
 /* Takes one entrant through the sizes so far, in a new worker. Moves `point` to where it fails. */
@@ -81,24 +80,22 @@ static bool fails_alone(const walk *self, be_check_point *point, be_fault *fault
     for (size_t i = 0; i < benchmark->size_count && benchmark->sizes[i].size <= reached; i++)
         for (uint64_t seed_offset = 0; seed_offset <= 1; seed_offset++) {
             point->size = benchmark->sizes[i].size;
-            json_t *const reply = ask(self, point, 1, seed_offset, fault);
-            if (!reply)
+            if (!ask(self, point, 1, seed_offset, fault))
                 return !be_interrupted();
-            json_decref(reply);
         }
     return false;
 }
 
-/* A variant that damages the heap brings the worker down later, when no task may be at work. Blames
+/* A variant that damages the heap brings the worker down later, perhaps between two calls. Blames
  * those that do so alone. False if all do or none does. */
 static bool blame_for_crash(const walk *self, const be_fault *crash)
 {
     be_checker *const checker = self->checker;
-    const be_beacon *const beacon = self->child->beacon;
-    if (crash->status != BE_STATUS_ERROR || beacon->note[0]) /* a hang, or a known cause */
+    const be_activity *const activity = self->child->activity;
+    if (crash->status != BE_STATUS_ERROR || activity->note[0]) /* a hang, or a known cause */
         return false;
     if (self->count == 1) {
-        const bool outside_hooks = beacon->step > 0 && beacon->phase == BE_PHASE_HARNESS;
+        const bool outside_hooks = activity->step > 0 && activity->phase == BE_PHASE_HARNESS;
         return outside_hooks && be_blame_variant(checker, self->points[0], crash);
     }
     be_check_point *const points = BE_NEW(checker->arena, be_check_point, self->count);
@@ -116,17 +113,19 @@ static bool blame_for_crash(const walk *self, const be_fault *crash)
     return failed > 0;
 }
 
-/* Asks again without each variant that fails. NULL if none is left. */
-static json_t *try_points(walk *self, uint64_t seed_offset)
+/* Asks again without each variant that fails. NULL if none is left, or the size costs too much. */
+static const be_try_reply *try_points(walk *self, uint64_t seed_offset)
 {
     be_checker *const checker = self->checker;
     while (self->count > 0 && may_go_on(checker)) {
         be_fault fault;
-        json_t *const reply = ask(self, self->points, self->count, seed_offset, &fault);
+        const be_reply *const reply = ask(self, self->points, self->count, seed_offset, &fault);
+        if (reply && reply->tried.entrant_count > 0)
+            return &reply->tried;
         if (reply || be_interrupted())
-            return reply;
-        if (fault.task >= 0 && (size_t)fault.task < self->count) {
-            be_blame_variant(checker, self->points[fault.task], &fault);
+            return NULL;
+        if (fault.entrant >= 0 && (size_t)fault.entrant < self->count) {
+            be_blame_variant(checker, self->points[fault.entrant], &fault);
         } else if (!blame_for_crash(self, &fault)) {
             be_blame_workload(checker, self->points[0], &fault);
             checker->cut_short = true;
@@ -137,7 +136,7 @@ static json_t *try_points(walk *self, uint64_t seed_offset)
 }
 
 /* Drops the entrants for which a larger size would be too slow. */
-static void take_reply(walk *self, const json_t *reply)
+static void take_reply(walk *self, const be_try_reply *reply)
 {
     be_checker *const checker = self->checker;
     const bool may_stop =
@@ -146,39 +145,34 @@ static void take_reply(walk *self, const json_t *reply)
     size_t kept = 0;
     for (size_t i = 0; i < self->count; i++) {
         const be_check_point point = self->points[i];
-        const json_t *const task = json_array_get(json_object_get(reply, "tasks"), i);
+        const be_entrant_tried *const tried = &reply->entrants[i];
         be_standing *const standing = be_standing_at(checker, point);
-        standing->is_reference |=
-            strcmp(be_text_in(reply, "reference"), standing->variant->name) == 0;
-        if (!json_object_get(task, "seconds")) {
-            note_skip(checker, point, be_text_in(task, "skip"));
+        standing->is_reference |= tried->is_reference;
+        if (tried->skip[0]) {
+            note_skip(checker, point, tried->skip);
         } else {
             note_pass(checker, point);
             if (self->most_cost == 0 && !checker->agenda.sizes_given)
-                self->most_cost = budget + be_number_in(reply, "cost");
+                self->most_cost = budget + reply->cost;
         }
-        if (!may_stop ||
-            fmax(be_number_in(task, "seconds"), be_number_in(reply, "judging")) < SLOW_SECONDS)
+        if (!may_stop || fmax(tried->seconds, reply->verify_seconds) < SLOW_SECONDS)
             self->points[kept++] = point;
     }
     self->count = kept;
-    if (*be_text_in(reply, "weakness") && self->kind != BE_CASE_EDGE)
-        warn(checker, be_format(checker->arena, "`fill` %s, which weakens the check",
-                                be_text_in(reply, "weakness")));
+    if (reply->weakness[0] && self->kind != BE_CASE_EDGE)
+        warn(checker,
+             be_format(checker->arena, "`fill` %s, which weakens the check", reply->weakness));
 }
 
 static void try_size(walk *self, uint64_t size)
 {
     for (size_t i = 0; i < self->count; i++)
         self->points[i].size = size;
-    json_t *reply = try_points(self, 0);
-    if (json_object_get(reply, "tasks") && self->kind == BE_CASE_SIZES) {
-        json_decref(reply);
+    const be_try_reply *reply = try_points(self, 0);
+    if (reply && self->kind == BE_CASE_SIZES)
         reply = try_points(self, 1);
-    }
-    if (json_object_get(reply, "tasks"))
+    if (reply)
         take_reply(self, reply);
-    json_decref(reply);
 }
 
 /* For each entrant, the largest size that is not past the typical one, or else its first. */
@@ -187,9 +181,14 @@ static void mark_typical(be_checker *checker, size_t first)
     be_passed *const end = checker->passed + checker->passed_count;
     for (be_passed *later = checker->passed + first; later < end; later++) {
         later->typical = true;
-        for (be_passed *earlier = checker->passed + first; earlier < later; earlier++)
-            if (earlier->point.entrant == later->point.entrant)
-                (later->point.size <= TYPICAL_SIZE ? earlier : later)->typical = false;
+        for (be_passed *earlier = checker->passed + first; earlier < later; earlier++) {
+            if (earlier->point.entrant != later->point.entrant)
+                continue;
+            if (later->point.size <= TYPICAL_SIZE)
+                earlier->typical = false;
+            else
+                later->typical = false;
+        }
     }
 }
 
@@ -197,19 +196,20 @@ static void audit(const walk *self, be_check_point point)
 {
     be_checker *const checker = self->checker;
     be_fault fault;
-    json_t *const reply = be_child_ask(self->child, be_job_at(checker, "audit", &point, 1, 0),
-                                       self->benchmark->timeout, &fault);
-    const json_t *const doubts = json_object_get(reply, "doubts");
-    for (size_t i = 0; i < json_array_size(doubts); i++)
-        warn(checker, json_string_value(json_array_get(doubts, i)));
-    checker->rejected += be_count_in(reply, "rejected");
-    const bool failed = !reply && !be_interrupted();
-    checker->hooks_failed = failed && fault.task == BE_ALL_TASKS;
-    if (checker->hooks_failed)
-        be_blame_workload(checker, point, &fault);
-    else if (failed)
-        be_blame_variant(checker, point, &fault);
-    json_decref(reply);
+    const be_request request = be_job_at(checker, BE_ASK_AUDIT, &point, 1, 0);
+    const be_reply *const reply =
+        be_child_ask(checker->arena, self->child, &request, request.job.timeout, &fault);
+    if (reply) {
+        for (size_t i = 0; i < reply->audit.doubt_count; i++)
+            warn(checker, reply->audit.doubts[i]);
+        checker->rejected += reply->audit.rejected;
+    } else if (!be_interrupted()) {
+        checker->hooks_failed = fault.entrant == BE_ALL_ENTRANTS;
+        if (checker->hooks_failed)
+            be_blame_workload(checker, point, &fault);
+        else
+            be_blame_variant(checker, point, &fault);
+    }
 }
 
 static void audit_once(const walk *self, size_t first)
@@ -218,7 +218,7 @@ static void audit_once(const walk *self, size_t first)
     for (size_t i = first; i < checker->passed_count; i++) {
         const be_check_point point = checker->passed[i].point;
         if (checker->passed[i].typical && !be_is_out(be_standing_at(checker, point)) &&
-            be_entrant_at(checker, point)->timing != BE_TIMING_PINNED) {
+            be_timings[be_entrant_at(checker, point)->timing].data != BE_IN_PINNED_MEMORY) {
             audit(self, point);
             return;
         }
@@ -228,8 +228,8 @@ static void audit_once(const walk *self, size_t first)
 /* How the harness copies makes no difference, unless the variant does the copying. */
 static bool is_own_path(const be_entrant *entrant, const be_variant_spec *variant)
 {
-    return entrant->timing == BE_TIMING_HOST || entrant->timing == BE_TIMING_RESIDENT ||
-           variant->moves_data;
+    return variant->moves_data || !be_entrant_on_gpu(entrant) ||
+           entrant->timing == BE_TIMING_RESIDENT;
 }
 
 static bool has_passed_case(const be_checker *checker, be_check_point point)

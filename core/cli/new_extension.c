@@ -1,6 +1,5 @@
 #include "cli/new_extension.h"
 
-#include "base/json.h"
 #include "base/numbers.h"
 
 static const be_entry *open_base(be_catalogue *catalogue, const char *typed, be_family *family,
@@ -81,22 +80,20 @@ static be_words define_settings(be_project *project, const be_plugin_spec *base)
     return unset;
 }
 
-static const char *buffer_line(be_arena *arena, const json_t *buffer)
+static const char *buffer_line(be_arena *arena, const be_buffer *buffer)
 {
     static const char *const types[] = {
         [BE_U8] = "uint8_t",   [BE_I8] = "int8_t",   [BE_U16] = "uint16_t", [BE_I16] = "int16_t",
         [BE_U32] = "uint32_t", [BE_I32] = "int32_t", [BE_U64] = "uint64_t", [BE_I64] = "int64_t",
         [BE_F32] = "float",    [BE_F64] = "double"};
-    const uint64_t type = be_count_in(buffer, "type");
-    const uint64_t flags = be_count_in(buffer, "flags");
-    char *const name = be_strdup(arena, be_text_in(buffer, "name"));
+    char *const name = be_strdup(arena, buffer->name);
     for (char *c = name; (c = strpbrk(c, "*\n"));) /* neither may get into a comment */
         *c = '?';
-    return be_format(arena, "%-12s %-3s%-4s %s x %s", name, flags & BE_IN ? "in" : "",
-                     flags & BE_OUT ? "out" : "", be_grouped(be_count_in(buffer, "count")).text,
-                     type < BE_COUNT(types)
-                         ? types[type]
-                         : be_bytes_label(be_number_in(buffer, "element_size")).text);
+    return be_format(arena, "%-12s %-3s%-4s %s x %s", name, buffer->flags & BE_IN ? "in" : "",
+                     buffer->flags & BE_OUT ? "out" : "", be_grouped(buffer->count).text,
+                     buffer->type < BE_COUNT(types)
+                         ? types[buffer->type]
+                         : be_bytes_label((double)buffer->element_size).text);
 }
 
 /* Only a workload's `describe` knows its buffers, and it may need more than the defaults. */
@@ -104,20 +101,20 @@ static void define_buffers(be_project *project, be_child *child, const be_entry 
 {
     enum { SIZE = 1000, TIMEOUT_S = 10 };
     be_fault fault;
-    json_t *const job = json_pack("{ss s[s] si si s[]}", "op", "describe", "plugins", base->path,
-                                  "size", SIZE, "threads", 1, "tasks");
-    json_t *const reply = be_child_ask(child, job, TIMEOUT_S, &fault);
-    const json_t *const buffers = json_object_get(reply, "buffers");
-    const char *text =
-        json_array_size(buffers) > 0
-            ? be_format(project->arena,
-                        "At size %s, with the default parameters, the buffers are:\n *",
-                        be_grouped(be_count_in(reply, "size")).text)
-            : "The workload's `describe` hook declares the buffers.";
-    for (size_t i = 0; i < json_array_size(buffers); i++)
+    const char *path = base->path;
+    const be_request request = {
+        .kind = BE_ASK_DESCRIBE,
+        .job = {.plugins = &path, .plugin_count = 1, .size = SIZE, .threads = 1}};
+    const be_reply *const reply = be_child_ask(project->arena, child, &request, TIMEOUT_S, &fault);
+    const be_describe_reply point = reply ? reply->describe : (be_describe_reply){0};
+    const char *text = "The workload's `describe` hook declares the buffers.";
+    if (point.buffer_count > 0)
+        text = be_format(project->arena,
+                         "At size %s, with the default parameters, the buffers are:\n *",
+                         be_grouped(point.size).text);
+    for (size_t i = 0; i < point.buffer_count; i++)
         text = be_format(project->arena, "%s\n *     %s", text,
-                         buffer_line(project->arena, json_array_get(buffers, i)));
-    json_decref(reply);
+                         buffer_line(project->arena, &point.buffers[i]));
     be_project_define(project, "@BUFFERS@", text);
 }
 

@@ -1,18 +1,18 @@
 #include "profile/calls.h"
 
-#include "base/json.h"
 #include "run/job.h"
 #include "run/signals.h"
 
+#include <assert.h>
 #include <stdio.h>
 
 /* 0 if there is none. */
 static uint64_t size_below(const be_benchmark *benchmark, uint64_t limit)
 {
     uint64_t largest = 0;
-    for (const be_size *size = benchmark->sizes; size < benchmark->sizes + benchmark->size_count;
-         size++)
-        largest = size->size < limit && size->size > largest ? size->size : largest;
+    for (size_t i = 0; i < benchmark->size_count; i++)
+        if (benchmark->sizes[i].size < limit && benchmark->sizes[i].size > largest)
+            largest = benchmark->sizes[i].size;
     return largest;
 }
 
@@ -20,9 +20,7 @@ static uint64_t size_below(const be_benchmark *benchmark, uint64_t limit)
 static bool is_profiled(const be_benchmark *benchmark, size_t index)
 {
     const be_entrant *const entrant = &benchmark->entrants[index];
-    return entrant->backend == BE_CUDA &&
-           (index == 0 || strcmp(entrant[-1].variant, entrant->variant) != 0 ||
-            strcmp(entrant[-1].tuning.label, entrant->tuning.label) != 0);
+    return be_entrant_on_gpu(entrant) && (index == 0 || !be_same_code(entrant - 1, entrant));
 }
 
 static void add_call(be_calls *calls, be_profiled_call call, uint64_t size)
@@ -75,7 +73,7 @@ bool be_calls_choose(be_calls *calls, bool every_size, be_error *error)
            be_error_set(error, "%s has no CUDA variant to profile", plan->config);
 }
 
-json_t *be_call_request(const be_calls *calls, const be_profiled_call *call)
+be_request be_call_request(const be_calls *calls, const be_profiled_call *call)
 {
     const be_benchmark *const benchmark = &calls->run->plan.benchmarks[call->benchmark];
     const be_sweep sweep = {.benchmark = benchmark,
@@ -87,7 +85,7 @@ json_t *be_call_request(const be_calls *calls, const be_profiled_call *call)
                             .pass = BE_PILOT + 1,
                             .entrants = &(be_visit_entrant){.entrant = call->entrant},
                             .entrant_count = 1};
-    return be_job_make("profile", &visit, NULL, calls->run->machine.threads);
+    return be_job_make(calls->arena, BE_ASK_PROFILE, &visit, calls->run->machine.threads);
 }
 
 void be_call_announce(const be_calls *calls, const be_profiled_call *call, const char *doing)
@@ -97,13 +95,39 @@ void be_call_announce(const be_calls *calls, const be_profiled_call *call, const
                 be_profile_title(calls->arena, &call->profile));
 }
 
-static void take_launches(be_arena *arena, be_profiled_call *call, const json_t *launches)
+static be_launch launch_of(const be_traced_launch *traced, const be_traced_device *device)
+{
+    const double figures[] = {[BE_M_SECONDS] = traced->seconds,
+                              [BE_M_GRID_X] = traced->grid[0],
+                              [BE_M_GRID_Y] = traced->grid[1],
+                              [BE_M_GRID_Z] = traced->grid[2],
+                              [BE_M_BLOCK_X] = traced->block[0],
+                              [BE_M_BLOCK_Y] = traced->block[1],
+                              [BE_M_BLOCK_Z] = traced->block[2],
+                              [BE_M_REGISTERS] = traced->registers,
+                              [BE_M_STATIC_SHARED] = traced->static_shared_bytes,
+                              [BE_M_DYNAMIC_SHARED] = traced->dynamic_shared_bytes,
+                              [BE_M_RESERVED_SHARED] = device->reserved_shared_bytes,
+                              [BE_M_MAJOR] = device->major,
+                              [BE_M_SMS] = device->sms,
+                              [BE_M_SM_WARPS] = device->warps,
+                              [BE_M_SM_BLOCKS] = device->blocks,
+                              [BE_M_SM_REGISTERS] = device->registers,
+                              [BE_M_SM_SHARED] = traced->sm_shared_bytes};
+    static_assert(BE_COUNT(figures) == 17, "a gap would be taken for a figure of 0");
+    be_launch launch = be_launch_named(traced->name);
+    for (be_metric metric = 0; metric < BE_COUNT(figures); metric++)
+        be_launch_set(&launch, metric, figures[metric]);
+    return launch;
+}
+
+static void take_launches(be_arena *arena, be_profiled_call *call, const be_profile_reply *reply)
 {
     be_arena scratch = {0};
-    call->launch_count = json_array_size(launches);
+    call->launch_count = reply->launch_count;
     be_launch *const list = BE_NEW(&scratch, be_launch, call->launch_count);
     for (size_t i = 0; i < call->launch_count; i++)
-        list[i] = be_launch_from_json(&scratch, json_array_get(launches, i));
+        list[i] = launch_of(&reply->launches[i], &reply->device);
     be_profile_group(arena, &call->profile, list, call->launch_count);
     be_arena_free(&scratch);
     if (call->launch_count == 0)
@@ -115,21 +139,24 @@ static void trace(be_calls *calls, be_profiled_call *call, be_child *child)
     be_profile *const profile = &call->profile;
     be_fault fault;
     be_call_announce(calls, call, "Verifying");
-    json_t *const reply =
-        be_child_ask(child, be_call_request(calls, call),
-                     calls->run->plan.benchmarks[call->benchmark].timeout, &fault);
-    const bool skipped = json_object_get(reply, "skip") != NULL;
-    profile->status = !reply ? fault.status : skipped ? BE_STATUS_SKIPPED : BE_STATUS_OK;
-    profile->note = be_strdup(calls->arena, reply ? be_text_in(reply, "skip") : fault.cause.text);
-    if (json_object_get(reply, "launches"))
-        take_launches(calls->arena, call, json_object_get(reply, "launches"));
+    const be_request request = be_call_request(calls, call);
+    const be_reply *const reply =
+        be_child_ask(calls->arena, child, &request, request.job.timeout, &fault);
+    if (!reply) {
+        profile->status = fault.status;
+        profile->note = be_strdup(calls->arena, fault.cause.text);
+        return;
+    }
+    profile->status = reply->profile.skip[0] ? BE_STATUS_SKIPPED : BE_STATUS_OK;
+    profile->note = reply->profile.skip;
+    if (reply->profile.traced)
+        take_launches(calls->arena, call, &reply->profile);
     else if (profile->status == BE_STATUS_OK)
         profile->note = be_format(
             calls->arena,
             "Launches cannot be listed without CUPTI (%s): install the CUDA toolkit's, build "
             "again, and put libcupti's folder in LD_LIBRARY_PATH.",
-            be_text_in(reply, "untraced"));
-    json_decref(reply);
+            reply->profile.untraced);
 }
 
 void be_calls_trace(be_calls *calls, be_child *child)

@@ -26,8 +26,7 @@ typedef struct be_calls {
 /* Fills in the items, at the largest size or at every one. Fails if there are none, or too many. */
 bool be_calls_choose(be_calls *calls, bool every_size, be_error *error);
 
-/* The "profile" request of worker/profile.h. */
-json_t *be_call_request(const be_calls *calls, const be_profiled_call *call);
+be_request be_call_request(const be_calls *calls, const be_profiled_call *call);
 
 void be_call_announce(const be_calls *calls, const be_profiled_call *call, const char *doing);
 

@@ -1,6 +1,5 @@
 #include "profile/ncu.h"
 
-#include "base/json.h"
 #include "profile/ncu_log.h"
 #include "run/signals.h"
 
@@ -25,7 +24,7 @@ static bool wants_counters(const be_profiled_call *call)
 }
 
 /* ncu limits the launches of a whole run of it. */
-static bool needs_own_session(const be_profiled_call *call)
+static bool needs_own_run(const be_profiled_call *call)
 {
     return call->launch_count > BE_MOST_COUNTED_LAUNCHES;
 }
@@ -39,8 +38,8 @@ static bool may_join(const ncu_run *self, const be_profiled_call *call)
 {
     const be_benchmark *const ours = benchmark_of(self, self->first);
     const be_benchmark *const theirs = benchmark_of(self, call);
-    return !needs_own_session(self->first) && !needs_own_session(call) &&
-           ours->device == theirs->device && ours->cold == theirs->cold;
+    return !needs_own_run(self->first) && !needs_own_run(call) && ours->device == theirs->device &&
+           ours->cold == theirs->cold;
 }
 
 /* The first that an earlier profile has not taken. */
@@ -54,7 +53,7 @@ static void choose_name(ncu_run *self, const char *folder)
     } while (access(be_format(arena, "%s.log", self->stem), F_OK) == 0);
 }
 
-static char **command_of(const ncu_run *self, const char *worker)
+static be_child child_under_ncu(const ncu_run *self, const be_child *plain)
 {
     be_arena *const arena = self->calls->arena;
     const char *const options[][2] = {
@@ -76,16 +75,9 @@ static char **command_of(const ncu_run *self, const char *worker)
         {"--force-overwrite"},
         {"--export", be_format(arena, "%s.ncu-rep", self->stem)},
         {"--log-file", be_format(arena, "%s.log", self->stem)},
-        {needs_own_session(self->first) ? "--launch-count" : NULL,
-         be_format(arena, "%d", BE_MOST_COUNTED_LAUNCHES)},
-        {worker}};
-    char **words = NULL;
-    size_t count = 0;
-    for (size_t i = 0; i < BE_COUNT(options); i++)
-        for (size_t word = 0; word < 2 && options[i][word]; word++)
-            *BE_PUSH(arena, words, count) = be_strdup(arena, options[i][word]);
-    *BE_PUSH(arena, words, count) = NULL;
-    return words;
+        {needs_own_run(self->first) ? "--launch-count" : NULL,
+         be_format(arena, "%d", BE_MOST_COUNTED_LAUNCHES)}};
+    return be_child_under(arena, plain, options, BE_COUNT(options));
 }
 
 static size_t number_of(const ncu_run *self, const be_profiled_call *call)
@@ -99,26 +91,21 @@ static bool make_call(ncu_run *self, const be_profiled_call *call, be_child *chi
     be_arena *const arena = self->calls->arena;
     be_fault fault;
     be_call_announce(self->calls, call, "Profiling");
-    json_t *const request = be_call_request(self->calls, call);
-    json_object_set_new(
-        request, "range",
-        be_json_text(be_format(arena, BE_CALL_RANGE "%zu: %s", number_of(self, call),
-                               be_profile_title(arena, &call->profile))));
-    const double patience =
-        fmax(SLOWDOWN * benchmark_of(self, call)->timeout, LEAST_PATIENCE_SECONDS);
-    json_t *const reply = be_child_ask(child, request, patience, &fault);
-    if (!reply || json_object_get(reply, "skip"))
-        self->fault = be_strdup(arena, reply ? be_text_in(reply, "skip") : fault.cause.text);
-    const bool named = json_is_true(json_object_get(reply, "named"));
-    json_decref(reply);
-    return named && !self->fault;
+    be_request request = be_call_request(self->calls, call);
+    request.job.range = be_format(arena, BE_CALL_RANGE "%zu: %s", number_of(self, call),
+                                  be_profile_title(arena, &call->profile));
+    const double patience = fmax(SLOWDOWN * request.job.timeout, LEAST_PATIENCE_SECONDS);
+    const be_reply *const reply = be_child_ask(arena, child, &request, patience, &fault);
+    if (reply && !reply->profile.skip[0])
+        return reply->profile.named;
+    self->fault = reply ? reply->profile.skip : be_strdup(arena, fault.cause.text);
+    return false;
 }
 
 static void make_calls(ncu_run *self, const be_child *plain)
 {
     const be_calls *const calls = self->calls;
-    be_child child = *plain;
-    child.command = command_of(self, plain->program);
+    be_child child = child_under_ncu(self, plain);
     /* In other locales, ncu writes 1.234,5. */
     child.environment = be_environment_with(calls->arena, plain->environment, "LC_ALL=C");
     bool going = make_call(self, self->first, &child);
@@ -170,7 +157,7 @@ static void take_counters(const ncu_run *self, be_profiled_call *call, const be_
     be_profile_group(arena, &call->profile, launches, count);
     call->profile.report = be_format(arena, "%s.ncu-rep", self->name);
     call->profile.note = "";
-    if (needs_own_session(call) && count == BE_MOST_COUNTED_LAUNCHES)
+    if (needs_own_run(call) && count == BE_MOST_COUNTED_LAUNCHES)
         call->profile.note = be_format(
             arena, "These are only the first %zu%s launches.", count,
             call->launch_count == SIZE_MAX ? "" : be_format(arena, " of %zu", call->launch_count));

@@ -91,15 +91,16 @@ static bool measure(be_arena *arena, be_child *child, const be_machine *machine,
                     const be_card *card, be_ceilings *ceilings, be_error *error)
 {
     const double bytes = card ? fmin(be_ceilings_bytes(), TRANSFER_BYTES) : be_ceilings_bytes();
-    json_t *const request = json_pack("{ss sI sI}", "op", "ceilings", "bytes", (json_int_t)bytes,
-                                      card ? "device" : "threads",
-                                      (json_int_t)(card ? card->device : machine->threads));
+    const be_request request = {.kind = BE_ASK_CEILINGS,
+                                .device = card ? card->device : 0,
+                                .threads = card ? 0 : machine->threads,
+                                .bytes = (uint64_t)bytes};
     be_fault fault;
-    json_t *const reply = be_child_ask(child, request, 0, &fault);
-    *error = fault.cause;
-    const bool measured = reply && be_decode(arena, be_ceilings_fields, reply, ceilings, error);
-    json_decref(reply);
-    return measured;
+    const be_reply *const reply = be_child_ask(arena, child, &request, 0, &fault);
+    if (!reply)
+        return be_error_set(error, "%s", fault.cause.text);
+    *ceilings = reply->ceilings;
+    return true;
 }
 
 void be_add_ceilings(be_arena *arena, be_machine *machine, be_child *child, bool anew, bool quiet)

@@ -5,6 +5,7 @@
 #include "base/numbers.h"
 #include "run/signals.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
@@ -49,35 +50,49 @@ static char **worker_environment(be_arena *arena)
 /* Out of the way of the numbers that it is to get in the worker. Leaves `fd` open. */
 static int high_copy(int fd)
 {
-    return fcntl(fd, F_DUPFD_CLOEXEC, BE_MEMO_FD + 1);
+    return fcntl(fd, F_DUPFD_CLOEXEC, BE_RESULT_CACHE_FD + 1);
 }
 
 bool be_child_open(be_child *child, be_arena *arena, be_error *error)
 {
     *child = (be_child){.program = be_own_path(arena, "../lib/breakeven/worker"),
                         .environment = worker_environment(arena)};
-    FILE *const memo = tmpfile();
-    if (!memo)
+    FILE *const results = tmpfile();
+    if (!results)
         return be_error_set(error, "cannot make a file in " P_tmpdir ": %s", strerror(errno));
-    child->memo_fd = high_copy(fileno(memo));
-    fclose(memo);
+    child->result_cache_fd = high_copy(fileno(results));
+    fclose(results);
 
-    const int shared = memfd_create("beacon", MFD_CLOEXEC);
-    child->beacon_fd = high_copy(shared);
+    const int shared = memfd_create("activity", MFD_CLOEXEC);
+    child->activity_fd = high_copy(shared);
     close(shared);
-    if (ftruncate(child->beacon_fd, sizeof(be_beacon)) == 0)
-        child->beacon =
-            mmap(NULL, sizeof(be_beacon), PROT_READ | PROT_WRITE, MAP_SHARED, child->beacon_fd, 0);
-    return (child->beacon && child->beacon != MAP_FAILED) ||
+    if (ftruncate(child->activity_fd, sizeof(be_activity)) == 0)
+        child->activity = mmap(NULL, sizeof(be_activity), PROT_READ | PROT_WRITE, MAP_SHARED,
+                               child->activity_fd, 0);
+    return (child->activity && child->activity != MAP_FAILED) ||
            be_error_set(error, "cannot share memory with a worker: %s", strerror(errno));
+}
+
+be_child be_child_under(be_arena *arena, const be_child *plain, const char *const words[][2],
+                        size_t count)
+{
+    assert(!plain->pid && !plain->command);
+    be_child child = *plain;
+    size_t used = 0;
+    for (size_t row = 0; row < count; row++)
+        for (size_t i = 0; i < 2 && words[row][i]; i++)
+            *BE_PUSH(arena, child.command, used) = be_strdup(arena, words[row][i]);
+    *BE_PUSH(arena, child.command, used) = be_strdup(arena, plain->program);
+    *BE_PUSH(arena, child.command, used) = NULL;
+    return child;
 }
 
 void be_child_close(be_child *child)
 {
     be_child_stop(child);
-    munmap(child->beacon, sizeof(be_beacon));
-    close(child->beacon_fd);
-    close(child->memo_fd);
+    munmap(child->activity, sizeof(be_activity));
+    close(child->activity_fd);
+    close(child->result_cache_fd);
 }
 
 /* In a process group of its own: Ctrl-C reaches us alone, and what a plugin started ends with it.
@@ -93,8 +108,8 @@ static bool start(be_child *child, be_error *error)
     posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     posix_spawn_file_actions_adddup2(&files, STDERR_FILENO, STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&files, theirs, BE_CHANNEL_FD);
-    posix_spawn_file_actions_adddup2(&files, child->beacon_fd, BE_BEACON_FD);
-    posix_spawn_file_actions_adddup2(&files, child->memo_fd, BE_MEMO_FD);
+    posix_spawn_file_actions_adddup2(&files, child->activity_fd, BE_ACTIVITY_FD);
+    posix_spawn_file_actions_adddup2(&files, child->result_cache_fd, BE_RESULT_CACHE_FD);
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
@@ -157,7 +172,7 @@ void be_child_stop(be_child *child)
 
 static double limit_now(const be_child *child, double timeout)
 {
-    switch ((be_phase)child->beacon->phase) {
+    switch (child->activity->phase) {
     case BE_PHASE_HARNESS:
         return fmax(timeout, HARNESS_SECONDS);
     case BE_PHASE_LOAD:
@@ -171,7 +186,7 @@ typedef enum wait_result { ANSWERED, DIED, HUNG } wait_result;
 
 static wait_result await_line(const be_child *child, double timeout, FILE *line)
 {
-    uint64_t step = child->beacon->step;
+    uint64_t step = child->activity->step;
     double stuck = 0; /* summed in looks, so that time spent suspended does not count */
     while (!be_interrupted()) {
         if (poll(&(struct pollfd){.fd = child->channel, .events = POLLIN}, 1, LOOK_EVERY_MS) > 0) {
@@ -185,7 +200,7 @@ static wait_result await_line(const be_child *child, double timeout, FILE *line)
         } else if (has_ended(child)) {
             return DIED; /* a process that it forked holds the channel open */
         } else {
-            const uint64_t now = child->beacon->step;
+            const uint64_t now = child->activity->step;
             stuck = now == step ? stuck + LOOK_EVERY_MS * 1e-3 : 0;
             step = now;
             if (stuck >= limit_now(child, timeout))
@@ -210,16 +225,17 @@ static void explain_loss(be_child *child, wait_result result, double timeout, be
     if (result == DIED)
         await_tool(child);
     const int status = end_process(child);
+    /* A cluster signals each process in turn, so ours may be next. */
     if (WIFSIGNALED(status) && WTERMSIG(status) == SIGTERM && !be_interrupted())
-        poll(NULL, 0,
-             EXIT_PATIENCE_MS); /* a cluster signals each process in turn: ours may be next */
-    const be_beacon *const beacon = child->beacon;
-    const bool never_began = child->command && beacon->step == 0;
-    const bool place_is_told = beacon->note[0] && beacon->phase == BE_PHASE_REFERENCE;
+        poll(NULL, 0, EXIT_PATIENCE_MS);
+    const be_activity *const activity = child->activity;
+    const bool never_began = child->command && activity->step == 0;
+    const bool place_is_told = activity->note[0] && activity->phase == BE_PHASE_REFERENCE;
     const char *const place =
-        never_began || place_is_told ? "" : places[(uint32_t)beacon->phase % BE_PHASE_COUNT];
-    fault->task = be_beacon_blame(beacon);
+        never_began || place_is_told ? "" : places[(uint32_t)activity->phase % BE_PHASE_COUNT];
+    fault->entrant = be_entrant_to_blame(activity, activity->phase);
     fault->status = result == HUNG ? BE_STATUS_TIMEOUT : BE_STATUS_ERROR;
+    fault->kind = result == HUNG ? BE_CAUSE_HANG : BE_CAUSE_CRASH;
     if (result == HUNG)
         be_error_set(&fault->cause, "no answer within %s%s; `timeout` sets the limit",
                      be_duration_label(limit_now(child, timeout)).text, place);
@@ -231,55 +247,50 @@ static void explain_loss(be_child *child, wait_result result, double timeout, be
                      WTERMSIG(status) == SIGKILL ? ", perhaps for lack of memory" : "");
     else
         be_error_set(&fault->cause, "exited with status %d%s", WEXITSTATUS(status), place);
-    if (beacon->note[0])
-        be_error_set(&fault->cause, "%.*s; then %s", BE_NOTE_BYTES, beacon->note,
+    if (activity->note[0])
+        be_error_set(&fault->cause, "%.*s; then %s", BE_NOTE_BYTES, activity->note,
                      fault->cause.text);
 }
 
-static void take_failure(be_child *child, const json_t *reply, be_fault *fault)
+const be_reply *be_child_ask(be_arena *arena, be_child *child, const be_request *request,
+                             double timeout, be_fault *fault)
 {
-    const int status = be_term_index(be_status_names, be_text_in(reply, "status"));
-    fault->status = status > BE_STATUS_OK ? (be_status)status : BE_STATUS_ERROR;
-    fault->task = (int32_t)json_integer_value(json_object_get(reply, "task"));
-    be_error_set(&fault->cause, "%s", be_text_in(reply, "error"));
-    be_child_stop(child);
-}
-
-json_t *be_child_ask(be_child *child, json_t *request, double timeout, be_fault *fault)
-{
-    *fault = (be_fault){.status = BE_STATUS_ERROR, .task = BE_ALL_TASKS};
-    *child->beacon = (be_beacon){.task = BE_ALL_TASKS};
-    if (!child->pid && !start(child, &fault->cause)) {
-        json_decref(request);
+    *fault = (be_fault){
+        .status = BE_STATUS_ERROR, .kind = BE_CAUSE_REPORTED, .entrant = BE_ALL_ENTRANTS};
+    *child->activity = (be_activity){.entrant = BE_ALL_ENTRANTS};
+    if (!child->pid && !start(child, &fault->cause))
         return NULL;
-    }
     char *text = NULL;
     size_t length = 0;
     FILE *const line = open_memstream(&text, &length);
-    const wait_result result = be_write_line(child->channel, request, BE_EXACT_DIGITS)
-                                   ? await_line(child, timeout, line)
-                                   : DIED;
+    wait_result result = DIED;
+    if (be_write_line(child->channel, be_request_to_json(request), BE_EXACT_DIGITS))
+        result = await_line(child, timeout, line);
     fclose(line);
-    json_t *const reply = result == ANSWERED ? json_loads(text, 0, NULL) : NULL;
+    json_t *const json = result == ANSWERED ? json_loads(text, 0, NULL) : NULL;
     free(text);
-    if (reply && !json_object_get(reply, "error"))
-        return reply;
-    if (reply)
-        take_failure(child, reply, fault);
-    else
+    if (!json) {
         explain_loss(child, result, timeout, fault);
-    json_decref(reply);
-    return NULL;
+        return NULL;
+    }
+    const be_reply *const reply = be_reply_from_json(arena, json, request, fault);
+    json_decref(json);
+    if (!reply)
+        be_child_stop(child);
+    return reply;
 }
 
 json_t *be_child_probe(void *child, const char *path, be_error *error)
 {
+    be_arena arena = {0};
     be_fault fault;
-    json_t *const request = json_pack("{ss so}", "op", "probe", "path", be_json_text(path));
-    json_t *const reply = be_child_ask(child, request, LOAD_SECONDS, &fault);
-    if (!reply && fault.task == BE_ALL_TASKS)
+    const be_request request = {.kind = BE_ASK_PROBE, .path = path};
+    const be_reply *const reply = be_child_ask(&arena, child, &request, LOAD_SECONDS, &fault);
+    json_t *const description = reply ? reply->probe : NULL;
+    be_arena_free(&arena);
+    if (!description && fault.kind != BE_CAUSE_REPORTED)
         be_error_set(error, "%s %s", path, fault.cause.text);
-    else if (!reply)
+    else if (!description)
         *error = fault.cause;
-    return reply;
+    return description;
 }

@@ -2,13 +2,9 @@
 #ifndef BE_RUN_CHILD_H
 #define BE_RUN_CHILD_H
 
-#include "base/arena.h"
-#include "base/names.h"
-#include "model/measurement.h"
-#include "model/plan.h"
-#include "worker/protocol.h"
+#include "model/activity.h"
+#include "model/messages.h"
 
-#include <jansson.h>
 #include <sys/types.h>
 
 /* Outlasts the processes, which start when asked something and end when stopped or at a fault. */
@@ -16,24 +12,24 @@ typedef struct be_child {
     const char *program;
     char **command; /* NULL, or a tool from the PATH that starts the program, and its arguments */
     char **environment;
-    be_beacon *beacon;
-    int beacon_fd, memo_fd;
+    be_activity *activity;
+    int activity_fd, result_cache_fd;
     pid_t pid; /* 0 while there is no process */
     int channel;
 } be_child;
 
-typedef struct be_fault {
-    be_status status;
-    int32_t task; /* or BE_ALL_TASKS */
-    be_error cause;
-} be_fault;
-
 bool be_child_open(be_child *child, be_arena *arena, be_error *error);
 void be_child_close(be_child *child);
 
-/* Takes the reference to `request`. `timeout` bounds each call into a plugin. Returns NULL, with
- * the process ended, if the request failed, the worker crashed or hung, or we were interrupted. */
-json_t *be_child_ask(be_child *child, json_t *request, double timeout, be_fault *fault);
+/* A copy of a child that has no process, which will run under a tool. Each row of `words` is a word
+ * of the tool's command, or an option and its value. A row that begins with NULL is left out. */
+be_child be_child_under(be_arena *arena, const be_child *plain, const char *const words[][2],
+                        size_t count);
+
+/* `timeout` bounds each call into a plugin. Returns NULL, with the process ended, if the request
+ * failed, the worker crashed or hung, or we were interrupted. */
+const be_reply *be_child_ask(be_arena *arena, be_child *child, const be_request *request,
+                             double timeout, be_fault *fault);
 
 void be_child_stop(be_child *child);
 

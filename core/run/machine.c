@@ -28,15 +28,12 @@ bool be_ask_for_card(be_arena *arena, be_child *child, uint32_t device, be_card 
                      be_error *why)
 {
     be_fault fault;
-    json_t *const request = json_pack("{ss sI}", "op", "gpu", "device", (json_int_t)device);
-    json_t *const reply = be_child_ask(child, request, 0, &fault);
+    const be_request request = {.kind = BE_ASK_GPU, .device = device};
+    const be_reply *const reply = be_child_ask(arena, child, &request, 0, &fault);
     if (!reply)
         return be_error_set(why, "%s", fault.cause.text);
-    json_object_set_new(reply, "device", json_integer(device));
-    *card = (be_card){0};
-    const bool sound = be_decode(arena, be_card_fields, reply, card, why);
-    json_decref(reply);
-    return sound;
+    *card = reply->gpu;
+    return true;
 }
 
 static be_values openmp_settings(be_arena *arena, char *const *environment)

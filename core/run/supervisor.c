@@ -1,7 +1,6 @@
 #include "run/supervisor.h"
 
 #include "analysis/analysis.h"
-#include "base/json.h"
 #include "base/numbers.h"
 #include "cpu/clock.h"
 #include "cpu/system.h"
@@ -54,10 +53,10 @@ static bool record_skips(supervisor *self, be_visit *visit)
 static bool record_fault(supervisor *self, const be_visit *visit, const be_fault *fault)
 {
     const be_benchmark *const benchmark = visit->sweep->benchmark;
-    const bool all = fault->task < 0 || (size_t)fault->task >= visit->entrant_count;
-    const size_t culprit = visit->entrants[all ? 0 : fault->task].entrant;
+    const bool all = fault->entrant < 0 || (size_t)fault->entrant >= visit->entrant_count;
+    const size_t culprit = visit->entrants[all ? 0 : fault->entrant].entrant;
     be_record record =
-        record_for(visit, culprit, fault->status, (be_cause){.text = fault->cause.text});
+        record_for(visit, culprit, fault->status, (be_cause){fault->kind, fault->cause.text});
     if (fault->status == BE_STATUS_WRONG)
         record.cause.text = be_format(
             &self->arena, "%s. To repeat: %s", record.cause.text,
@@ -71,24 +70,20 @@ static bool record_fault(supervisor *self, const be_visit *visit, const be_fault
     return true;
 }
 
-static bool record_reply(supervisor *self, const be_visit *visit, const json_t *reply)
+static bool record_reply(supervisor *self, const be_visit *visit, const be_measure_reply *reply)
 {
     for (size_t i = 0; i < visit->entrant_count; i++) {
-        be_error flaw;
-        be_record record =
-            record_for(visit, visit->entrants[i].entrant, BE_STATUS_OK, (be_cause){0});
-        if (!be_outcome_from_json(&self->arena,
-                                  json_array_get(json_object_get(reply, "outcomes"), i), &record,
-                                  &flaw))
-            record = record_for(visit, record.entrant, BE_STATUS_ERROR,
-                                (be_cause){BE_CAUSE_REPORTED, flaw.text});
+        be_record record = reply->outcomes[i];
+        record.benchmark = visit->sweep->benchmark_index;
+        record.problem = visit->sweep->problem_index;
+        record.entrant = visit->entrants[i].entrant;
+        record.size = visit->size;
+        record.pass = visit->pass;
         if (!be_writer_record(self->writer, &record, self->error))
             return false;
     }
-    const json_t *const warnings = json_object_get(reply, "warnings");
-    for (size_t i = 0; i < json_array_size(warnings); i++)
-        if (!be_writer_warn(self->writer, json_string_value(json_array_get(warnings, i)),
-                            self->error))
+    for (size_t i = 0; i < reply->warning_count; i++)
+        if (!be_writer_warn(self->writer, reply->warnings[i], self->error))
             return false;
     return true;
 }
@@ -151,8 +146,10 @@ static bool pay_visit(supervisor *self, be_visit *visit)
     idle_for(visit->pause);
 
     be_fault fault;
-    json_t *const job = be_job_make("measure", visit, NULL, self->writer->run->machine.threads);
-    json_t *const reply = be_child_ask(self->child, job, benchmark->timeout, &fault);
+    const be_request request =
+        be_job_make(&self->arena, BE_ASK_MEASURE, visit, self->writer->run->machine.threads);
+    const be_reply *const reply =
+        be_child_ask(&self->arena, self->child, &request, benchmark->timeout, &fault);
     bool recorded =
         stamp_of_files(self->writer->run, visit->sweep) ==
             self->stamps[visit->sweep - self->writer->run->sweeps] ||
@@ -161,9 +158,8 @@ static bool pay_visit(supervisor *self, be_visit *visit)
             "Breakeven itself, or a plugin or input file of [%s], was changed during the run",
             benchmark->name);
     if (recorded)
-        recorded = reply ? record_reply(self, visit, reply)
+        recorded = reply ? record_reply(self, visit, &reply->measure)
                          : be_interrupted() || record_fault(self, visit, &fault);
-    json_decref(reply);
     return recorded;
 }
 

@@ -1,12 +1,12 @@
 #include "run/survey.h"
 
-#include "base/json.h"
 #include "base/numbers.h"
 #include "plan/print.h"
 #include "run/ceilings.h"
 #include "run/job.h"
 #include "run/machine.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <math.h>
 
@@ -14,16 +14,24 @@
 static const double WORKER_BYTES = 48.0 * (1 << 20);
 static const double CUDA_BYTES = 768.0 * (1 << 20);
 
+static const be_reply *describe(be_arena *arena, be_child *child, const be_visit *visit,
+                                be_fault *fault)
+{
+    const be_request request = be_job_make(arena, BE_ASK_DESCRIBE, visit, be_default_threads());
+    return be_child_ask(arena, child, &request, request.job.timeout, fault);
+}
+
 static bool size_from_file(be_child *child, const be_benchmark *benchmark, be_size *size,
                            be_error *error)
 {
+    /* The files are taken in order, so this is the first whose size is still 0. */
+    assert(be_file_of_size(benchmark, 0) == &size->file);
+    be_arena arena = {0};
     be_fault fault;
     const be_sweep sweep = {.benchmark = benchmark, .problem = benchmark->problems};
-    json_t *const job =
-        be_job_make("describe", &(be_visit){.sweep = &sweep}, &size->file, be_default_threads());
-    json_t *const reply = be_child_ask(child, job, benchmark->timeout, &fault);
-    size->size = be_count_in(reply, "size");
-    json_decref(reply);
+    const be_reply *const reply = describe(&arena, child, &(be_visit){.sweep = &sweep}, &fault);
+    size->size = reply ? reply->describe.size : 0;
+    be_arena_free(&arena);
     if (!reply)
         return be_error_set(error, "%s", fault.cause.text);
     if (size->size == 0 || size->size > INT64_MAX)
@@ -63,21 +71,20 @@ static be_visit visit_with_all(be_arena *arena, const be_run *run, const be_swee
     return visit;
 }
 
-static void print_point(const be_visit *visit, const json_t *needs, peaks *most, FILE *out)
+static void print_point(const be_visit *visit, const be_describe_reply *needs, peaks *most,
+                        FILE *out)
 {
-    const peaks point = {be_number_in(needs, "host"), be_number_in(needs, "pinned"),
-                         be_number_in(needs, "device")};
+    const peaks point = {needs->host_bytes, needs->pinned_bytes, needs->device_bytes};
     *most = (peaks){fmax(most->host, point.host), fmax(most->pinned, point.pinned),
                     fmax(most->device, point.device)};
     fprintf(out, "  %14" PRIu64 " %11s %11s %11s\n", visit->size, be_bytes_label(point.host).text,
             be_bytes_label(point.pinned).text, be_bytes_label(point.device).text);
     const char *last_variant = "";
     for (size_t i = 0; i < visit->entrant_count; i++) {
-        const char *const skip =
-            json_string_value(json_array_get(json_object_get(needs, "skips"), i));
+        const char *const skip = needs->skips[i];
         const char *const variant =
             visit->sweep->benchmark->entrants[visit->entrants[i].entrant].variant;
-        if (skip && strcmp(variant, last_variant) != 0) {
+        if (skip[0] && strcmp(variant, last_variant) != 0) {
             fprintf(out, "  %14s   %s is skipped: %s\n", "", variant, skip);
             last_variant = variant;
         }
@@ -94,14 +101,11 @@ static bool print_sweep(be_child *child, const be_run *run, const be_sweep *swee
         be_arena arena = {0};
         be_fault fault;
         const be_visit visit = visit_with_all(&arena, run, sweep, sweep->points[p].size);
-        json_t *const needs =
-            be_child_ask(child, be_job_make("describe", &visit, NULL, run->machine.threads),
-                         sweep->benchmark->timeout, &fault);
-        if (needs)
-            print_point(&visit, needs, most, out);
-        json_decref(needs);
+        const be_reply *const reply = describe(&arena, child, &visit, &fault);
+        if (reply)
+            print_point(&visit, &reply->describe, most, out);
         be_arena_free(&arena);
-        if (!needs)
+        if (!reply)
             return be_error_set(error, "[%s] at size %" PRIu64 ": %s", sweep->benchmark->name,
                                 sweep->points[p].size, fault.cause.text);
     }

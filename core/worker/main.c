@@ -1,14 +1,17 @@
-/* The worker: the only process that loads plugins, OpenMP and CUDA. See protocol.h. */
+/* The worker: the only process that loads plugins, OpenMP and CUDA. It serves the requests of
+ * model/messages.h, one at a time. Each folder uses only those that come before it here:
+ *
+ *     common/   a job's state and memory, the calls into a plugin, and the GPU
+ *     verify/   whether a call's outputs are right
+ *     measure/  the samplers, the rounds of a measurement, and profiling
+ *     check/    the requests of `harness check`
+ */
 #include "base/json.h"
 #include "cpu/ceilings.h"
 #include "cpu/memory.h"
-#include "model/machine.h"
-#include "worker/device.h"
-#include "worker/loader.h"
-#include "worker/memo.h"
-#include "worker/profile.h"
-#include "worker/trial.h"
-#include "worker/visit.h"
+#include "worker/check/check.h"
+#include "worker/measure/measure.h"
+#include "worker/verify/result_cache.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -21,63 +24,60 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-static json_t *error_to_json(const be_error *error)
+static bool serve_ceilings(const be_request *request, be_ceilings *ceilings, be_error *error)
 {
-    return json_pack("{so}", "error", be_json_text(error->text));
+    void *const memory = be_host_map(request->bytes);
+    if (!memory)
+        return be_error_set(error, "out of memory");
+    bool measured = true;
+    if (request->threads > 0)
+        be_measure_cpu_ceilings((int)request->threads, memory, request->bytes, ceilings);
+    else
+        measured = be_device_ceilings(request->device, memory, request->bytes, ceilings, error);
+    be_host_unmap(memory, request->bytes);
+    return measured;
 }
 
-static json_t *serve_probe(const json_t *request, be_beacon *beacon)
+static bool serve(be_arena *arena, const be_request *request, be_activity *activity,
+                  be_reply *reply, be_fault *fault)
+{
+    static void (*const job_servers[BE_REQUEST_KINDS])(be_job * job, be_reply * reply) = {
+        [BE_ASK_DESCRIBE] = be_serve_describe, [BE_ASK_MEASURE] = be_serve_measure,
+        [BE_ASK_PROFILE] = be_serve_profile,   [BE_ASK_TRY] = be_serve_try,
+        [BE_ASK_AUDIT] = be_serve_audit,       [BE_ASK_SANITIZE] = be_serve_sanitize};
+    if (request->kind == BE_ASK_PROBE) {
+        be_activity_enter(activity, BE_PHASE_LOAD);
+        const be_loaded *const plugin = be_load(arena, request->path, &fault->cause);
+        reply->probe = plugin ? be_loaded_to_json(plugin) : NULL;
+        return plugin != NULL;
+    }
+    if (request->kind == BE_ASK_GPU)
+        return be_device_describe(arena, request->device, &reply->gpu, &fault->cause);
+    if (request->kind == BE_ASK_CEILINGS)
+        return serve_ceilings(request, &reply->ceilings, &fault->cause);
+
+    be_job job;
+    if (be_job_open(&job, arena, &request->job, activity))
+        job_servers[request->kind](&job, reply);
+    const bool served = be_job_end(&job);
+    *fault = job.fault;
+    return served;
+}
+
+static json_t *answer(const char *line, be_activity *activity)
 {
     be_arena arena = {0};
-    be_error error;
-    be_beacon_enter(beacon, BE_PHASE_LOAD);
-    const be_loaded *const plugin = be_load(&arena, be_text_in(request, "path"), &error);
-    json_t *const reply = plugin ? be_loaded_to_json(plugin) : error_to_json(&error);
+    be_request request;
+    be_reply reply = {0};
+    be_fault fault = {.status = BE_STATUS_ERROR, .kind = BE_CAUSE_REPORTED};
+    json_t *const json = json_loads(line, 0, NULL);
+    const bool served = be_request_from_json(&arena, json, &request, &fault.cause) &&
+                        serve(&arena, &request, activity, &reply, &fault);
+    json_t *const message =
+        served ? be_reply_to_json(request.kind, &reply) : be_fault_to_json(&fault);
+    json_decref(json);
     be_arena_free(&arena);
-    return reply;
-}
-
-static json_t *serve_gpu(const json_t *request, be_beacon *beacon)
-{
-    (void)beacon;
-    be_error error;
-    const be_device *const device =
-        be_device_open((uint32_t)be_count_in(request, "device"), &error);
-    return device ? be_device_to_json(device) : error_to_json(&error);
-}
-
-static json_t *serve_ceilings(const json_t *request, be_beacon *beacon)
-{
-    (void)beacon;
-    be_error error;
-    be_ceilings ceilings = {0};
-    const size_t bytes = be_count_in(request, "bytes");
-    void *const memory = be_host_map(bytes);
-    bool measured = memory || be_error_set(&error, "out of memory");
-    if (measured && json_object_get(request, "device"))
-        measured = be_device_ceilings((uint32_t)be_count_in(request, "device"), memory, bytes,
-                                      &ceilings, &error);
-    else if (measured)
-        be_measure_cpu_ceilings((int)be_count_in(request, "threads"), memory, bytes, &ceilings);
-    if (memory)
-        be_host_unmap(memory, bytes);
-    return measured ? be_encode(be_ceilings_fields, &ceilings) : error_to_json(&error);
-}
-
-static json_t *serve(const json_t *request, be_beacon *beacon)
-{
-    static const struct {
-        const char *op;
-        json_t *(*serve)(const json_t *request, be_beacon *beacon);
-    } servers[] = {{"probe", serve_probe},        {"gpu", serve_gpu},
-                   {"ceilings", serve_ceilings},  {"describe", be_serve_describe},
-                   {"measure", be_serve_measure}, {"profile", be_serve_profile},
-                   {"try", be_serve_try},         {"audit", be_serve_audit},
-                   {"expose", be_serve_expose}};
-    for (size_t i = 0; i < BE_COUNT(servers); i++)
-        if (strcmp(be_text_in(request, "op"), servers[i].op) == 0)
-            return servers[i].serve(request, beacon);
-    return json_pack("{ss}", "error", "the worker is from another release than harness");
+    return message;
 }
 
 static void *await_hang_up(void *unused)
@@ -103,24 +103,22 @@ static void die_with_supervisor(void)
 
 int main(void)
 {
-    be_beacon *const beacon =
-        mmap(NULL, sizeof *beacon, PROT_READ | PROT_WRITE, MAP_SHARED, BE_BEACON_FD, 0);
+    be_activity *const activity =
+        mmap(NULL, sizeof *activity, PROT_READ | PROT_WRITE, MAP_SHARED, BE_ACTIVITY_FD, 0);
     FILE *const channel = fdopen(BE_CHANNEL_FD, "r");
-    if (beacon == MAP_FAILED || !channel) {
+    if (activity == MAP_FAILED || !channel) {
         fputs("The worker is started by harness, and not by hand.\n", stderr);
         return EXIT_FAILURE;
     }
-    for (int fd = BE_CHANNEL_FD; fd <= BE_MEMO_FD; fd++)
+    for (int fd = BE_CHANNEL_FD; fd <= BE_RESULT_CACHE_FD; fd++)
         fcntl(fd, F_SETFD, FD_CLOEXEC);
     die_with_supervisor();
-    be_memo_open();
+    be_result_cache_open();
 
     char *line = NULL;
     size_t capacity = 0;
     while (getline(&line, &capacity, channel) > 0) {
-        json_t *const request = json_loads(line, 0, NULL);
-        json_t *const reply = serve(request, beacon);
-        json_decref(request);
+        json_t *const reply = answer(line, activity);
         fflush(stdout); /* what a plugin printed */
         if (!be_write_line(BE_CHANNEL_FD, reply, BE_EXACT_DIGITS))
             break;

@@ -1,9 +1,12 @@
 set(good "${CMAKE_CURRENT_BINARY_DIR}/good")
-set(plugins careless faulty huge product witness pretend_work)
+set(plugins careless faulty huge product threaded_check witness pretend_work)
 foreach(name ${plugins})
   breakeven_add_plugin(${name} SOURCES plugins/${name}.c FOLDER "${good}")
 endforeach()
 target_compile_definitions(witness PRIVATE _GNU_SOURCE)
+
+find_package(Threads REQUIRED)
+target_link_libraries(threaded_check PRIVATE Threads::Threads)
 
 foreach(name prints crashes flushes_to_zero from_the_future needs_a_library not_a_plugin unoptimised)
   string(TOUPPER ${name} fault)
@@ -28,6 +31,8 @@ foreach(name wrong_answers breakage conditions interruptions pretend_gpu)
 endforeach()
 # This one keeps a processor busy on purpose, and checks how threads are pinned by default.
 set_tests_properties(faults_conditions PROPERTIES RUN_SERIAL ON ENVIRONMENT "")
+
+breakeven_add_test(faults_messages SOURCES messages.c LIBRARIES be_model be_test_support DEPENDS product)
 
 breakeven_add_test(faults_gpu SOURCES gpu.c LIBRARIES be_test_support LABELS gpu)
 if(BREAKEVEN_HAVE_CUDA)

@@ -144,6 +144,17 @@ static void one_variants_rounding_mode_is_not_anothers(void **state)
     assert_all_ok(&run, 16);
 }
 
+static void the_threads_of_a_check_may_share_its_call(void **state)
+{
+    (void)state;
+    const outcome right = run_plugin("threaded_check", "sizes = 8Ki");
+    assert_all_ok(&right, 2);
+    /* It is found wrong while the reference is running, which is not to blame. */
+    const outcome run = run_plugin("threaded_check", "sizes = 8Ki\nvariants = wrong");
+    assert_failure(&run, "variant=wrong", "wrong", "y[0] is not -x[0]");
+    assert_lacks(field_where(&run.results, "variant=wrong", "note"), "in the reference");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -156,6 +167,7 @@ int main(void)
         cmocka_unit_test(the_printed_command_repeats_the_point),
         cmocka_unit_test(the_results_say_which_check_was_used),
         cmocka_unit_test(a_check_keeps_its_scratch_while_the_reference_runs),
+        cmocka_unit_test(the_threads_of_a_check_may_share_its_call),
         cmocka_unit_test(a_damaged_resident_input_never_reaches_the_reference),
         cmocka_unit_test(a_careless_fill_is_coped_with_or_named),
         cmocka_unit_test(one_variants_rounding_mode_is_not_anothers),

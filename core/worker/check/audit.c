@@ -1,0 +1,185 @@
+/* Whether a workload's own hooks can be trusted: the same seed must give the same inputs, and an
+ * output that was corrupted on purpose must be rejected. */
+#include "worker/check/check.h"
+
+#include "worker/check/corrupt.h"
+#include "worker/common/elements.h"
+#include "worker/common/inputs.h"
+
+#include <stdio.h>
+
+/* A way counts against the check only if it gets through on every input where it changes
+ * something: on one, a corrupted output may be right by chance. */
+typedef enum fate { NOT_TRIED, ACCEPTED, REJECTED } fate;
+
+typedef struct audit {
+    be_job *job;
+    be_verifier verifier;
+    uint8_t *right; /* a copy of the block, since a check may even sort an output in place */
+    fate fates[BE_MOST_BUFFERS][BE_CORRUPTION_COUNT];
+    be_audit_reply *reply;
+} audit;
+
+static bool refuse_fill(be_job *job, const char *hook)
+{
+    return be_job_fail(job, BE_STATUS_ERROR,
+                       "`%s` made different inputs from the same seed: draw them with "
+                       "be_random(call->seed, index)",
+                       hook);
+}
+
+static bool fills_repeat(be_job *job)
+{
+    be_job_memory *const memory = &job->memory;
+    const uint64_t constants = memory->constants_digest;
+    if (!be_fill_constants(job))
+        return false;
+    if (memory->constants_digest != constants)
+        return refuse_fill(job, "fill_resident");
+    memset(memory->working[0].block, 0, job->layout.block_bytes); /* as fresh as the first */
+    return be_fill_set(job, &memory->working[0], 0) &&
+           (memcmp(memory->working[0].block, memory->inputs[0].block, job->layout.block_bytes) ==
+                0 ||
+            refuse_fill(job, "fill"));
+}
+
+static bool is_same(const be_region *region, const uint8_t *a, const uint8_t *b, size_t index)
+{
+    const size_t size = region->buffer.element_size;
+    return memcmp(a + region->data + index * size, b + region->data + index * size, size) == 0;
+}
+
+/* Of a partial output, only what both the variant and the reference wrote is sure to matter. */
+static be_target target_in(audit *self, be_arena *arena, const be_region *region, size_t input)
+{
+    be_job *const job = self->job;
+    const uint8_t *const before = job->memory.inputs[input].block;
+    const bool partial = be_region_has(region, BE_PARTIAL);
+    const uint8_t *expected = self->right;
+    if (partial && job->reference && be_compute_answer(&self->verifier, input))
+        expected = self->verifier.answer.set.block;
+    const size_t length = be_region_length(region, self->right);
+    size_t *const indices = BE_NEW(arena, size_t, length);
+    size_t count = 0;
+    for (size_t i = 0; i < length; i++)
+        if (!partial ||
+            !(is_same(region, self->right, before, i) || is_same(region, expected, before, i)))
+            indices[count++] = i;
+    return (be_target){.buffer = &region->buffer,
+                       .data = job->memory.working[0].block + region->data,
+                       .before = before + region->data,
+                       .indices = indices,
+                       .count = count,
+                       .odd_input = input % 2 == 1};
+}
+
+/* By value, for reals: -0 is as right as 0. */
+static bool is_corrupted(const audit *self, const be_region *region, const be_target *target)
+{
+    const uint8_t *const block = self->job->memory.working[0].block;
+    for (size_t i = 0; i < target->count; i++) {
+        const size_t index = target->indices[i];
+        if (!is_same(region, block, self->right, index) &&
+            (!be_is_real(target->buffer) ||
+             be_element_real(target->buffer, target->data, index) !=
+                 be_element_real(target->buffer, self->right + region->data, index)))
+            return true;
+    }
+    return false;
+}
+
+static bool is_rejected(audit *self, const be_region *region, be_corruption way, size_t input)
+{
+    be_job *const job = self->job;
+    /* For the supervisor, should the check crash. */
+    snprintf(job->activity->note, sizeof job->activity->note, "`check` was shown \"%s\" %s",
+             region->buffer.name, be_corruption_phrases[way]);
+    const bool rejected =
+        be_examine(&self->verifier, &job->memory.working[0], input) == BE_CHECK_NONE;
+    job->failed = false; /* this failure was hoped for */
+    job->activity->note[0] = '\0';
+    return rejected;
+}
+
+static void corrupt_in_every_way(audit *self, const be_region *region, size_t input)
+{
+    be_job *const job = self->job;
+    be_arena arena = {0};
+    const be_target target = target_in(self, &arena, region, input);
+    for (be_corruption way = 0; way < BE_CORRUPTION_COUNT && target.count > 0 && be_job_ok(job);
+         way++) {
+        fate *const so_far = &self->fates[region - job->layout.regions][way];
+        memcpy(job->memory.working[0].block, self->right, job->layout.block_bytes);
+        be_corrupt_output(&target, way);
+        if (!is_corrupted(self, region, &target))
+            continue;
+        if (is_rejected(self, region, way, input)) {
+            self->reply->rejected++;
+            *so_far = REJECTED;
+        } else if (*so_far == NOT_TRIED) {
+            *so_far = ACCEPTED;
+        }
+    }
+    memcpy(job->memory.working[0].block, self->right, job->layout.block_bytes);
+    be_arena_free(&arena);
+}
+
+static bool corrupt_outputs(audit *self, size_t input)
+{
+    be_job *const job = self->job;
+    const be_job_memory *const memory = &job->memory;
+    const size_t bytes = job->layout.block_bytes;
+    be_instance *const instance = job->entrants->instance;
+    be_work_on(job, job->entrants);
+    if (!be_set_up(instance) || instance->declined ||
+        !be_call_on(&self->verifier, job->entrants, input))
+        return false;
+    be_work_on(job, NULL);
+    if (be_gets_device_pointers(instance))
+        be_device_download(job->device, memory->working[0].block, memory->device.block, bytes);
+    memcpy(self->right, memory->working[0].block, bytes);
+    BE_EACH_REGION(region, &job->layout)
+        if (be_region_has(region, BE_OUT))
+            corrupt_in_every_way(self, region, input);
+    return be_job_ok(job);
+}
+
+/* A check that misses one wild element wherever it stands may be meant to judge the output as a
+ * whole, as by a signal-to-noise ratio. One that misses it only in places has a blind spot. */
+static bool weigh(const audit *self, const be_region *region)
+{
+    be_job *const job = self->job;
+    const fate *const fates = self->fates[region - job->layout.regions];
+    const char *const name = region->buffer.name;
+    const bool has_hook = job->workload.plugin->plugin.check != NULL;
+    const bool as_a_whole = fates[BE_CORRUPT_FIRST] == ACCEPTED &&
+                            fates[BE_CORRUPT_MIDDLE] == ACCEPTED &&
+                            fates[BE_CORRUPT_LAST] == ACCEPTED;
+    for (be_corruption way = 0; way < (as_a_whole ? BE_CORRUPT_FIRST : BE_CORRUPTION_COUNT); way++)
+        if (fates[way] == ACCEPTED)
+            return be_job_fail(job, BE_STATUS_WRONG, "%s accepts \"%s\" %s",
+                               has_hook ? "`check`" : "the tolerance is so wide that it", name,
+                               be_corruption_phrases[way]);
+    if (as_a_whole || fates[BE_CORRUPT_FIRST] == NOT_TRIED)
+        *BE_PUSH(job->arena, self->reply->doubts, self->reply->doubt_count) =
+            be_format(job->arena, "%s \"%s\"",
+                      as_a_whole ? "`check` overlooks a single wrong element of"
+                                 : "there was nothing to corrupt in",
+                      name);
+    return true;
+}
+
+void be_serve_audit(be_job *job, be_reply *reply)
+{
+    if (!be_job_begin(job))
+        return;
+    audit self = {.job = job,
+                  .verifier = be_verifier_of(job),
+                  .right = be_alloc(job->arena, job->layout.block_bytes, 1),
+                  .reply = &reply->audit};
+    if (!corrupt_outputs(&self, 0) || !corrupt_outputs(&self, 1) || !fills_repeat(job))
+        return;
+    BE_EACH_REGION(region, &job->layout)
+        if (be_region_has(region, BE_OUT) && !weigh(&self, region))
+            return;
+}

@@ -1,0 +1,129 @@
+#include "worker/check/corrupt.h"
+
+#include "worker/common/elements.h"
+
+#include <math.h>
+
+const char *const be_corruption_phrases[BE_CORRUPTION_COUNT] = {
+    [BE_CORRUPT_ZEROS] = "when it is all zeros",
+    [BE_CORRUPT_UNTOUCHED] = "as it was before the call",
+    [BE_CORRUPT_SCALED] = "when every element is a quarter too large",
+    [BE_CORRUPT_FIRST_HALF] = "with wild values in its first half",
+    [BE_CORRUPT_SECOND_HALF] = "with wild values in its second half",
+    [BE_CORRUPT_NAN] = "with a NaN in place of a number",
+    [BE_CORRUPT_FIRST] = "with a wild first element",
+    [BE_CORRUPT_MIDDLE] = "with a wild element near the middle",
+    [BE_CORRUPT_LAST] = "with a wild last element"};
+
+static uint8_t *element_at(const be_target *target, size_t index)
+{
+    return (uint8_t *)target->data + index * target->buffer->element_size;
+}
+
+static void set_real(const be_target *target, size_t index, double value)
+{
+    if (target->buffer->type == BE_F32)
+        ((float *)target->data)[index] = (float)value;
+    else
+        ((double *)target->data)[index] = value;
+}
+
+static double wild_real(const be_target *target)
+{
+    enum { TIMES_THE_LARGEST = 1000 };
+    double largest = 1;
+    for (size_t i = 0; i < target->count; i++) {
+        const double value = be_element_real(target->buffer, target->data, target->indices[i]);
+        largest = isfinite(value) ? fmax(largest, fabs(value)) : largest;
+    }
+    return TIMES_THE_LARGEST * largest;
+}
+
+/* Every byte of a struct, since some may be padding. */
+static void make_bits_wild(const be_target *target, size_t index)
+{
+    enum { TOP_BIT = 0x80, EVERY_OTHER_BIT = 0x55 };
+    uint8_t *const element = element_at(target, index);
+    const size_t size = target->buffer->element_size;
+    if (target->buffer->type == BE_OPAQUE)
+        for (size_t i = 0; i < size; i++)
+            element[i] ^= EVERY_OTHER_BIT;
+    else if (target->odd_input && be_element_bits(target->buffer, target->data, index) != 0)
+        memset(element, 0, size);
+    else
+        element[size - 1] ^= TOP_BIT;
+}
+
+/* Positions in target->indices. */
+typedef struct stretch {
+    size_t first, end;
+} stretch;
+
+static bool is_prime(size_t number)
+{
+    for (size_t factor = 2; factor * factor <= number; factor++)
+        if (number % factor == 0)
+            return false;
+    return true;
+}
+
+/* A check that strides from the first element steps over a prime position, whatever its stride. */
+static size_t prime_near_middle(size_t count)
+{
+    size_t position = count / 2;
+    while (position + 1 < count && !is_prime(position))
+        position++;
+    return position;
+}
+
+static stretch stretch_of(be_corruption way, size_t count)
+{
+    switch (way) {
+    case BE_CORRUPT_FIRST_HALF:
+        return (stretch){0, (count + 1) / 2};
+    case BE_CORRUPT_SECOND_HALF:
+        return (stretch){count / 2, count};
+    case BE_CORRUPT_FIRST:
+        return (stretch){0, 1};
+    case BE_CORRUPT_NAN:
+        return (stretch){count / 2, count / 2 + 1};
+    case BE_CORRUPT_MIDDLE:
+        return (stretch){prime_near_middle(count), prime_near_middle(count) + 1};
+    case BE_CORRUPT_LAST:
+        return (stretch){count - 1, count};
+    default:
+        return (stretch){0, count};
+    }
+}
+
+static double corrupted_real(const be_target *target, be_corruption way, double value, double wild)
+{
+    static const double too_large = 1.25;
+    if (way == BE_CORRUPT_SCALED) /* a few elements may all be near zero by chance */
+        return target->count < BE_FEW_ELEMENTS ? value : too_large * value;
+    if (way == BE_CORRUPT_NAN)
+        return isfinite(value) ? (double)NAN : value;
+    /* The halves err in opposite directions, for a check that has lost its fabs. */
+    return way == BE_CORRUPT_SECOND_HALF ? -wild : wild;
+}
+
+void be_corrupt_output(const be_target *target, be_corruption way)
+{
+    const be_buffer *const buffer = target->buffer;
+    const size_t size = buffer->element_size;
+    const stretch part = stretch_of(way, target->count);
+    const double wild = be_is_real(buffer) ? wild_real(target) : 0;
+    for (size_t i = part.first; i < part.end; i++) {
+        const size_t index = target->indices[i];
+        if (way == BE_CORRUPT_ZEROS)
+            memset(element_at(target, index), 0, size);
+        else if (way == BE_CORRUPT_UNTOUCHED)
+            memcpy(element_at(target, index), (const uint8_t *)target->before + index * size, size);
+        else if (be_is_real(buffer))
+            set_real(
+                target, index,
+                corrupted_real(target, way, be_element_real(buffer, target->data, index), wild));
+        else if (way != BE_CORRUPT_SCALED && way != BE_CORRUPT_NAN)
+            make_bits_wild(target, index);
+    }
+}

@@ -1,0 +1,36 @@
+/* Ways to make a right output wrong. Each is so gross that no tolerance should excuse it, and none
+ * only reorders elements, which a plugin may allow. */
+#ifndef BE_WORKER_CHECK_CORRUPT_H
+#define BE_WORKER_CHECK_CORRUPT_H
+
+#include <breakeven/plugin.h>
+
+typedef enum be_corruption {
+    BE_CORRUPT_ZEROS,
+    BE_CORRUPT_UNTOUCHED,
+    BE_CORRUPT_SCALED,
+    BE_CORRUPT_FIRST_HALF,
+    BE_CORRUPT_SECOND_HALF,
+    BE_CORRUPT_NAN,
+    BE_CORRUPT_FIRST, /* from here on, one element takes a wild value */
+    BE_CORRUPT_MIDDLE,
+    BE_CORRUPT_LAST,
+    BE_CORRUPTION_COUNT
+} be_corruption;
+
+/* Each completes: accepts "y" ... */
+extern const char *const be_corruption_phrases[BE_CORRUPTION_COUNT];
+
+typedef struct be_target {
+    const be_buffer *buffer;
+    void *data;
+    const void *before;    /* what it held before the call */
+    const size_t *indices; /* of the elements that count; at least one */
+    size_t count;
+    bool odd_input; /* chooses between two wild values, since one may be as right as the original */
+} be_target;
+
+/* May change nothing, as when zeros are right. */
+void be_corrupt_output(const be_target *target, be_corruption way);
+
+#endif

@@ -1,0 +1,97 @@
+#include "worker/common/hooks.h"
+
+#include "cpu/affinity.h"
+#include "cpu/modes.h"
+
+#include <assert.h>
+#include <omp.h>
+
+be_hook_call be_hook_prepare(be_instance *instance, be_phase phase, const be_buffer_set *set)
+{
+    assert((set == NULL) == (phase == BE_PHASE_DESCRIBE));
+    be_job *const job = instance->job;
+    uint8_t *const *const scratch = job->memory.scratch;
+    uint8_t *const host_scratch =
+        instance->variant ? scratch[BE_HOST] : job->memory.workload_scratch;
+    /* It gets only the scratch that it asked for, or it would work by luck beside a variant that
+     * asked for more. */
+    be_call call = {.struct_size = sizeof call,
+                    .services = &be_worker_services,
+                    .size = job->size,
+                    .seed = job->request->seed,
+                    .threads = instance->threads,
+                    .data = set ? set->data : NULL,
+                    .stream = job->device ? job->device->info.stream : NULL,
+                    .state = instance->state,
+                    .host_scratch = instance->scratch[BE_HOST] ? host_scratch : NULL,
+                    .device_scratch = instance->scratch[BE_DEVICE] ? scratch[BE_DEVICE] : NULL,
+                    .pinned_scratch = instance->scratch[BE_PINNED] ? scratch[BE_PINNED] : NULL};
+    static_assert(sizeof call.shape == sizeof instance->shape, "one is a copy of the other");
+    memcpy(call.shape, instance->shape, sizeof call.shape);
+    omp_set_num_threads((int)instance->threads);
+    return (be_hook_call){.call = call, .job = job, .instance = instance, .phase = phase};
+}
+
+bool be_hook_finish(const be_hook_call *hook_call)
+{
+    be_instance *const instance = hook_call->instance;
+    be_job *const job = hook_call->job;
+    if (hook_call->phase != BE_PHASE_FILL) { /* an input must not depend on those made before it */
+        instance->state = hook_call->call.state;
+        memcpy(instance->shape, hook_call->call.shape, sizeof instance->shape);
+    }
+    be_reset_modes(be_is_threaded(instance) ? (int)instance->threads : 1);
+    const be_build *const build = &instance->plugin->build;
+    const bool may_launch = instance->variant ? be_on_gpu(instance) : job->device != NULL;
+    const int error = may_launch && build->cuda_last_error ? build->cuda_last_error() : 0;
+    if (error)
+        be_job_fail(job, BE_STATUS_ERROR, "CUDA: %s", build->cuda_error_text(error));
+    return be_job_ok(job);
+}
+
+bool be_hook_run(be_hook_call *hook_call, be_hook *hook)
+{
+    be_job *const job = hook_call->job;
+    const be_phase outer = job->activity->phase;
+    be_activity_enter(job->activity, hook_call->phase);
+    if (hook)
+        hook(&hook_call->call);
+    const bool succeeded = be_hook_finish(hook_call);
+    be_activity_enter(job->activity, outer);
+    omp_set_num_threads((int)job->workload.threads);
+    return succeeded;
+}
+
+bool be_call_hook(be_instance *instance, be_phase phase, const be_buffer_set *set, be_hook *hook)
+{
+    be_hook_call hook_call = be_hook_prepare(instance, phase, set);
+    return be_hook_run(&hook_call, hook);
+}
+
+/* In `setup` and `teardown`, only the resident inputs of this set mean anything. */
+static const be_buffer_set *set_for_setup(const be_instance *instance)
+{
+    const be_job_memory *const memory = &instance->job->memory;
+    return be_gets_device_pointers(instance) ? &memory->device : &memory->working[0];
+}
+
+bool be_set_up(be_instance *instance)
+{
+    if (instance->is_set_up || instance->declined || !instance->variant)
+        return true;
+    be_unpin_thread();
+    const bool succeeded =
+        be_call_hook(instance, BE_PHASE_SETUP, set_for_setup(instance), instance->variant->setup);
+    be_repin_thread();
+    instance->is_set_up = succeeded && !instance->declined;
+    return succeeded;
+}
+
+bool be_tear_down(be_instance *instance)
+{
+    if (!instance->is_set_up)
+        return true;
+    instance->is_set_up = false;
+    return be_call_hook(instance, BE_PHASE_TEARDOWN, set_for_setup(instance),
+                        instance->variant->teardown);
+}

@@ -1,0 +1,42 @@
+/* Calling a plugin's hooks. Each call gets a be_call of its own, because calls nest: `check` may
+ * ask for the right answer, which runs `reference` while the threads of `check` still use theirs.
+ */
+#ifndef BE_WORKER_COMMON_HOOKS_H
+#define BE_WORKER_COMMON_HOOKS_H
+
+#include "worker/common/job.h"
+
+/* What a `check` hook may ask of the verifier. Its threads may all ask at once. */
+typedef struct be_check_services {
+    const be_buffer_set *original;
+    const be_buffer_set *(*expected)(struct be_check_services *self); /* NULL after a failure */
+    bool (*compare)(struct be_check_services *self, const be_region *region);
+} be_check_services;
+
+typedef struct be_hook_call {
+    be_call call; /* first, so that a service finds the rest from it */
+    be_job *job;
+    be_instance *instance;
+    be_phase phase;
+    be_check_services *check; /* NULL but for the `check` hook */
+} be_hook_call;
+
+extern const be_services be_worker_services;
+
+/* Makes the call, and sets the number of threads for it. `set` is NULL for `describe`. */
+be_hook_call be_hook_prepare(be_instance *instance, be_phase phase, const be_buffer_set *set);
+
+/* Calls the hook, if there is one, and finishes the call. */
+bool be_hook_run(be_hook_call *hook_call, be_hook *hook);
+
+/* For a sampler, which has called the hook itself. False if the job has failed. */
+bool be_hook_finish(const be_hook_call *hook_call);
+
+/* Prepares and runs. */
+bool be_call_hook(be_instance *instance, be_phase phase, const be_buffer_set *set, be_hook *hook);
+
+/* Neither does anything a second time. */
+bool be_set_up(be_instance *instance);
+bool be_tear_down(be_instance *instance);
+
+#endif

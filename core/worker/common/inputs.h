@@ -1,0 +1,33 @@
+/* Making a point's inputs, and putting fresh copies before a call. None of it is timed. */
+#ifndef BE_WORKER_COMMON_INPUTS_H
+#define BE_WORKER_COMMON_INPUTS_H
+
+#include "worker/common/hooks.h"
+
+/* What the outputs of an input hold before the call: NaNs or huge numbers. Alternate inputs differ,
+ * so an element that is never written cannot be right both times. */
+uint8_t be_poison(size_t input);
+
+bool be_fill_constants(be_job *job);
+
+/* The same input in every pass. Any number will do, not only those that the job keeps. */
+bool be_fill_set(be_job *job, const be_buffer_set *set, size_t input);
+
+/* The first `count` sets get the inputs from `first` on, wrapping at `cycle`. */
+typedef struct be_rotation {
+    size_t first, count, cycle;
+} be_rotation;
+
+static inline size_t be_input_at(be_rotation rotation, size_t set)
+{
+    return (rotation.first + set) % rotation.cycle;
+}
+
+/* The threads that copy and read an instance's data: its own, so that they find it in their caches.
+ */
+int be_team_for(const be_instance *instance);
+
+bool be_restore_host(be_instance *instance, const be_buffer_set *sets, be_rotation rotation);
+bool be_restore_device(be_job *job, size_t input);
+
+#endif

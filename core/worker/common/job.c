@@ -1,0 +1,49 @@
+#include "worker/common/job.h"
+
+#include <assert.h>
+#include <stdio.h>
+
+bool be_job_fail_in(be_job *job, be_phase phase, be_status status, const char *format, ...)
+{
+    static const be_cause_kind kinds[] = {[BE_STATUS_WRONG] = BE_CAUSE_MISMATCH,
+                                          [BE_STATUS_ERROR] = BE_CAUSE_REPORTED,
+                                          [BE_STATUS_TIMEOUT] = BE_CAUSE_HANG};
+    assert(status != BE_STATUS_OK && status < BE_COUNT(kinds));
+#pragma omp critical(be_job_fail)
+    if (!job->failed) {
+        be_arena scratch = {0}; /* another thread of the hook may be using the job's */
+        be_error *const cause = &job->fault.cause;
+        va_list args;
+        va_start(args, format);
+        be_error_set(
+            cause, "%s%s",
+            phase == BE_PHASE_REFERENCE ? "in the reference, so nothing could be verified: " : "",
+            be_vformat(&scratch, format, args));
+        va_end(args);
+        be_arena_free(&scratch);
+        job->fault.status = status;
+        job->fault.kind = kinds[status];
+        job->fault.entrant = be_entrant_to_blame(job->activity, phase);
+        snprintf(job->activity->note, sizeof job->activity->note, "%.*s", BE_NOTE_BYTES - 1,
+                 cause->text);
+        job->failed = true;
+    }
+    return false;
+}
+
+bool be_job_ok(be_job *job)
+{
+    const char *const failure = job->device ? job->device->gpu->failure() : NULL;
+    if (failure)
+        be_job_fail(job, BE_STATUS_ERROR, "CUDA: %s", failure);
+    return !job->failed;
+}
+
+size_t be_running_count(const be_job *job)
+{
+    size_t count = 0;
+    BE_EACH_ENTRANT(entrant, job)
+    if (!entrant->skip.text)
+        count++;
+    return count;
+}

@@ -1,0 +1,221 @@
+/* Opening a job (its plugins, parameter values and instances), beginning it and ending it. */
+#include "config/grammar.h"
+#include "config/text.h"
+#include "worker/common/inputs.h"
+
+#include <assert.h>
+#include <inttypes.h>
+
+static const be_values NO_VALUES = {0};
+
+/* The supervisor has checked both the request's values and the defaults. */
+static void add_argument(be_instance *instance, const be_param *param, const be_values *given)
+{
+    be_arena *const arena = instance->job->arena;
+    const be_value *const value = be_values_find(given, param->name);
+    const char *const text = value ? value->text : param->fallback;
+    if (!text)
+        return;
+    be_argument argument = {.param = param, .text = text};
+    be_error unused;
+    if (param->kind == BE_CHOICE) {
+        const be_words choices = be_words_split(arena, param->allowed);
+        argument.integer = be_words_find(choices, text);
+        if (argument.integer >= 0) /* the plugin gets its own spelling */
+            argument.text = choices.items[argument.integer];
+    }
+    if (param->kind == BE_INTEGER)
+        be_parse_integer(arena, text, &argument.integer, &unused);
+    argument.real = (double)argument.integer;
+    if (param->kind == BE_REAL)
+        be_parse_real(arena, text, &argument.real, &unused);
+    *BE_PUSH(arena, instance->arguments, instance->argument_count) = argument;
+}
+
+static void add_arguments(be_instance *instance, const be_plugin *plugin, const be_values *values,
+                          const be_values *tuning)
+{
+    const be_variant *const variant = instance->variant;
+    const be_words tuned =
+        be_words_split(instance->job->arena, variant && variant->params ? variant->params : "");
+    for (size_t i = 0; i < plugin->param_count; i++) {
+        const be_param *const param = &plugin->params[i];
+        if (!(param->flags & BE_PER_VARIANT))
+            add_argument(instance, param, values);
+        else if (be_words_find(tuned, param->name) >= 0)
+            add_argument(instance, param, tuning);
+    }
+}
+
+/* A failure of its `describe` fails the job. */
+static be_instance *new_instance(be_job *job, const be_loaded *plugin, const be_variant *variant,
+                                 const be_values *tuning, uint64_t threads)
+{
+    be_instance *const instance = BE_NEW(job->arena, be_instance, 1);
+    *instance = (be_instance){.job = job,
+                              .plugin = plugin,
+                              .variant = variant,
+                              .threads = be_backends[variant->backend].one_thread ? 1 : threads,
+                              .declined = job->workload.declined};
+    memcpy(instance->shape, job->workload.shape, sizeof instance->shape);
+    if (plugin->plugin.extends) /* first, so that it wins a name that the workload has too */
+        add_arguments(instance, &plugin->plugin, &NO_VALUES, tuning);
+    add_arguments(instance, &job->workload.plugin->plugin, &job->request->values, tuning);
+    if (!instance->declined)
+        be_call_hook(instance, BE_PHASE_DESCRIBE, NULL, variant->describe);
+    return instance;
+}
+
+static const be_loaded *load(be_job *job, size_t index)
+{
+    assert(index < job->request->plugin_count);
+    be_error error;
+    be_activity_enter(job->activity, BE_PHASE_LOAD);
+    const be_loaded *const plugin = be_load(job->arena, job->request->plugins[index], &error);
+    if (!plugin)
+        be_job_fail(job, BE_STATUS_ERROR, "%s", error.text);
+    be_activity_enter(job->activity, BE_PHASE_HARNESS);
+    return plugin;
+}
+
+static bool share_an_instance(const be_entrant_request *a, const be_entrant_request *b)
+{
+    if (strcmp(a->variant, b->variant) != 0 || a->threads != b->threads)
+        return false;
+    assert(a->tuning.count == b->tuning.count);
+    for (size_t i = 0; i < a->tuning.count; i++)
+        if (strcmp(a->tuning.items[i].text, b->tuning.items[i].text) != 0)
+            return false;
+    return true;
+}
+
+static be_instance *instance_for(be_job *job, const be_entrant_request *request)
+{
+    BE_EACH_ENTRANT(other, job)
+    if (share_an_instance(other->request, request))
+        return other->instance;
+    const be_loaded *const plugin = load(job, request->plugin);
+    for (size_t i = 0; plugin && i < plugin->plugin.variant_count; i++) {
+        const be_variant *const variant = &plugin->plugin.variants[i];
+        if (strcmp(variant->name, request->variant) == 0 && variant->run)
+            return new_instance(job, plugin, variant, &request->tuning, request->threads);
+    }
+    be_job_fail(job, BE_STATUS_ERROR, "the plugin has changed, and has lost this variant");
+    return NULL;
+}
+
+static be_instance *serial_instance(be_job *job, const be_variant *variant)
+{
+    BE_EACH_ENTRANT(entrant, job)
+    if (entrant->request->plugin == 0 && strcmp(entrant->request->variant, variant->name) == 0)
+        return entrant->instance;
+    return new_instance(job, job->workload.plugin, variant, &NO_VALUES, 1);
+}
+
+static void choose_reference(be_job *job)
+{
+    const be_plugin *const base = &job->workload.plugin->plugin;
+    job->reference = base->reference ? &job->workload : NULL;
+    for (size_t i = 0; !job->reference && i < base->variant_count; i++) {
+        const be_variant *const variant = &base->variants[i];
+        if (!be_backends[variant->backend].one_thread || variant->unavailable)
+            continue;
+        be_instance *const instance = serial_instance(job, variant);
+        job->reference = instance->declined ? NULL : instance;
+    }
+    BE_EACH_ENTRANT(entrant, job)
+    if (!job->reference && !base->check)
+        be_skip(entrant, BE_CAUSE_DECLINED,
+                "cannot be verified: the plugin has no `reference`, no `check`, and no "
+                "serial variant that takes this point");
+}
+
+static bool open_device(be_job *job)
+{
+    const be_job_request *const request = job->request;
+    for (size_t i = 0; i < request->entrant_count && !job->device; i++) {
+        if (!be_timings[request->entrants[i].timing].on_gpu)
+            continue;
+        be_error error;
+        job->activity->entrant = (int32_t)i;
+        job->device = be_device_open(request->device, &error);
+        if (!job->device)
+            return be_job_fail(job, BE_STATUS_ERROR, "CUDA: %s", error.text);
+    }
+    be_work_on(job, NULL);
+    return true;
+}
+
+/* As when an output has size - 2 elements, and the size is 1. */
+static const char *underflow_in(be_job *job)
+{
+    BE_EACH_REGION(region, &job->layout)
+        if (region->buffer.count > UINT64_MAX - UINT32_MAX)
+            return be_format(job->arena,
+                             "the count of \"%s\" has underflowed to -%" PRIu64
+                             ": `describe` should call be_decline at this size",
+                             region->buffer.name, -region->buffer.count);
+    return NULL;
+}
+
+static bool describe_workload(be_job *job)
+{
+    be_instance *const workload = &job->workload;
+    *workload = (be_instance){.job = job, .plugin = load(job, 0), .threads = job->request->threads};
+    if (!workload->plugin || !open_device(job))
+        return false;
+    add_arguments(workload, &workload->plugin->plugin, &job->request->values, &NO_VALUES);
+    if (!be_call_hook(workload, BE_PHASE_DESCRIBE, NULL, workload->plugin->plugin.describe))
+        return false;
+    if (!workload->declined)
+        workload->declined = underflow_in(job);
+    be_error error;
+    return workload->declined || be_layout_finish(&job->layout, job->size, &error) ||
+           be_job_fail(job, BE_STATUS_ERROR, "in the plugin's `describe`, %s", error.text);
+}
+
+bool be_job_open(be_job *job, be_arena *arena, const be_job_request *request, be_activity *activity)
+{
+    *job = (be_job){.arena = arena,
+                    .request = request,
+                    .activity = activity,
+                    .size = request->size,
+                    .entrants = BE_NEW(arena, be_entrant_state, request->entrant_count)};
+    if (!describe_workload(job))
+        return false;
+    for (size_t i = 0; i < request->entrant_count; i++) {
+        be_work_on(job, &job->entrants[i]);
+        be_instance *const instance = instance_for(job, &request->entrants[i]);
+        if (!instance || job->failed)
+            return false;
+        job->entrants[job->entrant_count++] =
+            (be_entrant_state){.request = &request->entrants[i],
+                               .instance = instance,
+                               .skip = {BE_CAUSE_DECLINED, instance->declined}};
+    }
+    be_work_on(job, NULL);
+    choose_reference(job);
+    return be_job_ok(job);
+}
+
+bool be_job_begin(be_job *job)
+{
+    be_plan_memory(job);
+    return be_running_count(job) > 0 && be_allocate_memory(job) && be_fill_constants(job);
+}
+
+bool be_job_end(be_job *job)
+{
+    BE_EACH_ENTRANT(entrant, job)
+    {
+        if (!be_job_ok(job))
+            break;
+        be_work_on(job, entrant);
+        be_tear_down(entrant->instance);
+    }
+    be_work_on(job, NULL);
+    if (job->reference && be_job_ok(job))
+        be_tear_down(job->reference);
+    be_free_memory(job);
+    return be_job_ok(job);
+}

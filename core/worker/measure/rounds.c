@@ -1,0 +1,181 @@
+#include "base/numbers.h"
+#include "cpu/clock.h"
+#include "worker/measure/measure.h"
+
+#include <math.h>
+
+/* A turn is one sample: the finer variants interleave, the more of a disturbance they share. */
+enum { ROUNDS = 32 };
+
+/* Threads fall asleep and clocks drop while another variant has its turn. Beside a long call, that
+ * is lost in the noise. */
+static const double LEAD_IN_SECONDS = 100e-6;
+static const double LONG_CALL_SECONDS = 2e-3;
+
+/* Dwarfs the cost of reading the clock. A longer batch would leave time for fewer rounds. */
+static const double BATCH_SECONDS = 50e-6;
+
+static size_t full_batch(const be_entrant_state *entrant)
+{
+    if (!be_samplers[entrant->request->timing].batches)
+        return 1;
+    const double most = (double)entrant->instance->job->memory.needs.working_sets;
+    return (size_t)fmax(1, fmin(ceil(BATCH_SECONDS / entrant->latest), most));
+}
+
+static bool sample(be_verifier *verifier, be_entrant_state *entrant, be_timing timing, size_t batch)
+{
+    const double timeout = verifier->job->request->timeout;
+    if (!be_take_sample(&(be_sample){verifier, entrant, timing, batch, NULL}))
+        return false;
+    entrant->record.spent += entrant->latest * (double)batch;
+    /* The supervisor, which ends a call that hangs, looks only now and then. */
+    return entrant->latest <= timeout ||
+           be_job_fail(verifier->job, BE_STATUS_TIMEOUT, "a call took %s, and `timeout` is %s",
+                       be_duration_label(entrant->latest).text, be_duration_label(timeout).text);
+}
+
+static bool record_spans(be_verifier *verifier, be_entrant_state *entrant, be_timing timing)
+{
+    be_job *const job = verifier->job;
+    be_spans_arm(&job->spans, job->arena, be_on_gpu(entrant->instance) ? job->device->gpu : NULL);
+    if (!sample(verifier, entrant, timing, 1))
+        return false;
+    be_spans_collect(&job->spans, job->arena, &entrant->record);
+    return be_job_ok(job);
+}
+
+/* An input's first use takes far longer than a short call, and would use up the turns' time. */
+static bool use_each_input(be_verifier *verifier, be_entrant_state *entrant)
+{
+    const be_entrant_request *const request = entrant->request;
+    size_t calls = 1;
+    while (calls < verifier->job->memory.needs.inputs &&
+           (double)calls * entrant->latest < request->seconds / 4) {
+        const size_t batch = full_batch(entrant);
+        if (!sample(verifier, entrant, request->timing, batch))
+            return false;
+        calls += batch;
+    }
+    return true;
+}
+
+/* Sets the variant up, and makes the calls whose times are not kept. */
+static bool warm_up(be_verifier *verifier, be_entrant_state *entrant)
+{
+    const be_job *const job = verifier->job;
+    be_instance *const instance = entrant->instance;
+    const be_sampler *const sampler = &be_samplers[entrant->request->timing];
+    const bool is_new = !instance->is_set_up;
+    if (!be_set_up(instance))
+        return false;
+    be_skip(entrant, BE_CAUSE_DECLINED, instance->declined);
+    if (entrant->skip.text)
+        return true;
+    if (job->request->pilot && is_new && be_gets_device_pointers(instance) &&
+        !(sample(verifier, entrant, BE_TIMING_RESIDENT, 1) && be_stays_on_stream(instance)))
+        return false;
+    if (!sample(verifier, entrant, sampler->warm_up, 1))
+        return false;
+    const bool has_spans = job->spans.count > 0 && job->spans.count <= BE_MOST_SPANS;
+    if (job->request->pilot && has_spans && !record_spans(verifier, entrant, sampler->warm_up))
+        return false;
+    if (sampler->batches && !use_each_input(verifier, entrant))
+        return false;
+    return be_verify_constants(instance);
+}
+
+/* Repeats the inputs before those to be timed, so that only timed calls move the rotation on. A
+ * variant could otherwise be timed on the same one of two inputs in every round. */
+static bool lead_in(be_verifier *verifier, be_entrant_state *entrant)
+{
+    const size_t next = entrant->calls_made;
+    const int64_t start = be_now();
+    while (entrant->latest < LONG_CALL_SECONDS && be_seconds_since(start) < LEAD_IN_SECONDS) {
+        const size_t batch = full_batch(entrant);
+        entrant->calls_made = next - BE_MIN(next, batch);
+        if (!sample(verifier, entrant, entrant->request->timing, batch))
+            return false;
+    }
+    entrant->calls_made = next;
+    return true;
+}
+
+static bool take_turn(be_verifier *verifier, be_entrant_state *entrant)
+{
+    be_record *const record = &entrant->record;
+    if (record->sample_count > 0 && entrant->turns_seconds >= entrant->request->seconds)
+        return true;
+    if (record->sample_count == 0) /* unbatched calls of one round then share their input */
+        entrant->calls_made = full_batch(entrant);
+    if (!lead_in(verifier, entrant))
+        return false;
+    const int64_t start = be_now();
+    size_t batch = 0;
+    while (2 * batch <=
+           full_batch(entrant)) { /* one that was sized from a slow call is too short */
+        batch = full_batch(entrant);
+        if (!sample(verifier, entrant, entrant->request->timing, batch))
+            return false;
+    }
+    *BE_PUSH(verifier->job->arena, record->samples, record->sample_count) = entrant->latest;
+    record->batch = (uint32_t)batch;
+    const bool intact = be_verify_constants(entrant->instance);
+    /* The first turn may have had to make and check a new input. */
+    entrant->turns_seconds +=
+        record->sample_count > 1 ? be_seconds_since(start) : entrant->latest * (double)batch;
+    return intact;
+}
+
+static bool run_round(be_verifier *verifier, uint64_t shuffle,
+                      bool (*turn)(be_verifier *verifier, be_entrant_state *entrant))
+{
+    be_job *const job = verifier->job;
+    size_t *const order = BE_NEW(job->arena, size_t, job->entrant_count);
+    for (size_t i = 0; i < job->entrant_count; i++)
+        order[i] = i;
+    be_shuffle(order, job->entrant_count, shuffle);
+    for (size_t i = 0; i < job->entrant_count; i++) {
+        be_entrant_state *const entrant = &job->entrants[order[i]];
+        if (entrant->skip.text)
+            continue;
+        const int64_t start = be_now();
+        be_work_on(job, entrant);
+        const uint64_t range = nvtxRangeStartA(entrant->request->label);
+        const bool taken = turn(verifier, entrant);
+        nvtxRangeEnd(range);
+        if (!taken)
+            return false;
+        entrant->record.elapsed += be_seconds_since(start);
+    }
+    be_work_on(job, NULL);
+    return true;
+}
+
+bool be_run_rounds(be_job *job)
+{
+    be_verifier verifier = be_verifier_of(job);
+    if (!run_round(&verifier, job->request->shuffle, warm_up))
+        return false;
+    for (uint64_t round = 0; round < ROUNDS; round++)
+        if (!run_round(&verifier, be_random(job->request->shuffle, round), take_turn))
+            return false;
+    return true;
+}
+
+bool be_watch_one_call(be_job *job, be_watcher *watcher)
+{
+    be_verifier verifier = be_verifier_of(job);
+    be_entrant_state *const entrant = &job->entrants[0];
+    const be_timing timing =
+        be_moves_data(entrant->instance) ? entrant->request->timing : BE_TIMING_RESIDENT;
+    be_work_on(job, entrant);
+    if (!warm_up(&verifier, entrant))
+        return false;
+    if (entrant->skip.text)
+        return true;
+    /* The watched call is not held to `timeout`, which a profiler may outlast. */
+    return sample(&verifier, entrant, timing, 1) &&
+           be_take_sample(&(be_sample){&verifier, entrant, timing, 1, watcher}) &&
+           be_verify_constants(entrant->instance);
+}

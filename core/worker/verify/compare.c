@@ -1,0 +1,169 @@
+#include "worker/verify/compare.h"
+
+#include "worker/common/elements.h"
+
+#include <float.h>
+#include <math.h>
+
+static bool same_elements(const be_buffer *buffer, const void *a, const void *b, size_t first,
+                          size_t end)
+{
+    const size_t at = first * buffer->element_size;
+    return memcmp((const uint8_t *)a + at, (const uint8_t *)b + at,
+                  (end - first) * buffer->element_size) == 0;
+}
+
+static bool is_untouched(be_output_data output, size_t index)
+{
+    const size_t size = output.buffer->element_size;
+    const uint8_t *const element = (const uint8_t *)output.data + index * size;
+    for (size_t i = 0; i < size; i++)
+        if (element[i] != output.poison)
+            return false;
+    return !(output.buffer->flags & BE_IN);
+}
+
+static be_label value_label(be_output_data output, size_t index)
+{
+    be_label label = be_element_label(output.buffer, output.data, index);
+    if (is_untouched(output, index) && be_is_real(output.buffer))
+        return (be_label){"never written, or only added to"};
+    if (is_untouched(output, index)) /* an integer may just happen to equal the poison */
+        strncat(label.text, " or never written", sizeof label.text - 1 - strlen(label.text));
+    return label;
+}
+
+/* For an element that may be what the output held before the call. */
+static const char *reminder_of_junk(be_output_data output, size_t index)
+{
+    const bool is_nan = be_is_real(output.buffer) && !(output.buffer->flags & BE_IN) &&
+                        isnan(be_element_real(output.buffer, output.data, index));
+    return is_nan || is_untouched(output, index) ? "; " BE_OUTPUTS_ARE_JUNK : "";
+}
+
+bool be_input_intact(const be_buffer *buffer, const void *now, const void *before, be_error *error)
+{
+    if (same_elements(buffer, now, before, 0, buffer->count))
+        return true;
+    size_t first = SIZE_MAX;
+    size_t changed = 0;
+    for (size_t i = 0; i < buffer->count; i++)
+        if (!same_elements(buffer, now, before, i, i + 1)) {
+            first = BE_MIN(first, i);
+            changed++;
+        }
+    return be_error_set(error,
+                        "changed the read-only input \"%s\": %s[%zu] is %s, was %s; %s of %s "
+                        "elements differ",
+                        buffer->name, buffer->name, first,
+                        be_element_label(buffer, now, first).text,
+                        be_element_label(buffer, before, first).text, be_grouped(changed).text,
+                        be_grouped(buffer->count).text);
+}
+
+bool be_all_finite(be_output_data got, be_error *error)
+{
+    if (!be_is_real(got.buffer) || got.buffer->flags & BE_NONFINITE)
+        return true;
+    const bool partial = got.buffer->flags & BE_PARTIAL;
+    size_t first = SIZE_MAX;
+    size_t bad = 0;
+#pragma omp parallel for reduction(min : first) reduction(+ : bad) if (got.count >= BE_PARALLEL_FROM)
+    for (size_t i = 0; i < got.count; i++)
+        if (!isfinite(be_element_real(got.buffer, got.data, i)) &&
+            !(partial && is_untouched(got, i))) {
+            first = BE_MIN(first, i);
+            bad++;
+        }
+    return bad == 0 ||
+           be_error_set(error,
+                        "%s[%zu] is %s, expected a finite number; %s of %s elements are bad%s",
+                        got.buffer->name, first, value_label(got, first).text, be_grouped(bad).text,
+                        be_grouped(got.count).text, reminder_of_junk(got, first));
+}
+
+double be_magnitude(be_output_data output)
+{
+    double largest = 0;
+#pragma omp parallel for reduction(max : largest) if (output.count >= BE_PARALLEL_FROM)
+    for (size_t i = 0; i < output.count; i++) {
+        const double magnitude = fabs(be_element_real(output.buffer, output.data, i));
+        if (magnitude > largest && isfinite(magnitude) && !is_untouched(output, i))
+            largest = magnitude;
+    }
+    return largest;
+}
+
+/* Never NaN, which would pass every `>`. */
+static double distance(double a, double b)
+{
+    if (a == b || (isnan(a) && isnan(b)))
+        return 0;
+    return isnan(a - b) ? (double)INFINITY : fabs(a - b);
+}
+
+static double epsilon_of(const be_buffer *buffer)
+{
+    return buffer->type == BE_F32 ? (double)FLT_EPSILON : DBL_EPSILON;
+}
+
+static const char *advice_on(const be_buffer *buffer, double tolerance, double enough)
+{
+    enum { ROUNDINGS_OF_A_LONG_SUM = 1 << 14, NEAR = 10 };
+    if (enough > fmax(ROUNDINGS_OF_A_LONG_SUM * epsilon_of(buffer), NEAR * tolerance))
+        return ", but rounding seldom explains so much";
+    return "; if this is rounding, declare the flops with be_work, or set the buffer's or the "
+           "config's `tolerance`";
+}
+
+bool be_outputs_agree(be_output_data got, be_output_data expected, be_tolerance tolerance,
+                      size_t *first_bad, be_error *error)
+{
+    const be_buffer *const buffer = got.buffer;
+    enum { CHUNK = 4096 };
+    const bool inexact = be_is_inexact(buffer);
+    const double allowed = inexact ? tolerance.share * tolerance.magnitude : 0;
+    size_t first = SIZE_MAX;
+    size_t bad = 0;
+    double worst = 0;
+#pragma omp parallel for reduction(min : first) reduction(+ : bad) reduction(max : worst) if (got.count >= BE_PARALLEL_FROM)
+    for (size_t chunk = 0; chunk < got.count; chunk += CHUNK) {
+        const size_t end = BE_MIN(chunk + CHUNK, got.count);
+        if (same_elements(buffer, got.data, expected.data, chunk, end))
+            continue;
+        for (size_t i = chunk; i < end; i++) {
+            const double off = inexact ? distance(be_element_real(buffer, got.data, i),
+                                                  be_element_real(buffer, expected.data, i))
+                                       : !same_elements(buffer, got.data, expected.data, i, i + 1);
+            if (off > allowed) {
+                first = BE_MIN(first, i);
+                worst = BE_MAX(worst, off);
+                bad++;
+            }
+        }
+    }
+    if (bad == 0)
+        return true;
+    *first_bad = first;
+    const be_label wanted = buffer->flags & BE_PARTIAL && is_untouched(expected, first)
+                                ? (be_label){"it to be left alone, as the reference does"}
+                                : be_element_label(buffer, expected.data, first);
+    be_error_set(error, "%s[%zu] is %s, expected %s; %s of %s elements are bad%s", buffer->name,
+                 first, value_label(got, first).text, wanted.text, be_grouped(bad).text,
+                 be_grouped(got.count).text, reminder_of_junk(got, first));
+    /* A little over, so that the printed digits are enough. */
+    const double enough = 1.06 * worst / tolerance.magnitude;
+    if (inexact && isfinite(enough) && !is_untouched(got, first) && !is_untouched(expected, first))
+        be_error_set(error, "%s; the tolerance is %.2g, and %.2g would have passed%s", error->text,
+                     tolerance.share, enough, advice_on(buffer, tolerance.share, enough));
+    return false;
+}
+
+double be_default_tolerance(const be_buffer *buffer, const be_layout *layout)
+{
+    enum { ROUNDINGS = 16, SPREAD = 4 };
+    double terms = fmax(layout->work.flops, layout->work.elements);
+    BE_EACH_REGION(region, layout)
+        terms = fmax(terms, (double)region->buffer.count);
+    return epsilon_of(buffer) * (ROUNDINGS + SPREAD * sqrt(terms / fmax(1, (double)buffer->count)));
+}

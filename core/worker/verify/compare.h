@@ -1,0 +1,34 @@
+/* What can be wrong with a buffer. Each returns false and says where, how and how often. */
+#ifndef BE_WORKER_VERIFY_COMPARE_H
+#define BE_WORKER_VERIFY_COMPARE_H
+
+#include "worker/common/layout.h"
+
+#define BE_OUTPUTS_ARE_JUNK "outputs start as junk, not zeros"
+
+bool be_input_intact(const be_buffer *buffer, const void *now, const void *before, be_error *error);
+
+typedef struct be_output_data {
+    const be_buffer *buffer;
+    const void *data;
+    size_t count;
+    uint8_t poison; /* the byte that it held before the call */
+} be_output_data;
+
+bool be_all_finite(be_output_data got, be_error *error);
+
+/* The largest finite magnitude. */
+double be_magnitude(be_output_data output);
+
+/* An element of an inexact buffer may be off by share * magnitude. */
+typedef struct be_tolerance {
+    double share, magnitude;
+} be_tolerance;
+
+bool be_outputs_agree(be_output_data got, be_output_data expected, be_tolerance tolerance,
+                      size_t *first_bad, be_error *error);
+
+/* Rounding errors grow like the root of the number of terms that go into an element. */
+double be_default_tolerance(const be_buffer *buffer, const be_layout *layout);
+
+#endif
