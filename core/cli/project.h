@@ -2,7 +2,7 @@
 #ifndef BE_CLI_PROJECT_H
 #define BE_CLI_PROJECT_H
 
-#include "config/text.h"
+#include "base/text.h"
 
 /* The file templates/LAYER/FILE. The list ends with zeros. */
 typedef struct be_template {

@@ -3,8 +3,8 @@
 #ifndef BE_CONFIG_SETTING_H
 #define BE_CONFIG_SETTING_H
 
-#include "config/grammar.h"
-#include "config/text.h"
+#include "base/grammar.h"
+#include "base/text.h"
 
 /* A later one overrides an earlier one. */
 typedef enum be_origin { BE_FROM_DEFAULT, BE_FROM_GLOBAL, BE_FROM_SECTION, BE_FROM_SET } be_origin;

@@ -2,7 +2,7 @@
 #ifndef BE_PLAN_PLAN_H
 #define BE_PLAN_PLAN_H
 
-#include "config/text.h"
+#include "base/text.h"
 #include "model/plan.h"
 
 typedef struct be_catalogue be_catalogue;

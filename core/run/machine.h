@@ -2,7 +2,7 @@
 #ifndef BE_RUN_MACHINE_H
 #define BE_RUN_MACHINE_H
 
-#include "config/text.h"
+#include "base/text.h"
 #include "model/machine.h"
 #include "run/child.h"
 

@@ -1,7 +1,7 @@
 /* Numbers, ranges and durations: examples, then seeded properties. */
 #include "planning.h"
 
-#include "config/grammar.h"
+#include "base/grammar.h"
 
 #include <inttypes.h>
 #include <string.h>

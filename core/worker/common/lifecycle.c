@@ -1,6 +1,6 @@
 /* Opening a job (its plugins, parameter values and instances), beginning it and ending it. */
-#include "config/grammar.h"
-#include "config/text.h"
+#include "base/grammar.h"
+#include "base/text.h"
 #include "worker/common/inputs.h"
 
 #include <assert.h>

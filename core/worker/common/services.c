@@ -1,5 +1,5 @@
 /* What plugin.h's functions do. */
-#include "config/text.h"
+#include "base/text.h"
 #include "worker/common/elements.h"
 #include "worker/common/hooks.h"
 

@@ -1,8 +1,8 @@
-#include "config/grammar.h"
+#include "base/grammar.h"
 
 #include "base/limits.h"
 #include "base/numbers.h"
-#include "config/text.h"
+#include "base/text.h"
 
 #include <ctype.h>
 #include <stdlib.h>

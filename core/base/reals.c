@@ -1,6 +1,6 @@
-#include "config/grammar.h"
+#include "base/grammar.h"
 
-#include "config/text.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* Small operations on what people type. */
-#ifndef BE_CONFIG_TEXT_H
-#define BE_CONFIG_TEXT_H
+#ifndef BE_BASE_TEXT_H
+#define BE_BASE_TEXT_H
 
 #include "base/arena.h"
 

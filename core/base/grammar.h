@@ -1,7 +1,7 @@
 /* Numbers as configs spell them. Whatever has two readings is refused. Errors quote the text and
  * leave it to the caller to say where it stood. */
-#ifndef BE_CONFIG_GRAMMAR_H
-#define BE_CONFIG_GRAMMAR_H
+#ifndef BE_BASE_GRAMMAR_H
+#define BE_BASE_GRAMMAR_H
 
 #include "base/names.h"
 
