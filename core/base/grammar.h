@@ -25,8 +25,8 @@ typedef struct be_ranges {
 typedef struct be_integers {
     int64_t *items; /* in the order given, none twice */
     size_t count;
-    size_t given;  /* repeats too */
-    be_names seen; /* the same values as text, to find repeats quickly */
+    size_t given;   /* repeats too */
+    be_names texts; /* the items in plain digits, which also finds repeats quickly */
 } be_integers;
 
 /* False if the value is there already. */
@@ -41,7 +41,6 @@ bool be_range_expand(be_arena *arena, const be_range *range, be_integers *values
 
 /* As a bound, a range with no stride stated holds every number between its ends. */
 bool be_ranges_hold(be_ranges ranges, int64_t value);
-int64_t be_ranges_ceiling(be_ranges ranges);
 
 /* One whole number: `-3`, `4Mi`, `2^20`. */
 bool be_parse_integer(be_arena *arena, const char *text, int64_t *value, be_error *error);

@@ -5,6 +5,7 @@
 #include "base/text.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -242,7 +243,7 @@ static bool advance(const be_range *range, int64_t *value)
 
 bool be_integers_add(be_arena *arena, be_integers *values, int64_t value)
 {
-    if (be_names_add(arena, &values->seen, be_grouped((uint64_t)value).text) < values->count)
+    if (be_names_add(arena, &values->texts, be_format(arena, "%" PRId64, value)) < values->count)
         return false;
     *BE_PUSH(arena, values->items, values->count) = value;
     return true;
@@ -287,12 +288,4 @@ bool be_ranges_hold(be_ranges ranges, int64_t value)
         if (range_holds(&ranges.items[i], value))
             return true;
     return false;
-}
-
-int64_t be_ranges_ceiling(be_ranges ranges)
-{
-    int64_t ceiling = INT64_MIN;
-    for (size_t i = 0; i < ranges.count; i++)
-        ceiling = BE_MAX(ceiling, ranges.items[i].last);
-    return ceiling;
 }

@@ -121,7 +121,8 @@ static bool decode_value(be_arena *arena, const be_field *field, const json_t *j
         if (json_is_object(json))
             return be_decode(arena, field->fields, json, value, error);
     } else if (field->type == BE_FIELD_TEXT) {
-        sound = json_is_string(json);
+        sound =
+            json_is_string(json) && (!field->accepts || field->accepts(json_string_value(json)));
         if (sound)
             *(const char **)value = be_strdup(arena, json_string_value(json));
     } else if (field->type == BE_FIELD_BOOL) {
@@ -136,9 +137,10 @@ static bool decode_value(be_arena *arena, const be_field *field, const json_t *j
 static bool decode_list(be_arena *arena, const be_field *field, const json_t *json, char *object,
                         be_error *error)
 {
-    if (!json_is_array(json))
-        return be_error_set(error, "\"%s\" is missing, or is not a list", field->name);
     const size_t count = json_array_size(json);
+    if (!json_is_array(json) || (field->most_items && (count == 0 || count > field->most_items)))
+        return be_error_set(error, "\"%s\" is missing, or is not a list of a sound length",
+                            field->name);
     char *const items = be_alloc(arena, count, field->size);
     *(void **)(object + field->offset) = items;
     *(size_t *)(object + field->count_offset) = count;
@@ -153,7 +155,9 @@ bool be_decode(be_arena *arena, const be_field *fields, const json_t *json, void
 {
     for (const be_field *field = fields; field->name; field++) {
         const json_t *const value = json_object_get(json, field->name);
-        if (!value && field->optional)
+        if (field->or_empty)
+            *(const char **)((char *)object + field->offset) = "";
+        if (field->optional && (!value || json_is_null(value)))
             continue;
         if (field->is_list
                 ? !decode_list(arena, field, value, object, error)

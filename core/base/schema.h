@@ -37,12 +37,15 @@ typedef struct be_field {
     size_t offset, size; /* of the member; for a list, the size is that of one item */
     bool is_list;
     size_t count_offset;
-    /* Left out while it is zero, NULL or empty. If it is missing, the member keeps its value. */
+    size_t most_items; /* unless 0, the list must have from one item to this many */
+    /* Left out while it is zero, NULL or empty. If missing or null, it keeps its value. */
     bool optional;
-    bool whole;         /* a double that is stored as an integer */
-    int digits;         /* a double that is stored with so many significant digits */
-    double least, most; /* the numbers allowed; a `most` of 0 allows any */
-    const void *words;  /* for an enum or bool that is stored as a word: see BE_WORDS */
+    bool or_empty;                     /* an optional text that is read as "" if it is missing */
+    bool whole;                        /* a double that is stored as an integer */
+    int digits;                        /* a double that is stored with so many significant digits */
+    double least, most;                /* the numbers allowed; a `most` of 0 allows any */
+    bool (*accepts)(const char *text); /* the texts allowed; NULL allows any */
+    const void *words; /* for an enum or bool that is stored as a word: see BE_WORDS */
     size_t word_size;
     const struct be_field *fields; /* a struct needs one of these two */
     const be_codec *codec;
@@ -63,6 +66,8 @@ typedef struct be_field {
      .size = sizeof(__typeof__(*((owner *)0)->items)), .is_list = true,                            \
      .count_offset = offsetof(owner, count), .name = __VA_ARGS__}
 // clang-format on
+
+#define BE_TEXT(...) BE_FIELD(__VA_ARGS__, .optional = true, .or_empty = true)
 
 /* A table whose rows are, or begin with, their names. A NULL name ends it. */
 #define BE_WORDS(table) .words = (table), .word_size = sizeof((table)[0])

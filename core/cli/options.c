@@ -6,21 +6,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum {
-    FOR_RUN = 1 << BE_RUN,
-    FOR_LIST = 1 << BE_LIST,
-    FOR_REPORT = 1 << BE_REPORT,
-    FOR_COMPARE = 1 << BE_COMPARE,
-    FOR_PROFILE = 1 << BE_PROFILE,
-    FOR_MACHINE = 1 << BE_MACHINE,
-    FOR_NEW = 1 << BE_NEW_PROJECT,
-    FOR_CHECK = 1 << BE_CHECK,
-    FOR_ALL = ~0
-};
-
 /* What an option does to its member of be_options. */
 typedef enum option_kind { SETS_FLAG, SETS_TEXT, ADDS_TEXT, SETS_PERCENTAGE } option_kind;
 
+#define FOR(command) (1 << BE_##command)
+#define ALWAYS (~0)
 #define AT(member) offsetof(be_options, member)
 
 static const struct option_entry {
@@ -30,34 +20,36 @@ static const struct option_entry {
     size_t offset;
     const char *help;
 } OPTIONS[] = {
-    {"out", "DIR", SETS_TEXT, FOR_RUN | FOR_REPORT | FOR_COMPARE | FOR_PROFILE, AT(out),
+    {"out", "DIR", SETS_TEXT, FOR(RUN) | FOR(REPORT) | FOR(COMPARE) | FOR(PROFILE), AT(out),
      "where to write; for a run, a new folder under results/ by default"},
-    {"set", "KEY=VALUE", ADDS_TEXT, FOR_RUN | FOR_CHECK | FOR_REPORT | FOR_PROFILE,
+    {"set", "KEY=VALUE", ADDS_TEXT, FOR(RUN) | FOR(CHECK) | FOR(REPORT) | FOR(PROFILE),
      AT(overrides.sets), "override a key in every section that has it"},
-    {"only", "SECTION", ADDS_TEXT, FOR_RUN | FOR_PROFILE, AT(overrides.only),
+    {"only", "SECTION", ADDS_TEXT, FOR(RUN) | FOR(PROFILE), AT(overrides.only),
      "run only this section; may be repeated"},
-    {"plugin-path", "DIR", ADDS_TEXT, FOR_RUN | FOR_CHECK | FOR_LIST | FOR_PROFILE | FOR_NEW,
-     AT(plugin_paths), "look here first, then in BREAKEVEN_PLUGIN_PATH, then in the bundle"},
-    {"require", "cuda", SETS_FLAG, FOR_RUN | FOR_CHECK | FOR_PROFILE | FOR_MACHINE,
+    {"plugin-path", "DIR", ADDS_TEXT,
+     FOR(RUN) | FOR(CHECK) | FOR(LIST) | FOR(PROFILE) | FOR(NEW_PROJECT), AT(plugin_paths),
+     "look here first, then in BREAKEVEN_PLUGIN_PATH, then in the bundle"},
+    {"require", "cuda", SETS_FLAG, FOR(RUN) | FOR(CHECK) | FOR(PROFILE) | FOR(MACHINE),
      AT(require_cuda), "fail instead of skipping the CUDA variants"},
-    {"dry-run", NULL, SETS_FLAG, FOR_RUN, AT(dry_run),
+    {"dry-run", NULL, SETS_FLAG, FOR(RUN), AT(dry_run),
      "check the config; print the plan and the memory that it needs"},
-    {"resume", NULL, SETS_FLAG, FOR_RUN, AT(resume),
+    {"resume", NULL, SETS_FLAG, FOR(RUN), AT(resume),
      "continue the run in --out, or start it if there is none"},
-    {"threshold", "N%", SETS_PERCENTAGE, FOR_COMPARE, AT(threshold),
+    {"threshold", "N%", SETS_PERCENTAGE, FOR(COMPARE), AT(threshold),
      "the least slowdown that is a regression (default: 5%)"},
-    {"relative-to", "NAME", SETS_TEXT, FOR_COMPARE, AT(relative_to),
+    {"relative-to", "NAME", SETS_TEXT, FOR(COMPARE), AT(relative_to),
      "cancel the machine's swings with a variant that has not changed"},
-    {"extends", "PLUGIN", SETS_TEXT, FOR_NEW, AT(extends),
+    {"extends", "PLUGIN", SETS_TEXT, FOR(NEW_PROJECT), AT(extends),
      "add your variants to this workload, and race its own"},
-    {"sanitize", NULL, SETS_FLAG, FOR_CHECK, AT(sanitize),
+    {"sanitize", NULL, SETS_FLAG, FOR(CHECK), AT(sanitize),
      "also run the CUDA variants under compute-sanitizer"},
-    {"debug", NULL, SETS_FLAG, FOR_RUN, AT(debug), "say why the schedule chose each size and pass"},
-    {"quiet", NULL, SETS_FLAG, FOR_ALL, AT(quiet), "show no progress"},
-    {"help", NULL, SETS_FLAG, FOR_ALL, AT(help), "show this"},
-    {"version", NULL, SETS_FLAG, FOR_ALL, AT(version), "show the release and its format versions"},
+    {"debug", NULL, SETS_FLAG, FOR(RUN), AT(debug),
+     "say why the schedule chose each size and pass"},
+    {"quiet", NULL, SETS_FLAG, ALWAYS, AT(quiet), "show no progress"},
+    {"help", NULL, SETS_FLAG, ALWAYS, AT(help), "show this"},
+    {"version", NULL, SETS_FLAG, ALWAYS, AT(version), "show the release and its format versions"},
     /* For the launcher alone. The help ends here. */
-    {"needed-of", "PLUGINS", SETS_TEXT, FOR_ALL, AT(needed_of), NULL},
+    {"needed-of", "PLUGINS", SETS_TEXT, ALWAYS, AT(needed_of), NULL},
 };
 
 enum { OPTION_COUNT = BE_COUNT(OPTIONS) };

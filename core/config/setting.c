@@ -191,21 +191,25 @@ bool be_setting_names(be_arena *arena, const be_setting *setting, be_words *name
     return names->count > 0 || be_setting_fail(setting, error, "the value is missing");
 }
 
+bool be_setting_pick(be_arena *arena, const be_setting *setting, be_words known, const char *what,
+                     const char **word, be_error *error)
+{
+    const int at = be_words_find(known, *word);
+    if (at < 0)
+        return be_setting_fail(setting, error, "\"%s\"%s is not among the %s: %s",
+                               be_excerpt(arena, *word), be_suggestion(arena, *word, known), what,
+                               known.count > 0 ? be_words_join(arena, known) : "there are none");
+    *word = known.items[at];
+    return true;
+}
+
 bool be_setting_choices(be_arena *arena, const be_setting *setting, be_words known,
                         be_words *chosen, be_error *error)
 {
-    if (!be_setting_names(arena, setting, chosen, error))
-        return false;
-    for (size_t i = 0; i < chosen->count; i++) {
-        const char *const name = chosen->items[i];
-        const int at = be_words_find(known, name);
-        if (at < 0)
-            return be_setting_fail(setting, error, "\"%s\"%s is not one of: %s",
-                                   be_excerpt(arena, name), be_suggestion(arena, name, known),
-                                   be_words_join(arena, known));
-        chosen->items[i] = known.items[at];
-    }
-    return true;
+    bool read = be_setting_names(arena, setting, chosen, error);
+    for (size_t i = 0; read && i < chosen->count; i++)
+        read = be_setting_pick(arena, setting, known, "choices", &chosen->items[i], error);
+    return read;
 }
 
 static bool refuse_integer(be_arena *arena, const be_range *range, int64_t value, be_ranges allowed,
@@ -224,7 +228,10 @@ static bool add_integers(be_arena *arena, const char *text, be_ranges allowed, b
                          be_error *error)
 {
     be_ranges ranges = {0};
-    if (!be_parse_ranges(arena, text, be_ranges_ceiling(allowed), &ranges, error))
+    int64_t ceiling = INT64_MIN;
+    for (size_t i = 0; i < allowed.count; i++)
+        ceiling = BE_MAX(ceiling, allowed.items[i].last);
+    if (!be_parse_ranges(arena, text, ceiling, &ranges, error))
         return false;
     for (size_t i = 0; i < ranges.count; i++) {
         const be_range *const range = &ranges.items[i];

@@ -57,6 +57,10 @@ bool be_setting_names(be_arena *arena, const be_setting *setting, be_words *name
 bool be_setting_choices(be_arena *arena, const be_setting *setting, be_words known,
                         be_words *chosen, be_error *error);
 
+/* Gives one word its spelling in `known`. The error calls the known words `what`. */
+bool be_setting_pick(be_arena *arena, const be_setting *setting, be_words known, const char *what,
+                     const char **word, be_error *error);
+
 /* A list of numbers and ranges within `allowed`. */
 bool be_setting_integers(be_arena *arena, const be_setting *setting, be_ranges allowed,
                          be_integers *values, be_error *error);

@@ -51,6 +51,10 @@ static const be_field expectation[] = {
     {0}};
 
 #define AT(...) BE_FIELD(be_benchmark, __VA_ARGS__)
+#define GROUP(name, members)                                                                       \
+    {                                                                                              \
+        name, BE_FIELD_STRUCT, .fields = members                                                   \
+    }
 #define SECONDS .least = 1e-6, .most = BE_MAX_HOURS * 3600.0
 #define LENGTH .least = BE_SMALLEST_CHART, .most = BE_LARGEST_CHART
 
@@ -60,15 +64,11 @@ const be_key be_keys[] = {
      .help = "heads tables and charts (default: the section's name)"},
     {"sizes", BE_KEY_POINTS, .help = "5000, 50k, 64Ki, 1e6, 2^20, 1k..1M, 1k..1M x4, 32..256 +32"},
     {"variants", BE_KEY_POINTS, .help = "which to run (default: the plugin's main ones)"},
-    {"timings", BE_KEY_POINTS, .help = "of the GPU, by default those with a *:"},
+    {"timings", BE_KEY_POINTS, .help = "of the GPU (* by default):"},
     {"threads", BE_KEY_POINTS, .help = "CPU threads; a list sweeps them (default: all allowed)"},
     {"baseline", BE_KEY_REPORT, BE_AS_VARIANT, AT(baseline, "baseline"), BE_ALWAYS_STORED,
      .refers = true, .help = "for speedups (default: serial, else the first)"},
-    {"headline",
-     BE_KEY_REPORT,
-     BE_AS_HEADLINE,
-     {"headline", BE_FIELD_STRUCT, .fields = headline},
-     .refers = true,
+    {"headline", BE_KEY_REPORT, BE_AS_HEADLINE, GROUP("headline", headline), .refers = true,
      .help = "A vs B (default: best GPU against best CPU)"},
     {"expect", BE_KEY_EFFORT, BE_AS_EXPECTATIONS,
      BE_LIST(be_benchmark, expectations, expectation_count, "expect", .fields = expectation),

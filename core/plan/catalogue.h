@@ -4,16 +4,7 @@
 
 #include "plan/spec.h"
 
-/* Loads one .so in another process. Returns its description, or NULL and the cause. All strings
- * are valid UTF-8; "" stands for a NULL field, except where null is shown:
- *
- *   {"name", "help", "extends", "supports", "size_name", "sizes", "rate": be_rate_names,
- *    "compiler", "flags", "libraries", "optimised": bool, "openmp": bool,
- *    "params":   [{"name", "kind": be_param_kind_names, "flags": int, "fallback": text or null,
- *                  "allowed", "help"}],
- *    "variants": [{"name", "backend": be_backend_names, "flags": int, "help", "params",
- *                  "unavailable"}]}
- */
+/* Loads one .so in another process. Returns its description (see spec.c), or NULL and the cause. */
 typedef json_t *be_probe(void *context, const char *path, be_error *error);
 
 typedef struct be_entry {

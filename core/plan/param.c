@@ -4,7 +4,6 @@
 #include "base/limits.h"
 #include "base/numbers.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -53,17 +52,11 @@ static bool read_choices(be_arena *arena, be_param_spec *param, be_error *error)
 
 static bool read_allowed(be_arena *arena, be_param_spec *param, be_error *error)
 {
-    switch (param->kind) {
-    case BE_INTEGER:
+    if (param->kind == BE_INTEGER)
         return read_integer_bounds(arena, param, error);
-    case BE_REAL:
+    if (param->kind == BE_REAL)
         return read_real_bounds(arena, param, error);
-    case BE_CHOICE:
-        return read_choices(arena, param, error);
-    case BE_PATH:
-        break;
-    }
-    return true;
+    return param->kind == BE_PATH || read_choices(arena, param, error);
 }
 
 bool be_param_prepare(be_arena *arena, be_param_spec *param, be_error *error)
@@ -89,19 +82,6 @@ bool be_param_allows(const be_param_spec *param, const char *text)
     return be_words_find(param->choices, text) >= 0;
 }
 
-/* Each of these gives the values in their one spelling. */
-
-static bool integer_texts(be_arena *arena, const be_param_spec *param, const be_setting *setting,
-                          be_words *texts, be_error *error)
-{
-    be_integers values;
-    if (!be_setting_integers(arena, setting, param->integers, &values, error))
-        return false;
-    for (size_t i = 0; i < values.count; i++)
-        be_words_add(arena, texts, be_format(arena, "%" PRId64, values.items[i]));
-    return true;
-}
-
 /* To many people `0,5` is a half, and `1.000,5` is one number too. */
 static bool may_have_decimal_comma(const char *text)
 {
@@ -114,6 +94,7 @@ static bool may_have_decimal_comma(const char *text)
     return false;
 }
 
+/* The values in their one spelling. */
 static bool real_texts(be_arena *arena, const be_param_spec *param, const be_setting *setting,
                        be_words *texts, be_error *error)
 {
@@ -190,12 +171,15 @@ bool be_param_values(be_arena *arena, const be_param_spec *param, const be_setti
     bool read = false;
     if (param->kind == BE_PATH)
         return path_values(arena, param, setting, values, error);
-    if (param->kind == BE_INTEGER)
-        read = integer_texts(arena, param, setting, &texts, error);
-    else if (param->kind == BE_REAL)
+    if (param->kind == BE_INTEGER) {
+        be_integers integers;
+        read = be_setting_integers(arena, setting, param->integers, &integers, error);
+        texts = (be_words){integers.texts.items, integers.count};
+    } else if (param->kind == BE_REAL) {
         read = real_texts(arena, param, setting, &texts, error);
-    else
+    } else {
         read = be_setting_choices(arena, setting, param->choices, &texts, error);
+    }
     for (size_t i = 0; read && i < texts.count; i++)
         add_value(arena, param, setting, texts.items[i], texts.items[i], values);
     return read;

@@ -11,6 +11,7 @@ typedef struct be_param_spec {
     const char *default_text; /* the same in its one spelling; NULL for a path */
     const char *allowed;      /* as declared; "" for anything */
     be_param_kind kind;
+    uint32_t flags;
     bool per_variant, sets_size;
     be_words choices;
     be_ranges integers;

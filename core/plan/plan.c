@@ -134,16 +134,6 @@ bool be_plan_make(be_arena *arena, const char *config, const be_overrides *overr
     return true;
 }
 
-/* Passes over the benchmarks that lack what the setting names, unless all do. */
-static bool restyle(be_arena *arena, be_plan *plan, const be_key *key, const be_setting *setting,
-                    be_error *error)
-{
-    bool applied = false;
-    for (size_t i = 0; i < plan->benchmark_count; i++)
-        applied |= be_key_set(arena, key, setting, &plan->benchmarks[i], error);
-    return applied;
-}
-
 static bool choose_shown(be_arena *arena, be_plan *plan, const be_setting *setting, be_error *error)
 {
     be_words known = {0};
@@ -175,7 +165,12 @@ bool be_plan_restyle(be_arena *arena, be_plan *plan, const be_overrides *overrid
     }
     for (const be_key *key = be_keys; key->name; key++) {
         const be_setting *const setting = be_section_find(&sets, key->name);
-        if (setting && key->kind == BE_KEY_REPORT && !restyle(arena, plan, key, setting, error))
+        if (!setting || key->kind != BE_KEY_REPORT)
+            continue;
+        bool applied = false; /* A benchmark that lacks what the setting names is passed over. */
+        for (size_t i = 0; i < plan->benchmark_count; i++)
+            applied |= be_key_set(arena, key, setting, &plan->benchmarks[i], error);
+        if (!applied)
             return false;
     }
     const be_setting *const variants = be_section_find(&sets, "variants");

@@ -77,7 +77,8 @@ static void print_winner(const be_family *family, const be_plugin_spec *member, 
     }
 }
 
-static void print_family(const be_family *family, bool in_full, FILE *out)
+/* Adds to `faults` the names that its extensions fight over. */
+static void print_family(const be_family *family, bool in_full, be_words *faults, FILE *out)
 {
     be_arena *const arena = family->catalogue->arena;
     const be_plugin_spec *const workload = family->members[0];
@@ -105,11 +106,6 @@ static void print_family(const be_family *family, bool in_full, FILE *out)
             print_param(arena, param, width, out);
             print_winner(family, family->members[i], param->name, true, width, out);
         }
-}
-
-static void add_clashes(const be_family *family, be_words *faults)
-{
-    be_arena *const arena = family->catalogue->arena;
     be_error clash;
     for (size_t i = 1; i < family->count; i++)
         for (size_t j = 1; j < i; j++)
@@ -138,8 +134,7 @@ static void print_all(be_catalogue *catalogue, FILE *out)
             be_words_add_new(arena, &faults, be_strdup(arena, error.text));
         } else if (!*spec->extends) {
             be_family_complete(&family);
-            add_clashes(&family, &faults);
-            print_family(&family, false, out);
+            print_family(&family, false, &faults, out);
             fputc('\n', out);
         }
     }
@@ -158,8 +153,7 @@ bool be_catalogue_print(be_catalogue *catalogue, const char *plugin, FILE *out, 
     if (!entry || !be_family_open(catalogue, entry, &family, error))
         return false;
     be_words faults = be_family_complete(&family);
-    add_clashes(&family, &faults);
-    print_family(&family, true, out);
+    print_family(&family, true, &faults, out);
     print_faults(faults, out);
     return true;
 }

@@ -26,19 +26,12 @@ static be_words dimensions(const be_key_input *in, const char *first)
     return names;
 }
 
-/* Finds a word among the known ones, which the error calls `what`, and gives it their spelling. */
 static bool pick(const be_key_input *in, const char *typed, be_words known, const char *what,
                  const char **picked)
 {
-    const int at = be_words_find(known, typed);
-    if (known.count == 0)
-        return BE_REFUSE(in, "there are no %s in [%s]", what, in->benchmark->name);
-    if (at < 0)
-        return BE_REFUSE(in, "\"%s\"%s is not among the %s in [%s]: %s",
-                         be_excerpt(in->arena, typed), be_suggestion(in->arena, typed, known), what,
-                         in->benchmark->name, be_words_join(in->arena, known));
-    *picked = known.items[at];
-    return true;
+    *picked = typed;
+    what = be_format(in->arena, "%s in [%s]", what, in->benchmark->name);
+    return be_setting_pick(in->arena, in->setting, known, what, picked, in->error);
 }
 
 static bool pick_variant(const be_key_input *in, const char *typed, const char **picked)

@@ -1,11 +1,45 @@
 #include "plan/spec.h"
 
-#include "base/json.h"
 #include "base/limits.h"
 #include "base/names.h"
 #include "model/keys.h"
 
 #include <string.h>
+
+/* The answer to a probe: the fields of plugin.h, with enums as words. */
+static const be_field param_fields[] = {
+    BE_TEXT(be_param_spec, name, "name"),
+    BE_FIELD(be_param_spec, kind, "kind", BE_WORDS(be_param_kind_names)),
+    BE_FIELD(be_param_spec, flags, "flags", .optional = true),
+    BE_FIELD(be_param_spec, fallback, "fallback", .optional = true),
+    BE_TEXT(be_param_spec, allowed, "allowed"),
+    BE_TEXT(be_param_spec, help, "help"),
+    {0}};
+static const be_field variant_fields[] = {
+    BE_TEXT(be_variant_spec, name, "name"),
+    BE_FIELD(be_variant_spec, backend, "backend", BE_WORDS(be_backends)),
+    BE_FIELD(be_variant_spec, flags, "flags", .optional = true),
+    BE_TEXT(be_variant_spec, help, "help"),
+    BE_TEXT(be_variant_spec, params_text, "params"),
+    BE_TEXT(be_variant_spec, unavailable, "unavailable"),
+    {0}};
+static const be_field plugin_fields[] = {
+    BE_TEXT(be_plugin_spec, file.name, "name"),
+    BE_TEXT(be_plugin_spec, file.compiler, "compiler"),
+    BE_TEXT(be_plugin_spec, file.flags, "flags"),
+    BE_TEXT(be_plugin_spec, file.libraries, "libraries"),
+    BE_FIELD(be_plugin_spec, file.optimised, "optimised", .optional = true),
+    BE_FIELD(be_plugin_spec, file.openmp, "openmp", .optional = true),
+    BE_TEXT(be_plugin_spec, help, "help"),
+    BE_TEXT(be_plugin_spec, extends, "extends"),
+    BE_TEXT(be_plugin_spec, supports, "supports"),
+    BE_TEXT(be_plugin_spec, size_name, "size_name"),
+    BE_TEXT(be_plugin_spec, sizes, "sizes"),
+    BE_FIELD(be_plugin_spec, rate, "rate", BE_WORDS(be_rate_names)),
+    BE_LIST(be_plugin_spec, params, param_count, "params", .fields = param_fields,
+            .optional = true),
+    BE_LIST(be_plugin_spec, variants, variant_count, "variants", .fields = variant_fields),
+    {0}};
 
 const be_param_spec *be_spec_param(const be_plugin_spec *spec, const char *name)
 {
@@ -33,16 +67,6 @@ be_words be_variant_timings(be_arena *arena, const be_variant_spec *variant)
     return names;
 }
 
-static const char *text_of(be_arena *arena, const json_t *object, const char *field)
-{
-    return be_strdup(arena, be_text_in(object, field));
-}
-
-static bool has_flag(const json_t *object, uint64_t flag)
-{
-    return (be_count_in(object, "flags") & flag) != 0;
-}
-
 static bool check_name(const char *what, const char *name, const char *others, be_error *error)
 {
     return (be_is_name(name, others) && strlen(name) <= BE_MAX_NAME_BYTES) ||
@@ -52,68 +76,49 @@ static bool check_name(const char *what, const char *name, const char *others, b
                         what, name, BE_MAX_NAME_BYTES, others);
 }
 
-static bool add_param(be_arena *arena, const json_t *json, be_plugin_spec *spec, be_error *error)
+static bool finish_param(be_arena *arena, const be_plugin_spec *spec, be_param_spec *param,
+                         be_error *error)
 {
-    const int kind = be_term_index(be_param_kind_names, text_of(arena, json, "kind"));
-    const bool has_default = json_is_string(json_object_get(json, "fallback"));
-    be_param_spec param = {.name = text_of(arena, json, "name"),
-                           .help = text_of(arena, json, "help"),
-                           .fallback = has_default ? text_of(arena, json, "fallback") : NULL,
-                           .allowed = text_of(arena, json, "allowed"),
-                           .per_variant = has_flag(json, BE_PER_VARIANT),
-                           .sets_size = has_flag(json, BE_SETS_SIZE)};
-    if (!check_name("parameter", param.name, "_", error))
+    const char *const name = param->name;
+    param->per_variant = param->flags & BE_PER_VARIANT;
+    param->sets_size = param->flags & BE_SETS_SIZE;
+    if (!check_name("parameter", name, "_", error))
         return false;
-    if (be_key_find(param.name))
-        return be_error_set(error, "the parameter \"%s\" has the name of a config key", param.name);
-    if (be_spec_param(spec, param.name))
-        return be_error_set(error, "the parameter \"%s\" is declared twice", param.name);
-    if (kind < 0)
-        return be_error_set(error, "the parameter \"%s\" is of an unknown kind", param.name);
-    param.kind = (be_param_kind)kind;
-    if (*spec->extends && !param.per_variant)
-        return be_error_set(error, "an extension's parameter \"%s\" must be BE_PER_VARIANT",
-                            param.name);
-    bool may_set_size = param.kind == BE_PATH && !param.per_variant;
-    for (size_t i = 0; i < spec->param_count; i++)
-        may_set_size = may_set_size && !spec->params[i].sets_size;
-    if (param.sets_size && !may_set_size)
+    if (be_key_find(name))
+        return be_error_set(error, "the parameter \"%s\" has the name of a config key", name);
+    if (be_spec_param(spec, name) != param)
+        return be_error_set(error, "the parameter \"%s\" is declared twice", name);
+    if (*spec->extends && !param->per_variant)
+        return be_error_set(error, "an extension's parameter \"%s\" must be BE_PER_VARIANT", name);
+    bool may_set_size = param->kind == BE_PATH && !param->per_variant;
+    for (const be_param_spec *earlier = spec->params; earlier < param; earlier++)
+        may_set_size = may_set_size && !earlier->sets_size;
+    if (param->sets_size && !may_set_size)
         return be_error_set(error,
                             "\"%s\" is BE_SETS_SIZE, which is for one BE_PATH parameter that is "
                             "not BE_PER_VARIANT",
-                            param.name);
-    if (!be_param_prepare(arena, &param, error))
-        return false;
-    *BE_PUSH(arena, spec->params, spec->param_count) = param;
-    return true;
+                            name);
+    return be_param_prepare(arena, param, error);
 }
 
-static bool add_variant(be_arena *arena, const json_t *json, be_plugin_spec *spec, be_error *error)
+static bool finish_variant(be_arena *arena, be_plugin_spec *spec, be_variant_spec *variant,
+                           be_error *error)
 {
     static const char *const headline_sides[] = {"best-gpu", "best-cpu", "best-openmp",
                                                  "best-serial", NULL};
-    const int backend = be_backend_named(be_text_in(json, "backend"));
-    const char *const unavailable = text_of(arena, json, "unavailable");
-    be_variant_spec variant = {.name = text_of(arena, json, "name"),
-                               .help = text_of(arena, json, "help"),
-                               .unavailable = *unavailable ? unavailable : NULL,
-                               .plugin = spec,
-                               .on_request = has_flag(json, BE_ON_REQUEST),
-                               .moves_data = has_flag(json, BE_MOVES_DATA),
-                               .params = be_words_split(arena, text_of(arena, json, "params"))};
-    if (!check_name("variant", variant.name, "_-", error))
-        return false;
-    if (be_spec_variant(spec, variant.name))
-        return be_error_set(error, "the variant \"%s\" is declared twice", variant.name);
-    if (be_term_index(headline_sides, variant.name) >= 0)
-        return be_error_set(error, "the name \"%s\" is kept for the headline", variant.name);
-    if (backend < 0)
-        return be_error_set(error, "the variant \"%s\" has an unknown back end", variant.name);
-    variant.backend = (be_backend)backend;
-    variant.uses_threads = be_backends[backend].threaded ||
-                           (be_backends[backend].on_gpu && has_flag(json, BE_USES_THREADS));
-    *BE_PUSH(arena, spec->variants, spec->variant_count) = variant;
-    return true;
+    const be_backend_info *const backend = &be_backends[variant->backend];
+    variant->plugin = spec;
+    variant->params = be_words_split(arena, variant->params_text);
+    variant->unavailable = *variant->unavailable ? variant->unavailable : NULL;
+    variant->on_request = variant->flags & BE_ON_REQUEST;
+    variant->moves_data = variant->flags & BE_MOVES_DATA;
+    variant->uses_threads =
+        backend->threaded || (backend->on_gpu && variant->flags & BE_USES_THREADS);
+    if (be_spec_variant(spec, variant->name) != variant)
+        return be_error_set(error, "the variant \"%s\" is declared twice", variant->name);
+    if (be_term_index(headline_sides, variant->name) >= 0)
+        return be_error_set(error, "the name \"%s\" is kept for the headline", variant->name);
+    return check_name("variant", variant->name, "_-", error);
 }
 
 bool be_spec_check_tunings(const be_plugin_spec *spec, const be_plugin_spec *base, be_error *error)
@@ -147,34 +152,18 @@ static bool check_workload(be_arena *arena, be_plugin_spec *spec, be_error *erro
 bool be_spec_read(be_arena *arena, const json_t *json, const char *path, be_plugin_spec *spec,
                   be_error *error)
 {
-    const int rate = be_term_index(be_rate_names, text_of(arena, json, "rate"));
-    const char *const size_name = text_of(arena, json, "size_name");
-    *spec = (be_plugin_spec){.file = {.name = text_of(arena, json, "name"),
-                                      .path = path,
-                                      .compiler = text_of(arena, json, "compiler"),
-                                      .flags = text_of(arena, json, "flags"),
-                                      .libraries = text_of(arena, json, "libraries"),
-                                      .optimised = json_is_true(json_object_get(json, "optimised")),
-                                      .openmp = json_is_true(json_object_get(json, "openmp"))},
-                             .help = text_of(arena, json, "help"),
-                             .extends = text_of(arena, json, "extends"),
-                             .supports = text_of(arena, json, "supports"),
-                             .size_name = *size_name ? size_name : "elements",
-                             .sizes = text_of(arena, json, "sizes")};
-    if (!check_name("plugin", spec->file.name, "_-", error) ||
+    *spec = (be_plugin_spec){.file.path = path};
+    if (!be_decode(arena, plugin_fields, json, spec, error) ||
+        !check_name("plugin", spec->file.name, "_-", error) ||
         (*spec->extends && !check_name("base", spec->extends, "_-", error)))
         return false;
-    if (rate < 0)
-        return be_error_set(error, "its rate is unknown");
-    spec->rate = (be_rate)rate;
-
-    const json_t *const params = json_object_get(json, "params");
-    const json_t *const variants = json_object_get(json, "variants");
-    for (size_t i = 0; i < json_array_size(params); i++)
-        if (!add_param(arena, json_array_get(params, i), spec, error))
+    if (!*spec->size_name)
+        spec->size_name = "elements";
+    for (size_t i = 0; i < spec->param_count; i++)
+        if (!finish_param(arena, spec, &spec->params[i], error))
             return false;
-    for (size_t i = 0; i < json_array_size(variants); i++)
-        if (!add_variant(arena, json_array_get(variants, i), spec, error))
+    for (size_t i = 0; i < spec->variant_count; i++)
+        if (!finish_variant(arena, spec, &spec->variants[i], error))
             return false;
     if (spec->variant_count == 0)
         return be_error_set(error, "it declares no variants");

@@ -5,10 +5,11 @@
 #include "plan/param.h"
 
 typedef struct be_variant_spec {
-    const char *name, *help;
+    const char *name, *help, *params_text;
     const char *unavailable; /* or NULL */
     struct be_plugin_spec *plugin;
     be_backend backend;
+    uint32_t flags;
     bool on_request, moves_data, uses_threads;
     be_words params;
 } be_variant_spec;

@@ -8,12 +8,28 @@
 
 #include <inttypes.h>
 
+static bool is_filled(const char *text)
+{
+    return *text != '\0';
+}
+
+static bool is_name(const char *text)
+{
+    return be_is_name(text, "_-") && strlen(text) <= BE_MAX_NAME_BYTES;
+}
+
+static bool is_section_name(const char *text)
+{
+    return *text && be_is_printable(text) && strlen(text) <= BE_MAX_NAME_BYTES;
+}
+
 /* A size is a number or, where a file sets it, an object. */
-static const be_field file_size_fields[] = {BE_FIELD(be_size, size, "size", .most = 0x1p63),
-                                            BE_FIELD(be_size, file.name, "param"),
-                                            BE_FIELD(be_size, file.text, "path"),
-                                            BE_FIELD(be_size, file.hash, "hash"),
-                                            {0}};
+static const be_field file_size_fields[] = {
+    BE_FIELD(be_size, size, "size", .most = 0x1p63),
+    BE_FIELD(be_size, file.name, "param", .accepts = is_name),
+    BE_FIELD(be_size, file.text, "path", .accepts = is_filled),
+    BE_FIELD(be_size, file.hash, "hash", .accepts = is_filled),
+    {0}};
 
 static json_t *encode_size(const void *member)
 {
@@ -26,52 +42,55 @@ static bool decode_size(be_arena *arena, const json_t *json, void *member)
 {
     be_size *const size = member;
     be_error unused;
-    if (json_is_object(json))
-        return be_decode(arena, file_size_fields, json, size, &unused);
     size->size = (uint64_t)json_integer_value(json);
-    return json_integer_value(json) > 0;
+    if (!json_is_object(json))
+        return json_integer_value(json) > 0;
+    size->file = be_default_value("", "");
+    return be_decode(arena, file_size_fields, json, size, &unused);
 }
 
 static const be_codec size_codec = {encode_size, decode_size};
 
 static const be_field plugin_fields[] = {
-    BE_FIELD(be_plugin_file, name, "name"),
-    BE_FIELD(be_plugin_file, path, "path"),
-    BE_FIELD(be_plugin_file, hash, "hash"),
-    BE_FIELD(be_plugin_file, compiler, "compiler", .optional = true),
-    BE_FIELD(be_plugin_file, flags, "flags", .optional = true),
-    BE_FIELD(be_plugin_file, libraries, "libraries", .optional = true),
+    BE_FIELD(be_plugin_file, name, "name", .accepts = is_name),
+    BE_FIELD(be_plugin_file, path, "path", .accepts = is_filled),
+    BE_FIELD(be_plugin_file, hash, "hash", .accepts = is_filled),
+    BE_TEXT(be_plugin_file, compiler, "compiler"),
+    BE_TEXT(be_plugin_file, flags, "flags"),
+    BE_TEXT(be_plugin_file, libraries, "libraries"),
     BE_FIELD(be_plugin_file, optimised, "optimised"),
     BE_FIELD(be_plugin_file, openmp, "openmp"),
     {0}};
 static const be_field problem_fields[] = {
     BE_FIELD(be_problem, values, "params", .codec = &be_values_codec, .optional = true),
-    BE_FIELD(be_problem, values.label, "label", .optional = true),
+    BE_TEXT(be_problem, values.label, "label", .accepts = be_is_printable),
     {0}};
 static const be_field entrant_fields[] = {
-    BE_FIELD(be_entrant, variant, "variant"),
+    BE_FIELD(be_entrant, variant, "variant", .accepts = is_name),
     BE_FIELD(be_entrant, plugin, "plugin"),
     BE_FIELD(be_entrant, backend, "backend", BE_WORDS(be_backends)),
     BE_FIELD(be_entrant, timing, "timing", BE_WORDS(be_timings)),
     BE_FIELD(be_entrant, tuning, "params", .codec = &be_values_codec, .optional = true),
-    BE_FIELD(be_entrant, tuning.label, "label", .optional = true),
+    BE_TEXT(be_entrant, tuning.label, "label", .accepts = be_is_printable),
     BE_FIELD(be_entrant, threads, "threads", .least = 1, .most = BE_MAX_THREADS, .optional = true),
     BE_FIELD(be_entrant, unavailable, "unavailable", .optional = true),
     {0}};
+#define LIST(...) BE_LIST(be_benchmark, __VA_ARGS__, .most_items = BE_MAX_LIST)
 static const be_field benchmark_fields[] = {
-    BE_FIELD(be_benchmark, name, "name"),
-    BE_FIELD(be_benchmark, size_name, "size_name"),
+    BE_FIELD(be_benchmark, name, "name", .accepts = is_section_name),
+    BE_FIELD(be_benchmark, size_name, "size_name", .accepts = is_filled),
     BE_FIELD(be_benchmark, rate, "rate", BE_WORDS(be_rate_names)),
     BE_FIELD(be_benchmark, defaults, "defaults", .codec = &be_values_codec, .optional = true),
-    BE_LIST(be_benchmark, plugins, plugin_count, "plugins", .fields = plugin_fields),
-    BE_LIST(be_benchmark, sizes, size_count, "sizes", .codec = &size_codec),
-    BE_LIST(be_benchmark, problems, problem_count, "problems", .fields = problem_fields),
-    BE_LIST(be_benchmark, entrants, entrant_count, "entrants", .fields = entrant_fields),
+    LIST(plugins, plugin_count, "plugins", .fields = plugin_fields),
+    LIST(sizes, size_count, "sizes", .codec = &size_codec),
+    LIST(problems, problem_count, "problems", .fields = problem_fields),
+    LIST(entrants, entrant_count, "entrants", .fields = entrant_fields),
     {0}};
-static const be_field plan_fields[] = {
-    BE_FIELD(be_plan, config, "config"),
-    BE_LIST(be_plan, benchmarks, benchmark_count, "benchmarks", .fields = benchmark_fields),
-    {0}};
+static const be_field plan_fields[] = {BE_FIELD(be_plan, config, "config", .accepts = is_filled),
+                                       BE_LIST(be_plan, benchmarks, benchmark_count, "benchmarks",
+                                               .fields = benchmark_fields,
+                                               .most_items = BE_MAX_SECTIONS),
+                                       {0}};
 
 /* The chart.* keys are stored in an object of their own. */
 static bool is_in_chart(const be_key *key)
@@ -124,21 +143,6 @@ static bool require(reader *in, bool holds, const char *field)
     return in->sound;
 }
 
-static bool is_name(const char *text)
-{
-    return be_is_name(text, "_-") && strlen(text) <= BE_MAX_NAME_BYTES;
-}
-
-static bool is_line(const char *text, size_t most_bytes)
-{
-    return *text && be_is_printable(text) && strlen(text) <= most_bytes;
-}
-
-static bool is_count(size_t count, size_t most)
-{
-    return count > 0 && count <= most;
-}
-
 static void read_keys(reader *in, const json_t *json, be_benchmark *benchmark)
 {
     for (const be_key *key = be_keys; key->name && in->sound; key++) {
@@ -150,33 +154,25 @@ static void read_keys(reader *in, const json_t *json, be_benchmark *benchmark)
             be_key_set_default(in->arena, key, benchmark);
         else
             in->sound = be_decode(in->arena, fields, owner, benchmark, in->error);
-        const size_t most_bytes = key->type == BE_AS_RELATIVE_TO ? SIZE_MAX : BE_MAX_TITLE_BYTES;
-        if (json_is_string(value))
-            require(in, is_line(json_string_value(value), most_bytes), key->field.name);
+        const char *const text = json_string_value(value);
+        const bool fits =
+            key->type != BE_AS_TEXT || json_string_length(value) <= BE_MAX_TITLE_BYTES;
+        require(in, !text || (*text && be_is_printable(text) && fits), key->field.name);
     }
 }
 
-static void finish_values(reader *in, be_values *values, const be_values *defaults)
+/* An entrant's `threads` belong to its tuning only if they were swept. Its label then ends with
+ * them. */
+static void finish_values(reader *in, be_values *values, uint32_t threads,
+                          const be_values *defaults)
 {
-    const char *const label = values->label ? values->label : "";
-    require(in, be_is_printable(label), "label");
+    const char *const label = values->label;
     for (size_t i = 0; i < values->count; i++)
         require(in, is_name(values->items[i].name), "params");
-    be_values_take_label(in->arena, values, label, defaults);
-}
-
-static void finish_entrant(reader *in, be_entrant *entrant, const be_values *defaults)
-{
-    require(in, is_name(entrant->variant), "variant");
-    require(in, be_entrant_on_gpu(entrant) == be_timings[entrant->timing].on_gpu, "timing");
-    /* The threads belong to the tuning only if they were swept, and then its label ends with them.
-     */
-    const char *const label = entrant->tuning.label ? entrant->tuning.label : "";
     const char *const last_word = strrchr(be_format(in->arena, " %s", label), ' ');
-    if (strcmp(last_word, be_format(in->arena, " " BE_THREADS "=%" PRIu32, entrant->threads)) == 0)
-        entrant->tuning = be_values_with_threads(in->arena, &entrant->tuning, entrant->threads);
-    entrant->tuning.label = label;
-    finish_values(in, &entrant->tuning, defaults);
+    if (strcmp(last_word, be_format(in->arena, " " BE_THREADS "=%" PRIu32, threads)) == 0)
+        *values = be_values_with_threads(in->arena, values, threads);
+    be_values_take_label(in->arena, values, label, defaults);
 }
 
 static void read_unsupported(reader *in, const json_t *json, be_problem *problem,
@@ -195,25 +191,14 @@ static void read_unsupported(reader *in, const json_t *json, be_problem *problem
     }
 }
 
-static void finish_plugins_and_sizes(reader *in, be_benchmark *benchmark)
+static void check_sizes(reader *in, const be_benchmark *benchmark)
 {
-    for (size_t i = 0; i < benchmark->plugin_count; i++) {
-        be_plugin_file *const file = &benchmark->plugins[i];
-        require(in, is_name(file->name) && *file->path && *file->hash, "plugins");
-        file->compiler = file->compiler ? file->compiler : "";
-        file->flags = file->flags ? file->flags : "";
-        file->libraries = file->libraries ? file->libraries : "";
-    }
     be_integers seen = {0};
     for (size_t i = 0; i < benchmark->size_count; i++) {
-        const be_value *const file = &benchmark->sizes[i].file;
-        if (benchmark->sizes[0].file.name)
-            require(in, file->name && is_name(file->name) && *file->text && *file->hash, "sizes");
-        else
-            require(in,
-                    !file->name &&
-                        be_integers_add(in->arena, &seen, (int64_t)benchmark->sizes[i].size),
-                    "sizes");
+        const be_size *const size = &benchmark->sizes[i];
+        require(in, !size->file.name == !benchmark->sizes[0].file.name, "sizes");
+        require(in, size->file.name || be_integers_add(in->arena, &seen, (int64_t)size->size),
+                "sizes");
     }
 }
 
@@ -232,26 +217,22 @@ static void check_references(reader *in, const be_benchmark *benchmark)
 
 static void finish_benchmark(reader *in, const json_t *json, be_benchmark *benchmark)
 {
-    require(in, is_line(benchmark->name, BE_MAX_NAME_BYTES), "name");
-    require(in, *benchmark->size_name, "size_name");
-    require(in, is_count(benchmark->plugin_count, BE_MAX_LIST), "plugins");
-    require(in, is_count(benchmark->problem_count, BE_MAX_LIST), "problems");
-    require(in, is_count(benchmark->entrant_count, BE_MAX_LIST), "entrants");
     const size_t cells =
         benchmark->size_count * benchmark->problem_count * benchmark->entrant_count;
-    if (!require(in, is_count(benchmark->size_count, BE_MAX_LIST) && cells <= in->cells_left,
-                 "sizes"))
+    if (!require(in, cells <= in->cells_left, "sizes"))
         return;
     in->cells_left -= cells;
-    finish_plugins_and_sizes(in, benchmark);
+    check_sizes(in, benchmark);
     for (size_t p = 0; p < benchmark->problem_count; p++) {
-        finish_values(in, &benchmark->problems[p].values, &benchmark->defaults);
+        finish_values(in, &benchmark->problems[p].values, 0, &benchmark->defaults);
         read_unsupported(in, json_array_get(json_object_get(json, "problems"), p),
                          &benchmark->problems[p], benchmark->entrant_count);
     }
     for (size_t e = 0; e < benchmark->entrant_count; e++) {
-        require(in, benchmark->entrants[e].plugin < benchmark->plugin_count, "plugin");
-        finish_entrant(in, &benchmark->entrants[e], &benchmark->defaults);
+        be_entrant *const entrant = &benchmark->entrants[e];
+        require(in, entrant->plugin < benchmark->plugin_count, "plugin");
+        require(in, be_entrant_on_gpu(entrant) == be_timings[entrant->timing].on_gpu, "timing");
+        finish_values(in, &entrant->tuning, entrant->threads, &benchmark->defaults);
     }
     read_keys(in, json, benchmark);
     check_references(in, benchmark);
@@ -260,8 +241,6 @@ static void finish_benchmark(reader *in, const json_t *json, be_benchmark *bench
 bool be_plan_from_json(be_arena *arena, const json_t *json, be_plan *plan, be_error *error)
 {
     reader in = {arena, error, be_decode(arena, plan_fields, json, plan, error), BE_MAX_CELLS};
-    require(&in, in.sound && *plan->config, "config");
-    require(&in, in.sound && is_count(plan->benchmark_count, BE_MAX_SECTIONS), "benchmarks");
     for (size_t b = 0; in.sound && b < plan->benchmark_count; b++) {
         finish_benchmark(&in, json_array_get(json_object_get(json, "benchmarks"), b),
                          &plan->benchmarks[b]);

@@ -117,6 +117,7 @@ static void the_form_is_frozen(void **state)
     assert_true(be_plan_from_json(&world.arena, json, &plan, &error));
     assert_string_equal(entrants_in(plan.benchmarks[0]), "serial/host|cuda/pinned");
     assert_string_equal(plan.benchmarks[0].problems[0].unsupported[1], "too small");
+    assert_true(!plan.benchmarks[0].sizes[0].file.name && !plan.benchmarks[0].sizes[0].file.text);
     json_t *const again = be_plan_to_json(&plan);
     assert_true(json_equal(json, again));
     json_decref(json);
