@@ -15,7 +15,7 @@
  *
  * A plugin built against any release loads in every later one. So structs grow only at their end,
  * hold no implicit padding, and take zero in a new field to mean the old behaviour. Name the fields
- * that you set, give them strings that last, and begin no name of your own with be_, be- or BE_.
+ * that you set, give them strings that last, and begin no name in your code with be_ or BE_.
  *
  * For C99 and later, C++11 and later and CUDA, with GCC or Clang on 64-bit Linux.
  */
