@@ -29,7 +29,7 @@ typedef enum be_bearing { BE_ACROSS, BE_UP } be_bearing;
 /* Passes over a value that is not finite, or that the scale cannot show. */
 void be_limits_include(be_limits *range, const be_scale *scale, double value);
 
-/* With a margin round the data. A linear scale of measurements starts at zero, and a scale of
+/* With a margin around the data. A linear scale of measurements starts at zero, and a scale of
  * ratios holds 1. */
 be_limits be_limits_padded(const be_scale *scale, be_limits data);
 

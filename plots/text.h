@@ -13,7 +13,7 @@ double be_line_height(be_face face);
 /* On the wide side, since the font that gnuplot will find is not known. */
 double be_text_width(be_face face, const char *text);
 
-/* The text, or its two ends round an ellipsis. */
+/* The text, or its two ends around an ellipsis. */
 const char *be_shorten(be_arena *arena, be_face face, const char *text, double width);
 
 /* GB/s, but G keys/s: a prefix joins only a symbol. */

@@ -54,11 +54,14 @@ double be_significant(double value, int digits)
     return strtod(text, NULL);
 }
 
+int be_order_of(double a, double b)
+{
+    return (a > b) - (a < b);
+}
+
 static int ascending(const void *a, const void *b)
 {
-    const double x = *(const double *)a;
-    const double y = *(const double *)b;
-    return (x > y) - (x < y);
+    return be_order_of(*(const double *)a, *(const double *)b);
 }
 
 void be_sort_doubles(double *values, size_t count)

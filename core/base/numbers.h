@@ -19,6 +19,9 @@ be_label be_duration_label(double s);  /* 450 ms, 12 s, 3 min 20 s */
 /* Rounded to that many significant digits, as printing it and reading it back would. */
 double be_significant(double value, int digits);
 
+/* -1, 0 or 1, as qsort wants for ascending order. */
+int be_order_of(double a, double b);
+
 void be_sort_doubles(double *values, size_t count);
 
 /* Sorts the values. NaN if there are none. */

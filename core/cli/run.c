@@ -86,7 +86,7 @@ static be_exit measure(be_recording *recording, be_error *error)
                      options->resume ? "" : " --resume");
         return BE_EXIT_FAILED;
     }
-    if (!store_judgements(writer, error) || !be_report_run(run, folder, stdout, error))
+    if (!store_judgements(writer, error) || !be_report_runs(run, 1, folder, stdout, error))
         return BE_EXIT_FAILED;
     for (size_t i = 0; i < run->judgement_count; i++)
         be_print_paragraph(stdout, 0, 2, be_judgement_sentence(run->arena, &run->judgements[i]));

@@ -12,14 +12,14 @@ static const double WASTEFUL = 4.0 / 3;     /* times the accesses or instruction
 static const double SHORT_SECONDS = 4e-6;
 static const double SECTOR_BYTES = 32;
 
-typedef struct patient {
+typedef struct kernel_facts {
     be_arena *arena;
     const be_launch *launch;
     const double *of;
     be_occupancy fit;
-} patient;
+} kernel_facts;
 
-typedef be_symptom rule(const patient *p);
+typedef be_symptom rule(const kernel_facts *p);
 static const be_symptom NOTHING;
 
 /* Reaching a limit is no fault, so it ranks below them all. */
@@ -29,27 +29,27 @@ static be_symptom limit(const char *name, const char *evidence, const char *cure
 }
 
 /* How much a path to memory matters: its load, or the idle cycles that go on waiting for it. */
-static double pressure(const patient *p, be_metric load, be_metric latency, be_metric queue)
+static double pressure(const kernel_facts *p, be_metric load, be_metric latency, be_metric queue)
 {
     const double waiting = (p->of[latency] + p->of[queue]) / p->of[BE_M_CYCLES];
     return fmax(p->of[load], waiting * (1 - p->of[BE_M_ISSUE]));
 }
 
 /* The same for threads' own loads and stores, of which a kernel fed by bulk copies has few. */
-static double pressure_of_accesses(const patient *p)
+static double pressure_of_accesses(const kernel_facts *p)
 {
     const double bytes = SECTOR_BYTES * (p->of[BE_M_SECTORS] + p->of[BE_M_LOCAL_SECTORS]);
     return fmin(bytes / (p->of[BE_M_DRAM_RATE] * p->of[BE_M_SECONDS]), 1) *
            pressure(p, BE_M_MEMORY, BE_M_LONG_SCOREBOARD, BE_M_LG_THROTTLE);
 }
 
-static bool waits_in_vain(const patient *p)
+static bool waits_in_vain(const kernel_facts *p)
 {
     return p->of[BE_M_ISSUE] < 0.5 && p->of[BE_M_COMPUTE] < BUSY && p->of[BE_M_MEMORY] < BUSY &&
            p->of[BE_M_L1] < BUSY;
 }
 
-static be_symptom too_short(const patient *p)
+static be_symptom too_short(const kernel_facts *p)
 {
     if (!(p->of[BE_M_SECONDS] < SHORT_SECONDS))
         return NOTHING;
@@ -59,7 +59,7 @@ static be_symptom too_short(const patient *p)
                         "Profile a larger size, or merge it with the kernel beside it.", .cost = 1};
 }
 
-static be_symptom idle_sms(const patient *p)
+static be_symptom idle_sms(const kernel_facts *p)
 {
     const double idle = 1 - p->fit.blocks / p->of[BE_M_SMS];
     return (be_symptom){
@@ -71,7 +71,7 @@ static be_symptom idle_sms(const patient *p)
 }
 
 /* Blocks that share an SM share its speed, so what counts is how evenly they are dealt. */
-static be_symptom tail(const patient *p)
+static be_symptom tail(const kernel_facts *p)
 {
     const double each = p->fit.blocks / p->of[BE_M_SMS];
     if (!(each > 1))
@@ -86,7 +86,7 @@ static be_symptom tail(const patient *p)
         .cost = 1 - each / ceil(each)};
 }
 
-static be_symptom partial_warps(const patient *p)
+static be_symptom partial_warps(const kernel_facts *p)
 {
     const double unused = 1 - p->fit.threads / (p->fit.warps * BE_WARP);
     return (be_symptom){"Partial warps",
@@ -97,7 +97,7 @@ static be_symptom partial_warps(const patient *p)
 }
 
 /* Fast kernels often have few warps, so with counters this is a fault only where warps wait. */
-static be_symptom low_occupancy(const patient *p)
+static be_symptom low_occupancy(const kernel_facts *p)
 {
     static const char *const cures[BE_LIMITER_COUNT] = {
         [BE_BY_WARPS] = "Choose a block size that divides the SM's threads.",
@@ -117,7 +117,7 @@ static be_symptom low_occupancy(const patient *p)
         cures[p->fit.limiter], .cost = (1 - p->fit.theoretical) / 2};
 }
 
-static be_symptom uncoalesced(const patient *p)
+static be_symptom uncoalesced(const kernel_facts *p)
 {
     const double ratio = p->of[BE_M_SECTORS] / p->of[BE_M_IDEAL_SECTORS];
     if (!(ratio > WASTEFUL))
@@ -130,7 +130,7 @@ static be_symptom uncoalesced(const patient *p)
         .cost = (1 - 1 / ratio) * pressure_of_accesses(p)};
 }
 
-static be_symptom bank_conflicts(const patient *p)
+static be_symptom bank_conflicts(const kernel_facts *p)
 {
     const double ways = p->of[BE_M_WAVEFRONTS] / p->of[BE_M_IDEAL_WAVEFRONTS];
     if (!(ways > WASTEFUL))
@@ -146,7 +146,7 @@ static be_symptom bank_conflicts(const patient *p)
         .cost = (1 - 1 / ways) * pressure(p, BE_M_L1, BE_M_SHORT_SCOREBOARD, BE_M_MIO_THROTTLE)};
 }
 
-static be_symptom local_memory(const patient *p)
+static be_symptom local_memory(const kernel_facts *p)
 {
     const double share =
         p->of[BE_M_LOCAL_SECTORS] / (p->of[BE_M_LOCAL_SECTORS] + p->of[BE_M_SECTORS]);
@@ -159,7 +159,7 @@ static be_symptom local_memory(const patient *p)
 }
 
 /* Lanes are lost to branches, or to predicates, which count no divergent branch. */
-static be_symptom idle_lanes(const patient *p)
+static be_symptom idle_lanes(const kernel_facts *p)
 {
     const double lanes = p->fit.threads / p->fit.warps;
     const double active = p->of[BE_M_LANES];
@@ -183,7 +183,7 @@ static be_symptom idle_lanes(const patient *p)
         "Look for boundary checks and short ifs that most threads fail.", .cost = cost};
 }
 
-static be_symptom latency(const patient *p)
+static be_symptom latency(const kernel_facts *p)
 {
     const be_metric stall = be_stall_ranked(p->launch, 0);
     if (!waits_in_vain(p) || stall == BE_METRIC_COUNT)
@@ -200,7 +200,7 @@ static be_symptom latency(const patient *p)
 }
 
 /* An arithmetic unit that is busy, and busier than memory; or BE_METRIC_COUNT. */
-static be_metric limiting_unit(const patient *p)
+static be_metric limiting_unit(const kernel_facts *p)
 {
     const be_metric unit = be_busiest_unit(p->launch);
     return unit != BE_METRIC_COUNT && p->of[unit] >= fmax(BUSY, p->of[BE_M_MEMORY])
@@ -209,13 +209,13 @@ static be_metric limiting_unit(const patient *p)
 }
 
 /* "Compute" includes the unit that issues loads, so it counts only if memory is well behind. */
-static bool is_memory_bound(const patient *p)
+static bool is_memory_bound(const kernel_facts *p)
 {
     return p->of[BE_M_MEMORY] >= BUSY && !(p->of[BE_M_COMPUTE] > p->of[BE_M_MEMORY] + 0.1) &&
            limiting_unit(p) == BE_METRIC_COUNT;
 }
 
-static be_symptom memory_bound(const patient *p)
+static be_symptom memory_bound(const kernel_facts *p)
 {
     const double *const of = p->of;
     if (!is_memory_bound(p))
@@ -236,7 +236,7 @@ static be_symptom memory_bound(const patient *p)
                        : "Use each loaded value several times, from shared memory or registers.");
 }
 
-static be_symptom compute_bound(const patient *p)
+static be_symptom compute_bound(const kernel_facts *p)
 {
     const be_metric unit = limiting_unit(p);
     if (unit != BE_METRIC_COUNT)
@@ -274,8 +274,8 @@ be_diagnosis be_diagnose(be_arena *arena, const be_profile *profile)
         const double share = seconds > 0 ? kernel->seconds / seconds : 1;
         if (k > 0 && share < SMALLEST_KERNEL)
             break;
-        const patient p = {arena, &kernel->launch, kernel->launch.of,
-                           be_occupancy_of(&kernel->launch)};
+        const kernel_facts p = {arena, &kernel->launch, kernel->launch.of,
+                                be_occupancy_of(&kernel->launch)};
         for (size_t r = 0; r < BE_COUNT(rules); r++) {
             be_symptom symptom = rules[r](&p);
             if (!(symptom.cost >= SMALLEST_COST))

@@ -16,8 +16,10 @@ static row split(be_arena *arena, char *line)
     for (char *from = line; *from == '"'; from += *from == ',') {
         char *const cell = ++from;
         char *to = cell;
-        for (; *from && (*from != '"' || from[1] == '"'); from++)
-            *to++ = *(from += *from == '"');
+        while (*from && (*from != '"' || from[1] == '"')) {
+            *to++ = *from;
+            from += *from == '"' ? 2 : 1;
+        }
         if (!*from++)
             break;
         *to = '\0';

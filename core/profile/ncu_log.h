@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-/* The name of the NVTX range round a profiled call begins with this and a number from 1. */
+/* The name of the NVTX range around a profiled call begins with this and a number from 1. */
 #define BE_CALL_RANGE "call "
 
 typedef struct be_ncu_log {

@@ -11,20 +11,15 @@ static double seconds_of(const be_launch *launch)
     return fmax(launch->of[BE_M_SECONDS], 0);
 }
 
-static int order_of(double a, double b)
-{
-    return (a > b) - (a < b);
-}
-
 static int by_name_then_time(const void *a, const void *b)
 {
     const int names = strcmp(((const be_launch *)a)->name, ((const be_launch *)b)->name);
-    return names ? names : order_of(seconds_of(a), seconds_of(b));
+    return names ? names : be_order_of(seconds_of(a), seconds_of(b));
 }
 
 static int longest_first(const void *a, const void *b)
 {
-    return order_of(((const be_kernel *)b)->seconds, ((const be_kernel *)a)->seconds);
+    return be_order_of(((const be_kernel *)b)->seconds, ((const be_kernel *)a)->seconds);
 }
 
 /* Of launches in ascending order of time. */

@@ -1,13 +1,45 @@
+/* All that the report on one machine says, whichever format it is then set in. */
 #ifndef BE_REPORT_MACHINE_REPORT_H
 #define BE_REPORT_MACHINE_REPORT_H
 
-#include "analysis/analysis.h"
+#include "base/terminal.h"
 #include "plots/chart.h"
+#include "report/words.h"
 
-/* One machine's run, with what has been made of it. */
+typedef struct be_statement {
+    const char *lead; /* what it is about, such as a timing; or NULL */
+    const char *text;
+    be_names places; /* where it holds; with any, the text's own line breaks matter */
+} be_statement;
+
+/* A title with a list of statements under it. One with no statements is left out. */
+typedef struct be_text_block {
+    const char *title;
+    be_statement *statements;
+    size_t count;
+} be_text_block;
+
+/* The sweeps under one heading: a single one, or all those of a benchmark that has one size. */
+typedef struct be_sweep_group {
+    const be_findings *findings;
+    size_t count;
+    const char *title;
+    const char *origin;      /* "Measured on ...", with the group's own GPU */
+    const char *times_title; /* says what the figures and marks in `times` mean */
+    be_table times, headlines;
+    be_text_block verdict; /* its title serves `headlines` too, which several sweeps have instead */
+    be_text_block by_threads, against_baseline, placements;
+} be_sweep_group;
+
 typedef struct be_machine_report {
     const be_run *run;
     const be_findings *findings; /* one for each sweep */
+    const char *origin;          /* "Measured on ...", with all the GPUs */
+    const char *method;          /* a paragraph for the methods section of a paper */
+    be_sweep_group *groups;
+    size_t group_count;
+    bool has_failures; /* some result is wrong, an error or a time-out */
+    be_text_block not_ok, remarks, warnings;
     be_pictures pictures;
 } be_machine_report;
 

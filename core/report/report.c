@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "report/charts/charts.h"
 #include "report/formats/formats.h"
+#include "report/prose/prose.h"
 
 static const struct {
     const char *name;
@@ -51,11 +52,8 @@ bool be_report_runs(const be_run *runs, size_t count, const char *folder, FILE *
     be_arena arena = {0};
     be_machine_report *const reports = BE_NEW(&arena, be_machine_report, count);
     for (size_t m = 0; m < count; m++) {
-        be_findings *const findings = BE_NEW(&arena, be_findings, runs[m].sweep_count);
-        for (size_t s = 0; s < runs[m].sweep_count; s++)
-            findings[s] = be_analyse(&arena, &runs[m].sweeps[s]);
-        reports[m] = (be_machine_report){.run = &runs[m], .findings = findings};
-        be_print_report(out, &reports[m]);
+        reports[m] = be_report_contents(&arena, &runs[m]);
+        be_print_report(&arena, out, &reports[m]);
     }
     fflush(out);
     bool written = true;
@@ -66,9 +64,4 @@ bool be_report_runs(const be_run *runs, size_t count, const char *folder, FILE *
     written = written && fill_folder(&arena, reports, count, folder, error);
     be_arena_free(&arena);
     return written;
-}
-
-bool be_report_run(const be_run *run, const char *folder, FILE *out, be_error *error)
-{
-    return be_report_runs(run, 1, folder, out, error);
 }

@@ -6,12 +6,9 @@
 #include <stdio.h>
 
 /* Derives everything from a run, finished or not: the tables and verdicts go to `out`, the other
- * files into `folder`. False only if a file cannot be written; a missing or failing
- * gnuplot gets a line on stderr that says how to draw later. */
-bool be_report_run(const be_run *run, const char *folder, FILE *out, be_error *error);
-
-/* The same for one run from each of several tagged machines. Each gets a folder inside `folder`,
- * which itself gets the report that overlays them. */
+ * files into `folder`. False only if a file cannot be written; a missing or failing gnuplot gets a
+ * line on stderr that says how to draw later. Several runs must be from different, tagged machines.
+ * Each then gets a folder inside `folder`, which itself gets the report that overlays them. */
 bool be_report_runs(const be_run *runs, size_t count, const char *folder, FILE *out,
                     be_error *error);
 

@@ -60,6 +60,13 @@ const char *be_size_words(be_arena *arena, const be_benchmark *benchmark, uint64
     return be_format(arena, "%s %s", be_grouped(size).text, benchmark->size_name);
 }
 
+const char *be_range_words(be_arena *arena, uint64_t from, uint64_t to, const char *unit)
+{
+    const char *const last = be_join(arena, be_strdup(arena, be_grouped(to).text), " ", unit);
+    return from == to ? be_format(arena, "at %s", last)
+                      : be_format(arena, "from %s to %s", be_grouped(from).text, last);
+}
+
 const char *be_gpu_words(be_arena *arena, const be_machine *machine, const be_benchmark *benchmark)
 {
     be_names cards = {0};

@@ -21,6 +21,9 @@ const char *be_sweep_name(be_arena *arena, const be_sweep *sweep);     /* sort k
 const char *be_sweep_title(be_arena *arena, const be_sweep *sweep);    /* Radix sort: keys=u32 */
 const char *be_size_words(be_arena *arena, const be_benchmark *benchmark, uint64_t size);
 
+/* "from 1,000 to 4,000 keys", or "at 4,000 keys" if they are the same. The unit may be "". */
+const char *be_range_words(be_arena *arena, uint64_t from, uint64_t to, const char *unit);
+
 /* The benchmark's GPU or, with NULL, all that the run used. "" if there is none. */
 const char *be_gpu_words(be_arena *arena, const be_machine *machine, const be_benchmark *benchmark);
 

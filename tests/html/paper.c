@@ -63,10 +63,16 @@ static void charts_have_the_dimensions_asked_for(void **state)
     const char *const script = file_in(&run, "charts/sort-time.gp");
     assert_int_equal(points_of(script, "width"), 252);
     assert_int_equal(points_of(script, "height"), 288);
-    for (const char *const *bad = WORDS("800", "1in", "1e9in", "nanin", "in"); *bad; bad++) {
-        const outcome refused = report(WORDS(RECORDED, "--set", text_of("chart.width=%s", *bad)));
+    static const char *const refusals[][2] = {{"800", "needs a unit"},
+                                              {"1in", "outside the allowed range"},
+                                              {"1e9in", "outside the allowed range"},
+                                              {"nanin", "XXX"},
+                                              {"in", "XXX"}};
+    for (size_t i = 0; i < BE_COUNT(refusals); i++) {
+        const outcome refused =
+            report(WORDS(RECORDED, "--set", text_of("chart.width=%s", refusals[i][0])));
         assert_status(&refused, 2);
-        assert_contains(refused.err, "needs a unit");
+        assert_contains(refused.err, refusals[i][1]);
     }
 }
 

@@ -93,7 +93,7 @@ static void a_full_disk_is_an_error(void **state)
     assert_int_equal(symlink("/dev/full", path_in(f, "results.csv")), 0);
     FILE *const out = tmpfile();
     be_error error;
-    assert_false(be_report_run(&f->run, f->folder, out, &error));
+    assert_false(be_report_runs(&f->run, 1, f->folder, out, &error));
     fclose(out);
     assert_contains(error.text, "results.csv: No space left");
 }

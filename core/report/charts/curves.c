@@ -1,6 +1,8 @@
 /* Time, throughput or speedup against the size or a parameter. */
 #include "report/charts/charts.h"
 
+#include "base/numbers.h"
+
 #include <assert.h>
 #include <math.h>
 #include <stdlib.h>
@@ -62,9 +64,7 @@ static void gather(drawing *d, bool merge)
 
 static int by_x(const void *a, const void *b)
 {
-    const double left = ((const be_dot *)a)->x;
-    const double right = ((const be_dot *)b)->x;
-    return (left > right) - (left < right);
+    return be_order_of(((const be_dot *)a)->x, ((const be_dot *)b)->x);
 }
 
 static be_chart_curve curve_of(drawing *d, const be_series *series, const char *name, size_t dash)

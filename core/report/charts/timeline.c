@@ -36,9 +36,7 @@ static int in_natural_order(const void *a, const void *b)
 
 static int by_start(const void *a, const void *b)
 {
-    const double left = ((const be_span *)a)->start;
-    const double right = ((const be_span *)b)->start;
-    return (left > right) - (left < right);
+    return be_order_of(((const be_span *)a)->start, ((const be_span *)b)->start);
 }
 
 /* The lanes whose names differ from this one's only in their number. */

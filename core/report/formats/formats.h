@@ -4,8 +4,6 @@
 
 #include "report/machine_report.h"
 
-#include <stdio.h>
-
 /* In a report on several machines, each CSV file has one more column, which names the machine. */
 void be_write_results(FILE *out, const be_machine_report *reports, size_t count);
 void be_write_crossovers(FILE *out, const be_machine_report *reports, size_t count);
@@ -15,6 +13,10 @@ void be_write_placements(FILE *out, const be_machine_report *reports, size_t cou
 void be_write_markdown(FILE *out, const be_machine_report *reports, size_t count);
 void be_write_latex(FILE *out, const be_machine_report *reports, size_t count);
 
+/* Any text stays text, in an attribute too. */
+void be_put_html(FILE *out, const char *text);
+void be_put_html_table(FILE *out, const be_table *table);
+
 /* benchmark.json, in Google Benchmark's format, which has room for only one machine. */
 void be_write_google(FILE *out, const be_machine_report *report, size_t count);
 
@@ -23,7 +25,7 @@ void be_write_html(FILE *out, const be_machine_report *reports, size_t count,
                    const be_pictures *overlays);
 
 /* For the terminal: tables and verdicts, then what was not ok, remarks and warnings. */
-void be_print_report(FILE *out, const be_machine_report *report);
+void be_print_report(be_arena *arena, FILE *out, const be_machine_report *report);
 
 /* A small chart of the first headline, if it spans several sizes. */
 void be_print_text_chart(FILE *out, const be_findings *findings);

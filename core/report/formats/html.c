@@ -3,19 +3,10 @@
 #include "base/numbers.h"
 #include "profile/print.h"
 #include "report/ceilings.h"
-#include "report/formats/markup.h"
-#include "report/prose/blocks.h"
-#include "report/prose/tables.h"
 
 #include <stdlib.h>
 
 extern const char be_html_style[]; /* report.css */
-
-typedef struct page {
-    FILE *out;
-    be_arena *arena;
-    const be_machine_report *report; /* the machine in hand */
-} page;
 
 /* `tag` may have attributes. */
 static void put_element(FILE *out, const char *tag, const char *text)
@@ -41,58 +32,6 @@ static void put_block(FILE *out, be_text_block block)
             put_element(out, "small", said->places.items[p]);
     }
     fputs("</ul>\n", out);
-}
-
-static void put_headline_table(const page *on, const be_sweep_group *group, const char *title)
-{
-    const be_table table = be_headline_table(on->arena, group->findings, group->count);
-    if (table.column_count > 0)
-        put_element(on->out, "h4", title);
-    be_put_html_table(on->out, &table);
-}
-
-static void put_verdict(const page *on, const be_sweep_group *group)
-{
-    const be_text_block verdict = be_verdict_block(on->arena, group);
-    const be_text_block fallback = be_baseline_block(on->arena, group);
-    put_element(on->out, "h3", group->title);
-    if (group->count > 1 && verdict.title)
-        put_headline_table(on, group, verdict.title);
-    else if (verdict.count > 0 || fallback.count > 0)
-        put_block(on->out, verdict.count > 0 ? verdict : fallback);
-    else
-        put_element(on->out, "p", "No verdict: see the tables, and the notes after them.");
-    put_block(on->out, be_threads_block(on->arena, group));
-}
-
-static void put_tables(const page *on, const be_sweep_group *group)
-{
-    const char *caption = NULL;
-    const be_table times = be_times_table(on->arena, group->findings, group->count, &caption);
-    put_element(on->out, "h3", group->title);
-    put_element(on->out, "p class=key", caption);
-    be_put_html_table(on->out, &times);
-    put_block(on->out, be_baseline_block(on->arena, group));
-}
-
-static void put_placements(const page *on, const be_sweep_group *group)
-{
-    const be_text_block block = be_placement_block(on->arena, group);
-    if (block.count > 0)
-        put_element(on->out, "h3", group->title);
-    put_block(on->out, block);
-}
-
-static void put_groups(const page *on, void (*put)(const page *on, const be_sweep_group *group))
-{
-    size_t count = 0;
-    const be_sweep_group *const groups =
-        be_sweep_groups(on->arena, on->report->run, on->report->findings, &count);
-    for (size_t c = 0; c < count; c++) {
-        be_arena scratch = {0};
-        put(&(page){on->out, &scratch, on->report}, &groups[c]);
-        be_arena_free(&scratch);
-    }
 }
 
 static void put_base64(FILE *out, const char *text)
@@ -128,46 +67,49 @@ static void put_pictures(FILE *out, const be_pictures *pictures)
               out);
 }
 
-static void put_machine_tag(const page *on)
+static void put_verdicts(FILE *out, const be_machine_report *report)
 {
-    const char *const tag = on->report->run->machine.tag;
-    if (tag)
-        fprintf(on->out, "<h3>Machine %s</h3>\n", tag);
-}
-
-static void put_verdicts(const page *on)
-{
-    if (be_run_failed(on->report->run))
+    if (report->has_failures)
         fputs("<p class=alarm>Some results were wrong, failed or timed out, and have no part in "
               "what follows. <a href=#notes>The notes</a> say which.</p>\n",
-              on->out);
-    put_groups(on, put_verdict);
-}
-
-static void put_charts(const page *on)
-{
-    put_machine_tag(on);
-    put_pictures(on->out, &on->report->pictures);
-}
-
-static void put_all_tables(const page *on)
-{
-    put_groups(on, put_tables);
-}
-
-static void put_notes(const page *on)
-{
-    const be_text_block *const caveats =
-        be_caveat_blocks(on->arena, on->report->run, on->report->findings);
-    size_t said = 0;
-    put_machine_tag(on);
-    for (size_t c = 0; c < BE_CAVEAT_BLOCKS; c++) {
-        put_block(on->out, caveats[c]);
-        said += caveats[c].count;
+              out);
+    for (size_t g = 0; g < report->group_count; g++) {
+        const be_sweep_group *const group = &report->groups[g];
+        put_element(out, "h3", group->title);
+        if (group->count > 1 && group->headlines.column_count > 0) {
+            put_element(out, "h4", group->verdict.title);
+            be_put_html_table(out, &group->headlines);
+        } else if (group->verdict.count > 0 || group->against_baseline.count > 0) {
+            put_block(out, group->verdict.count > 0 ? group->verdict : group->against_baseline);
+        } else {
+            put_element(out, "p", "No verdict: see the tables, and the notes after them.");
+        }
+        put_block(out, group->by_threads);
     }
-    if (said == 0)
-        put_element(on->out, "p",
-                    "No measurement failed or was skipped, and there were no warnings.");
+}
+
+static void put_charts(FILE *out, const be_machine_report *report)
+{
+    put_pictures(out, &report->pictures);
+}
+
+static void put_tables(FILE *out, const be_machine_report *report)
+{
+    for (size_t g = 0; g < report->group_count; g++) {
+        put_element(out, "h3", report->groups[g].title);
+        put_element(out, "p class=key", report->groups[g].times_title);
+        be_put_html_table(out, &report->groups[g].times);
+        put_block(out, report->groups[g].against_baseline);
+    }
+}
+
+static void put_notes(FILE *out, const be_machine_report *report)
+{
+    put_block(out, report->not_ok);
+    put_block(out, report->remarks);
+    put_block(out, report->warnings);
+    if (report->not_ok.count + report->remarks.count + report->warnings.count == 0)
+        put_element(out, "p", "No measurement failed or was skipped, and there were no warnings.");
 }
 
 static void put_printout(FILE *out, void (*print)(FILE *out, const be_run *run), const be_run *run)
@@ -184,10 +126,14 @@ static void put_printout(FILE *out, void (*print)(FILE *out, const be_run *run),
     free(text);
 }
 
-static void put_reasons(const page *on)
+static void put_reasons(FILE *out, const be_machine_report *report)
 {
-    put_groups(on, put_placements);
-    put_printout(on->out, be_print_profiles, on->report->run);
+    for (size_t g = 0; g < report->group_count; g++) {
+        if (report->groups[g].placements.count > 0)
+            put_element(out, "h3", report->groups[g].title);
+        put_block(out, report->groups[g].placements);
+    }
+    put_printout(out, be_print_profiles, report->run);
 }
 
 static void put_fact(FILE *out, const char *name, const char *text)
@@ -204,28 +150,27 @@ static const char *memory_words(be_arena *arena, double cache, double memory)
                      be_bytes_label(memory).text);
 }
 
-static void put_hardware(const page *on, const be_machine *machine)
+static void put_hardware(be_arena *arena, FILE *out, const be_machine *machine)
 {
-    be_arena *const arena = on->arena;
-    put_fact(on->out, "CPU",
+    put_fact(out, "CPU",
              be_format(arena, "%s: %u CPUs usable, %s", machine->cpu, machine->cpus,
                        memory_words(arena, machine->cache, machine->memory)));
     for (size_t c = 0; c < machine->card_count; c++) {
         const be_card *const card = &machine->cards[c];
-        put_fact(on->out, "GPU",
+        put_fact(out, "GPU",
                  be_format(arena, "%s: compute capability %s, %u SMs, %s",
                            be_card_words(arena, machine, card), card->capability,
                            card->multiprocessors, memory_words(arena, card->cache, card->memory)));
-        put_fact(on->out, "Link", card->link);
-        put_fact(on->out, "Driver", card->driver);
+        put_fact(out, "Link", card->link);
+        put_fact(out, "Driver", card->driver);
     }
-    put_fact(on->out, "No GPU", machine->no_gpu);
-    put_fact(on->out, "System", machine->system);
+    put_fact(out, "No GPU", machine->no_gpu);
+    put_fact(out, "System", machine->system);
     const char *settings = "";
     for (size_t i = 0; i < machine->openmp.count; i++)
         settings = be_format(arena, "%s%s=%s ", settings, machine->openmp.items[i].name,
                              machine->openmp.items[i].text);
-    put_fact(on->out, "OpenMP", settings);
+    put_fact(out, "OpenMP", settings);
 }
 
 static void print_ceilings(FILE *out, const be_run *run)
@@ -243,45 +188,44 @@ static void print_ceilings(FILE *out, const be_run *run)
     }
 }
 
-static void put_machine(const page *on)
+static void put_machine(FILE *out, const be_machine_report *report)
 {
-    const be_run *const run = on->report->run;
-    put_machine_tag(on);
-    fputs("<dl>\n", on->out);
-    put_hardware(on, &run->machine);
+    const be_run *const run = report->run;
+    fputs("<dl>\n", out);
+    put_hardware(run->arena, out, &run->machine);
     be_names builds = {0};
     for (const be_sweep *sweep = run->sweeps; sweep < run->sweeps + run->sweep_count; sweep++)
         for (size_t p = 0; p < sweep->benchmark->plugin_count; p++) {
             const be_plugin_file *const plugin = &sweep->benchmark->plugins[p];
-            be_names_add(on->arena, &builds,
-                         be_format(on->arena, "%s: %s; %s", plugin->name, plugin->compiler,
-                                   be_join(on->arena, plugin->flags, "; ",
+            be_names_add(run->arena, &builds,
+                         be_format(run->arena, "%s: %s; %s", plugin->name, plugin->compiler,
+                                   be_join(run->arena, plugin->flags, "; ",
                                            plugin->libraries ? plugin->libraries : "")));
         }
     for (size_t b = 0; b < builds.count; b++)
-        put_fact(on->out, "Plugin", builds.items[b]);
-    put_fact(on->out, "Started", run->started);
-    fputs("</dl>\n", on->out);
-    put_printout(on->out, print_ceilings, run);
+        put_fact(out, "Plugin", builds.items[b]);
+    put_fact(out, "Started", run->started);
+    fputs("</dl>\n", out);
+    put_printout(out, print_ceilings, run);
 }
 
-static void put_method(const page *on)
+static void put_method(FILE *out, const be_machine_report *report)
 {
-    put_machine_tag(on);
-    put_element(on->out, "p", be_method_words(on->arena, on->report->run));
-    put_element(on->out, "p",
-                strstr(on->report->run->command, " --out") ? "To repeat it, with another --out:"
-                                                           : "To repeat it:");
-    put_element(on->out, "pre class=verbatim", on->report->run->command);
+    put_element(out, "p", report->method);
+    put_element(out, "p",
+                strstr(report->run->command, " --out") ? "To repeat it, with another --out:"
+                                                       : "To repeat it:");
+    put_element(out, "pre class=verbatim", report->run->command);
 }
 
 static const struct {
     const char *id, *title;
-    void (*put)(const page *on);
-} parts[] = {{"verdict", "Verdict", put_verdicts}, {"charts", "Charts", put_charts},
-             {"tables", "Tables", put_all_tables}, {"notes", "Notes", put_notes},
-             {"why", "Why", put_reasons},          {"machine", "Machine", put_machine},
-             {"methods", "Methods", put_method}};
+    void (*put)(FILE *out, const be_machine_report *report);
+    bool names_machine; /* the other parts name it in each group's title */
+} parts[] = {{"verdict", "Verdict", put_verdicts, false}, {"charts", "Charts", put_charts, true},
+             {"tables", "Tables", put_tables, false},     {"notes", "Notes", put_notes, true},
+             {"why", "Why", put_reasons, false},          {"machine", "Machine", put_machine, true},
+             {"methods", "Methods", put_method, true}};
 
 static void put_head(be_arena *arena, FILE *out, const be_machine_report *reports, size_t count)
 {
@@ -299,7 +243,7 @@ static void put_head(be_arena *arena, FILE *out, const be_machine_report *report
     fprintf(out, "<style>\n%s</style>\n<header>\n", be_html_style);
     put_element(out, "h1", title);
     for (const be_machine_report *report = reports; report < reports + count; report++)
-        put_element(out, "p", be_origin_words(arena, report->run, NULL));
+        put_element(out, "p", report->origin);
     fputs("<nav>\n", out);
     for (size_t p = 0; p < BE_COUNT(parts); p++)
         fprintf(out, "<a href=#%s>%s</a>\n", parts[p].id, parts[p].title);
@@ -309,16 +253,17 @@ static void put_head(be_arena *arena, FILE *out, const be_machine_report *report
 void be_write_html(FILE *out, const be_machine_report *reports, size_t count,
                    const be_pictures *overlays)
 {
-    be_arena arena = {0};
-    put_head(&arena, out, reports, count);
+    put_head(reports->run->arena, out, reports, count);
     for (size_t p = 0; p < BE_COUNT(parts); p++) {
         fprintf(out, "<section id=%s>\n<h2>%s</h2>\n", parts[p].id, parts[p].title);
         if (parts[p].put == put_charts)
             put_pictures(out, overlays);
-        for (size_t m = 0; m < count; m++)
-            parts[p].put(&(page){out, &arena, &reports[m]});
+        for (size_t m = 0; m < count; m++) {
+            if (parts[p].names_machine && reports[m].run->machine.tag)
+                fprintf(out, "<h3>Machine %s</h3>\n", reports[m].run->machine.tag);
+            parts[p].put(out, &reports[m]);
+        }
         fputs("</section>\n", out);
     }
     fputs("</html>\n", out);
-    be_arena_free(&arena);
 }

@@ -1,9 +1,7 @@
-#include "report/formats/markup.h"
+/* Text and tables in HTML, Markdown and LaTeX. Any text stays text. */
+#include "report/formats/formats.h"
 
 #include "report/digits.h"
-#include "report/formats/formats.h"
-#include "report/prose/blocks.h"
-#include "report/prose/tables.h"
 
 #include <ctype.h>
 
@@ -212,34 +210,24 @@ static void put_captioned(FILE *out, const dialect *in, const char *caption, con
     in->put_table(out, table);
 }
 
-static void put_tables(FILE *out, const dialect *in, const be_machine_report *report)
+static void put_tables(FILE *out, dialect in, const be_machine_report *reports, size_t count)
 {
-    be_arena arena = {0};
-    size_t count = 0;
-    const be_sweep_group *const groups =
-        be_sweep_groups(&arena, report->run, report->findings, &count);
-    for (const be_sweep_group *group = groups; group < groups + count; group++) {
-        be_arena scratch = {0};
-        fputs(in->heading, out);
-        put(out, in->escapes, group->title);
-        fprintf(out, "%s\n\n", in->heading_end);
-        put(out, in->escapes,
-            be_origin_words(&scratch, report->run, group->findings->sweep->benchmark));
-        fputs(".\n\n", out);
-        const char *caption = NULL;
-        const be_table times = be_times_table(&scratch, group->findings, group->count, &caption);
-        put_captioned(out, in, caption, &times);
-        const be_table headlines = be_headline_table(&scratch, group->findings, group->count);
-        put_captioned(out, in, be_verdict_block(&scratch, group).title, &headlines);
-        be_arena_free(&scratch);
-    }
-    be_arena_free(&arena);
+    for (const be_machine_report *report = reports; report < reports + count; report++)
+        for (size_t g = 0; g < report->group_count; g++) {
+            const be_sweep_group *const group = &report->groups[g];
+            fputs(in.heading, out);
+            put(out, in.escapes, group->title);
+            fprintf(out, "%s\n\n", in.heading_end);
+            put(out, in.escapes, group->origin);
+            fputs(".\n\n", out);
+            put_captioned(out, &in, group->times_title, &group->times);
+            put_captioned(out, &in, group->verdict.title, &group->headlines);
+        }
 }
 
 void be_write_markdown(FILE *out, const be_machine_report *reports, size_t count)
 {
-    for (size_t m = 0; m < count; m++)
-        put_tables(out, &(dialect){markdown_escapes, "## ", "", put_markdown_table}, &reports[m]);
+    put_tables(out, (dialect){markdown_escapes, "## ", "", put_markdown_table}, reports, count);
 }
 
 void be_write_latex(FILE *out, const be_machine_report *reports, size_t count)
@@ -251,8 +239,6 @@ void be_write_latex(FILE *out, const be_machine_report *reports, size_t count)
           "\\setlength{\\parindent}{0pt}\n"
           "\\begin{document}\n\n",
           out);
-    for (size_t m = 0; m < count; m++)
-        put_tables(out, &(dialect){latex_escapes, "\\section*{", "}", put_latex_table},
-                   &reports[m]);
+    put_tables(out, (dialect){latex_escapes, "\\section*{", "}", put_latex_table}, reports, count);
     fputs("\\end{document}\n", out);
 }

@@ -2,8 +2,6 @@
 
 #include "base/numbers.h"
 #include "profile/print.h"
-#include "report/prose/blocks.h"
-#include "report/prose/tables.h"
 
 #include <unistd.h>
 
@@ -36,45 +34,32 @@ static void print_block(be_arena *arena, FILE *out, be_text_block block)
     fputc('\n', out);
 }
 
-static void print_group(FILE *out, const be_sweep_group *group)
+static void print_group(be_arena *arena, FILE *out, const be_sweep_group *group)
 {
-    be_arena arena = {0};
     be_print_heading(out, group->title);
-    const char *caption = NULL;
-    const be_table times = be_times_table(&arena, group->findings, group->count, &caption);
-    be_print_paragraph(out, 0, 0, caption);
+    be_print_paragraph(out, 0, 0, group->times_title);
     fputc('\n', out);
-    be_print_table(out, &times);
-
-    const be_text_block verdict = be_verdict_block(&arena, group);
-    print_block(&arena, out, verdict);
-    if (group->count > 1) {
-        const be_table headlines = be_headline_table(&arena, group->findings, group->count);
-        if (headlines.column_count > 0)
-            be_print_paragraph(out, 0, 0, verdict.title);
-        be_print_table(out, &headlines);
+    be_print_table(out, &group->times);
+    print_block(arena, out, group->verdict);
+    if (group->count > 1 && group->headlines.column_count > 0) {
+        be_print_paragraph(out, 0, 0, group->verdict.title);
+        be_print_table(out, &group->headlines);
     }
     if (isatty(fileno(out)))
         be_print_text_chart(out, group->findings);
-    print_block(&arena, out, be_threads_block(&arena, group));
-    print_block(&arena, out, be_baseline_block(&arena, group));
-    print_block(&arena, out, be_placement_block(&arena, group));
-    be_arena_free(&arena);
+    print_block(arena, out, group->by_threads);
+    print_block(arena, out, group->against_baseline);
+    print_block(arena, out, group->placements);
 }
 
-void be_print_report(FILE *out, const be_machine_report *report)
+void be_print_report(be_arena *arena, FILE *out, const be_machine_report *report)
 {
-    const be_run *const run = report->run;
-    be_arena arena = {0};
-    be_print_paragraph(out, 0, INDENT, be_origin_words(&arena, run, NULL));
+    be_print_paragraph(out, 0, INDENT, report->origin);
     fputc('\n', out);
-    size_t count = 0;
-    const be_sweep_group *const groups = be_sweep_groups(&arena, run, report->findings, &count);
-    for (size_t c = 0; c < count; c++)
-        print_group(out, &groups[c]);
-    be_print_profiles(out, run);
-    const be_text_block *const caveats = be_caveat_blocks(&arena, run, report->findings);
-    for (size_t c = 0; c < BE_CAVEAT_BLOCKS; c++)
-        print_block(&arena, out, caveats[c]);
-    be_arena_free(&arena);
+    for (size_t g = 0; g < report->group_count; g++)
+        print_group(arena, out, &report->groups[g]);
+    be_print_profiles(out, report->run);
+    print_block(arena, out, report->not_ok);
+    print_block(arena, out, report->remarks);
+    print_block(arena, out, report->warnings);
 }

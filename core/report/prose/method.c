@@ -1,4 +1,4 @@
-#include "report/prose/blocks.h"
+#include "report/prose/prose.h"
 
 #include <inttypes.h>
 

@@ -1,4 +1,5 @@
-#include "report/prose/notes.h"
+/* The notes of a run's cells, gathered so that each cause is said once. */
+#include "report/prose/prose.h"
 
 #include "base/numbers.h"
 
@@ -13,7 +14,9 @@ typedef struct place {
 } place;
 
 typedef struct cause {
-    be_note note;
+    be_status status; /* ok for a remark */
+    const char *text; /* the first, where the cells' notes differ in their numbers */
+    bool varies;
     uint64_t gist;
     place *places; /* by benchmark, then entrant */
     size_t place_count;
@@ -55,13 +58,13 @@ static void file_under_cause(be_arena *arena, causes *all, const be_cell *cell, 
                               : gist_of(cell->cause.text);
     size_t at = 0;
     while (at < all->count &&
-           (all->items[at].gist != gist || all->items[at].note.status != cell->status))
+           (all->items[at].gist != gist || all->items[at].status != cell->status))
         at++;
     if (at == all->count)
         *BE_PUSH(arena, all->items, all->count) =
-            (cause){.note = {.status = cell->status, .text = cell->cause.text}, .gist = gist};
+            (cause){.status = cell->status, .text = cell->cause.text, .gist = gist};
     cause *const found = &all->items[at];
-    found->note.varies |= strcmp(found->note.text, cell->cause.text) != 0;
+    found->varies |= strcmp(found->text, cell->cause.text) != 0;
     *BE_PUSH(arena, found->places, found->place_count) = where;
 }
 
@@ -81,8 +84,7 @@ static const char *sizes_words(be_arena *arena, const place *places, size_t coun
         return "at every size";
     if (sizes.count <= MOST_SIZES_LISTED)
         return be_format(arena, "at %s %s", be_names_list(arena, &sizes), name);
-    return be_format(arena, "at %zu sizes from %s to %s %s", sizes.count, be_grouped(low).text,
-                     be_grouped(high).text, name);
+    return be_format(arena, "at %zu sizes %s", sizes.count, be_range_words(arena, low, high, name));
 }
 
 /* Where one variant's places lie. Timings, tunings and problems are named unless all are there. */
@@ -114,7 +116,8 @@ static const char *extent_words(be_arena *arena, const place *places, size_t cou
 
 /* Describes the places that lie in the first one's benchmark, and returns how many they are.
  * Variants with the same extent share a line. */
-static size_t describe_benchmark(be_arena *arena, be_note *note, const place *places, size_t count)
+static size_t describe_benchmark(be_arena *arena, be_names *lines, const place *places,
+                                 size_t count)
 {
     const be_benchmark *const benchmark = places->sweep->benchmark;
     be_names extents = {0};
@@ -130,14 +133,28 @@ static size_t describe_benchmark(be_arena *arena, be_note *note, const place *pl
         be_names_add(arena, &variants[be_names_add(arena, &extents, extent)], variant);
     }
     for (size_t i = 0; i < extents.count; i++)
-        be_names_add(arena, &note->places,
+        be_names_add(arena, lines,
                      be_format(arena, "%s: %s %s", benchmark->name,
                                be_names_list(arena, &variants[i]), extents.items[i]));
     return end;
 }
 
-be_note *be_gather_notes(be_arena *arena, const be_run *run, size_t *count)
+static be_statement statement_of(be_arena *arena, const cause *found)
 {
+    be_names places = {0};
+    for (size_t done = 0; done < found->place_count;)
+        done += describe_benchmark(arena, &places, found->places + done, found->place_count - done);
+    const bool remark = found->status == BE_STATUS_OK;
+    if (remark && places.count == 1)
+        return (be_statement){.text = be_format(arena, "%s: %s", places.items[0], found->text)};
+    const char *const separator = found->varies ? ", the first of several alike: " : ": ";
+    const char *const status = remark ? "" : be_status_names[found->status];
+    return (be_statement){.text = be_join(arena, status, separator, found->text), .places = places};
+}
+
+void be_add_notes(be_arena *arena, be_machine_report *report)
+{
+    const be_run *const run = report->run;
     causes all = {0};
     for (size_t first = 0; first < run->sweep_count;
          first += run->sweeps[first].benchmark->problem_count) {
@@ -153,17 +170,15 @@ be_note *be_gather_notes(be_arena *arena, const be_run *run, size_t *count)
 
     static const be_status order[] = {BE_STATUS_WRONG, BE_STATUS_ERROR, BE_STATUS_TIMEOUT,
                                       BE_STATUS_SKIPPED, BE_STATUS_OK};
-    be_note *const notes = BE_NEW(arena, be_note, all.count);
-    *count = 0;
+    report->not_ok.title = "Not ok";
+    report->remarks.title = "Remarks";
     for (size_t rank = 0; rank < BE_COUNT(order); rank++)
-        for (size_t c = 0; c < all.count; c++) {
-            cause *const found = &all.items[c];
-            if (found->note.status != order[rank])
+        for (const cause *found = all.items; found < all.items + all.count; found++) {
+            if (found->status != order[rank])
                 continue;
-            for (size_t done = 0; done < found->place_count;)
-                done += describe_benchmark(arena, &found->note, found->places + done,
-                                           found->place_count - done);
-            notes[(*count)++] = found->note;
+            const bool remark = found->status == BE_STATUS_OK;
+            be_text_block *const block = remark ? &report->remarks : &report->not_ok;
+            *BE_PUSH(arena, block->statements, block->count) = statement_of(arena, found);
+            report->has_failures |= !remark && found->status != BE_STATUS_SKIPPED;
         }
-    return notes;
 }

@@ -1,4 +1,4 @@
-#include "report/prose/reasons.h"
+#include "report/prose/prose.h"
 
 #include "analysis/placement.h"
 #include "report/digits.h"
@@ -55,12 +55,9 @@ static const char *earlier_bounds(be_arena *arena, const be_run *run, const be_s
             continue;
         if (placed.reach != stretch.reach || placed.bound != stretch.bound) {
             if (stretch.reach == BE_NEAR)
-                list = be_join(
-                    arena, list, "; ",
-                    from == to ? be_format(arena, "%s at %s", be_bound_names[stretch.bound],
-                                           be_grouped(to).text)
-                               : be_format(arena, "%s from %s to %s", be_bound_names[stretch.bound],
-                                           be_grouped(from).text, be_grouped(to).text));
+                list = be_join(arena, list, "; ",
+                               be_join(arena, be_bound_names[stretch.bound], " ",
+                                       be_range_words(arena, from, to, "")));
             stretch = placed;
             from = sweep->points[p].size;
         }
@@ -75,11 +72,11 @@ static const char *placement_line(be_arena *arena, const be_run *run, const be_r
     const be_sweep *const sweep = result->findings->sweep;
     const be_entrant *const entrant = be_entrant_of(result);
     const be_placement placed = be_place(run, sweep, result->point, result->entrant);
-    const char *const where =
-        name_problem ? be_format(arena, " with %s", be_values_words(arena, &sweep->problem->values))
-        : sweep->point_count > 1
-            ? be_format(arena, " at %s", be_grouped(be_point_of(result)->size).text)
-            : "";
+    const char *where = "";
+    if (name_problem)
+        where = be_format(arena, " with %s", be_values_words(arena, &sweep->problem->values));
+    else if (sweep->point_count > 1)
+        where = be_format(arena, " at %s", be_grouped(be_point_of(result)->size).text);
     return be_format(arena, "%s%s: %s%s.%s", be_timed_name(arena, entrant), where,
                      placement_words(arena, entrant, placed),
                      needs_tensor_cores(entrant, placed) ? ", which only tensor cores can pass"

@@ -104,11 +104,8 @@ static const char *crossing_words(be_arena *arena, const be_sweep *sweep, be_est
 
 static const char *extent_words(be_arena *arena, const be_sweep *sweep, extent points)
 {
-    const char *const last =
-        be_size_words(arena, sweep->benchmark, sweep->points[points.last].size);
-    return points.count == 1 ? be_format(arena, "at %s", last)
-                             : be_format(arena, "from %s to %s",
-                                         be_grouped(sweep->points[points.first].size).text, last);
+    return be_range_words(arena, sweep->points[points.first].size, sweep->points[points.last].size,
+                          sweep->benchmark->size_name);
 }
 
 /* Where the only side that ever leads does so. */
@@ -207,11 +204,6 @@ const char *be_verdict_phrase(be_arena *arena, const be_sweep *sweep,
     return story;
 }
 
-static const char *calls_words(be_arena *arena, double calls)
-{
-    return isinf(calls) ? "none" : whole(arena, fmax(ceil(calls), 1), 2);
-}
-
 const char *be_repay_sentence(be_arena *arena, const be_findings *findings)
 {
     const be_sweep *const sweep = findings->sweep;
@@ -224,7 +216,8 @@ const char *be_repay_sentence(be_arena *arena, const be_findings *findings)
     for (size_t p = 0; p < sweep->point_count; p++) {
         if (isnan(findings->calls_to_repay[p]) || sweep->points[p].refined)
             continue;
-        const char *const calls = calls_words(arena, findings->calls_to_repay[p]);
+        const double needed = fmax(ceil(findings->calls_to_repay[p]), 1);
+        const char *const calls = isinf(needed) ? "no number is enough" : whole(arena, needed, 2);
         if (count == 0 || strcmp(calls, stretches[count - 1].calls) != 0)
             *BE_PUSH(arena, stretches, count) = (stretch){calls, sweep->points[p].size, 0};
         stretches[count - 1].to = sweep->points[p].size;
@@ -235,15 +228,9 @@ const char *be_repay_sentence(be_arena *arena, const be_findings *findings)
     const char *list = "";
     for (size_t i = 0; i < count; i++) {
         const stretch *const s = &stretches[i];
-        const char *const to = i == 0 ? be_size_words(arena, sweep->benchmark, s->to)
-                                      : be_strdup(arena, be_grouped(s->to).text);
         const char *const where =
-            s->from == s->to ? be_format(arena, "at %s", to)
-                             : be_format(arena, "from %s to %s", be_grouped(s->from).text, to);
-        list = be_join(arena, list, "; ",
-                       strcmp(s->calls, "none") == 0
-                           ? be_format(arena, "no number is enough %s", where)
-                           : be_format(arena, "%s %s", s->calls, where));
+            be_range_words(arena, s->from, s->to, i == 0 ? sweep->benchmark->size_name : "");
+        list = be_join(arena, list, "; ", be_join(arena, s->calls, " ", where));
     }
     return be_format(arena, "Calls on resident data that repay one pageable round trip: %s.", list);
 }

@@ -1,7 +1,6 @@
-#include "report/prose/tables.h"
+#include "report/prose/prose.h"
 
 #include "report/digits.h"
-#include "report/words.h"
 
 #include <libgen.h>
 #include <math.h>
@@ -154,18 +153,6 @@ static const char *caption_of(be_arena *arena, const be_findings *findings, size
     return caption;
 }
 
-be_table be_times_table(be_arena *arena, const be_findings *findings, size_t count,
-                        const char **caption)
-{
-    marks used = {0};
-    const be_table table = count == 1 && findings->sweep->point_count == 1
-                               ? entrants_down(arena, findings, &used)
-                               : entrants_across(arena, findings, count, &used);
-    *caption =
-        table.column_count > 0 ? caption_of(arena, findings, count, &used) : "No verified results.";
-    return table;
-}
-
 static be_table_cell headline_cell(be_arena *arena, const be_benchmark *benchmark,
                                    const be_speedup *speedup)
 {
@@ -177,7 +164,8 @@ static be_table_cell headline_cell(be_arena *arena, const be_benchmark *benchmar
                             be_timed_name(arena, &benchmark->entrants[speedup->rival])}};
 }
 
-be_table be_headline_table(be_arena *arena, const be_findings *findings, size_t count)
+/* Each headline's speedup and the two variants behind it. */
+static be_table headline_table(be_arena *arena, const be_findings *findings, size_t count)
 {
     be_table table = labelled_rows(arena, findings, count);
     for (size_t t = 0; t < BE_TIMING_COUNT; t++) {
@@ -195,4 +183,17 @@ be_table be_headline_table(be_arena *arena, const be_findings *findings, size_t 
             }
     }
     return table;
+}
+
+void be_add_tables(be_arena *arena, be_sweep_group *group)
+{
+    const be_findings *const findings = group->findings;
+    marks used = {0};
+    group->times = group->count == 1 && findings->sweep->point_count == 1
+                       ? entrants_down(arena, findings, &used)
+                       : entrants_across(arena, findings, group->count, &used);
+    group->times_title = group->times.column_count > 0
+                             ? caption_of(arena, findings, group->count, &used)
+                             : "No verified results.";
+    group->headlines = headline_table(arena, findings, group->count);
 }

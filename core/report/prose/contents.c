@@ -1,7 +1,5 @@
-#include "report/prose/blocks.h"
+#include "report/prose/prose.h"
 
-#include "report/prose/notes.h"
-#include "report/prose/reasons.h"
 #include "report/prose/sentences.h"
 #include "report/threads.h"
 
@@ -29,30 +27,6 @@ static bool was_cut_off(const be_run *run)
     return !run->finished && !is_only_profiles(run);
 }
 
-be_sweep_group *be_sweep_groups(be_arena *arena, const be_run *run, const be_findings *findings,
-                                size_t *count)
-{
-    be_sweep_group *groups = NULL;
-    *count = 0;
-    if (is_only_profiles(run))
-        return NULL;
-    for (size_t s = 0, sweeps = 0; s < run->sweep_count; s += sweeps) {
-        const be_sweep *const sweep = &run->sweeps[s];
-        sweeps =
-            sweep->problem_index == 0 && has_one_size(sweep) ? sweep->benchmark->problem_count : 1;
-        const char *title = sweeps > 1 ? sweep->benchmark->title : be_sweep_title(arena, sweep);
-        if (sweep->point_count == 1)
-            title = be_join(arena, title, ", at ",
-                            be_size_words(arena, sweep->benchmark, sweep->points->size));
-        title =
-            be_join(arena, title, ", on ", be_which_card(arena, &run->machine, sweep->benchmark));
-        if (run->machine.tag)
-            title = be_format(arena, "%s, on machine %s", title, run->machine.tag);
-        *BE_PUSH(arena, groups, *count) = (be_sweep_group){run, &findings[s], sweeps, title};
-    }
-    return groups;
-}
-
 static void say(be_arena *arena, be_text_block *block, const char *lead, const char *text)
 {
     if (text)
@@ -68,7 +42,7 @@ static be_text_block block_of(be_arena *arena, const char *title, be_names lines
     return block;
 }
 
-be_text_block be_verdict_block(be_arena *arena, const be_sweep_group *group)
+static be_text_block verdict_block(be_arena *arena, const be_run *run, const be_sweep_group *group)
 {
     const be_findings *findings = group->findings;
     while (findings < group->findings + group->count && findings->headline_count == 0)
@@ -84,16 +58,15 @@ be_text_block be_verdict_block(be_arena *arena, const be_sweep_group *group)
             say(arena, &block, be_timings[headline->timing].name,
                 be_verdict_sentence(arena, findings->sweep, headline));
     }
-    say(arena, &block, NULL, be_verdict_reasons(arena, group->run, findings));
+    say(arena, &block, NULL, be_verdict_reasons(arena, run, findings));
     say(arena, &block, NULL, be_repay_sentence(arena, findings));
     return block;
 }
 
-be_text_block be_threads_block(be_arena *arena, const be_sweep_group *group)
+static be_text_block threads_block(be_arena *arena, const be_sweep *sweep)
 {
     size_t count = 0;
-    const be_thread_findings *const all =
-        be_analyse_by_threads(arena, group->findings->sweep, &count);
+    const be_thread_findings *const all = be_analyse_by_threads(arena, sweep, &count);
     be_text_block block = {0};
     for (size_t t = 0; t < count; t++) {
         const be_findings *const findings = &all[t].findings;
@@ -108,32 +81,20 @@ be_text_block be_threads_block(be_arena *arena, const be_sweep_group *group)
     return block;
 }
 
-be_text_block be_baseline_block(be_arena *arena, const be_sweep_group *group)
+static be_text_block baseline_block(be_arena *arena, const be_findings *findings)
 {
-    const be_sweep *const sweep = group->findings->sweep;
-    const be_benchmark *const benchmark = sweep->benchmark;
-    const char *const baseline = be_baseline_words(arena, group->findings, 1);
+    const be_sweep *const sweep = findings->sweep;
+    const char *const baseline = be_baseline_words(arena, findings, 1);
     if (!baseline || sweep->point_count == 1)
         return (be_text_block){0};
     be_text_block block = {.title = be_format(arena, "Against the baseline, %s", baseline)};
-    const be_side shown = be_shown_entrants(arena, group->findings, 1);
-    for (size_t i = 0; i < shown.count; i++) {
-        const be_comparison *const comparison =
-            &group->findings->against_baseline[shown.entrants[i]];
-        if (comparison->crossover_count > 0)
+    const be_side shown = be_shown_entrants(arena, findings, 1);
+    for (const size_t *e = shown.entrants; e < shown.entrants + shown.count; e++)
+        if (findings->against_baseline[*e].crossover_count > 0)
             say(arena, &block, NULL,
-                be_format(arena, "%s %s.",
-                          be_timed_name(arena, &benchmark->entrants[shown.entrants[i]]),
-                          be_verdict_phrase(arena, sweep, comparison)));
-    }
+                be_format(arena, "%s %s.", be_timed_name(arena, &sweep->benchmark->entrants[*e]),
+                          be_verdict_phrase(arena, sweep, &findings->against_baseline[*e])));
     return block;
-}
-
-be_text_block be_placement_block(be_arena *arena, const be_sweep_group *group)
-{
-    return block_of(arena,
-                    "Against the nearest ceiling, for the bytes and flops that the plugin declares",
-                    be_placement_lines(arena, group->run, group->findings, group->count));
 }
 
 static be_names warnings_of(be_arena *arena, const be_run *run, const be_findings *findings)
@@ -154,33 +115,55 @@ static be_names warnings_of(be_arena *arena, const be_run *run, const be_finding
     return warnings;
 }
 
-be_text_block *be_caveat_blocks(be_arena *arena, const be_run *run, const be_findings *findings)
-{
-    enum { NOT_OK, REMARKS, WARNINGS };
-    be_text_block *const blocks = BE_NEW(arena, be_text_block, BE_CAVEAT_BLOCKS);
-    blocks[NOT_OK].title = "Not ok";
-    blocks[REMARKS].title = "Remarks";
-    blocks[WARNINGS] = block_of(arena, "Warnings", warnings_of(arena, run, findings));
-    size_t count = 0;
-    const be_note *const notes = be_gather_notes(arena, run, &count);
-    for (size_t n = 0; n < count; n++) {
-        const be_note *const note = &notes[n];
-        const bool remark = note->status == BE_STATUS_OK;
-        be_text_block *const block = &blocks[remark ? REMARKS : NOT_OK];
-        if (remark && note->places.count == 1)
-            say(arena, block, NULL, be_format(arena, "%s: %s", note->places.items[0], note->text));
-        else
-            *BE_PUSH(arena, block->statements, block->count) = (be_statement){
-                .text = be_join(arena, remark ? "" : be_status_names[note->status],
-                                note->varies ? ", the first of several alike: " : ": ", note->text),
-                .places = note->places};
-    }
-    return blocks;
-}
-
-const char *be_origin_words(be_arena *arena, const be_run *run, const be_benchmark *benchmark)
+static const char *origin_words(be_arena *arena, const be_run *run, const be_benchmark *benchmark)
 {
     return be_format(arena, "Measured on %s%s%s", be_machine_words(arena, &run->machine, benchmark),
                      run->sources ? be_format(arena, " (from %s)", run->sources) : "",
                      was_cut_off(run) ? ", in a run that was cut off" : "");
+}
+
+/* The group that begins with these findings. */
+static be_sweep_group group_from(be_arena *arena, const be_run *run, const be_findings *findings)
+{
+    const be_sweep *const sweep = findings->sweep;
+    const be_benchmark *const benchmark = sweep->benchmark;
+    const size_t count =
+        sweep->problem_index == 0 && has_one_size(sweep) ? benchmark->problem_count : 1;
+    const char *title = count > 1 ? benchmark->title : be_sweep_title(arena, sweep);
+    if (sweep->point_count == 1)
+        title =
+            be_join(arena, title, ", at ", be_size_words(arena, benchmark, sweep->points->size));
+    title = be_join(arena, title, ", on ", be_which_card(arena, &run->machine, benchmark));
+    if (run->machine.tag)
+        title = be_format(arena, "%s, on machine %s", title, run->machine.tag);
+
+    be_sweep_group group = {findings, count, title, .origin = origin_words(arena, run, benchmark)};
+    be_add_tables(arena, &group);
+    group.verdict = verdict_block(arena, run, &group);
+    group.by_threads = threads_block(arena, sweep);
+    group.against_baseline = baseline_block(arena, findings);
+    group.placements = block_of(
+        arena, "Against the nearest ceiling, for the bytes and flops that the plugin declares",
+        be_placement_lines(arena, run, findings, count));
+    return group;
+}
+
+be_machine_report be_report_contents(be_arena *arena, const be_run *run)
+{
+    be_findings *const findings = BE_NEW(arena, be_findings, run->sweep_count);
+    for (size_t s = 0; s < run->sweep_count; s++)
+        findings[s] = be_analyse(arena, &run->sweeps[s]);
+    be_machine_report report = {.run = run,
+                                .findings = findings,
+                                .origin = origin_words(arena, run, NULL),
+                                .method = be_method_words(arena, run),
+                                .warnings =
+                                    block_of(arena, "Warnings", warnings_of(arena, run, findings))};
+    for (size_t s = 0; s < run->sweep_count && !is_only_profiles(run);) {
+        const be_sweep_group group = group_from(arena, run, &findings[s]);
+        *BE_PUSH(arena, report.groups, report.group_count) = group;
+        s += group.count;
+    }
+    be_add_notes(arena, &report);
+    return report;
 }

@@ -1,8 +1,19 @@
-/* Why the results are what they are, in sentences: placements, and the headline explained. */
-#ifndef BE_REPORT_PROSE_REASONS_H
-#define BE_REPORT_PROSE_REASONS_H
+/* Puts a run's findings into sentences and tables. */
+#ifndef BE_REPORT_PROSE_PROSE_H
+#define BE_REPORT_PROSE_PROSE_H
 
-#include "report/words.h"
+#include "report/machine_report.h"
+
+/* Analyses the run, and fills in all but the pictures. The functions below are its parts. */
+be_machine_report be_report_contents(be_arena *arena, const be_run *run);
+
+/* A table's rows are the sizes of the group's one sweep, or else its sweeps' problems. */
+void be_add_tables(be_arena *arena, be_sweep_group *group);
+
+/* What was not ok, and the remarks, with each cause said once. */
+void be_add_notes(be_arena *arena, be_machine_report *report);
+
+const char *be_method_words(be_arena *arena, const be_run *run);
 
 /* "With pageable memory the GPU wins from about 41,000 keys; 97% of its time at..." NULL unless
  * the first headline sets a GPU variant, with its copies, against the CPU. */
