@@ -104,15 +104,6 @@ be_series_list be_fastest_series(be_arena *arena, const be_findings *findings)
     return those_with_times(list);
 }
 
-be_series_list be_series_under(be_arena *arena, be_series_list list, be_timing timing)
-{
-    be_series_list some = {0};
-    for (size_t i = 0; i < list.count; i++)
-        if (list.items[i].entrant->timing == timing)
-            *BE_PUSH(arena, some.items, some.count) = list.items[i];
-    return some;
-}
-
 const char *be_series_settings(be_arena *arena, const be_series *series)
 {
     return be_join(arena, be_value_words(arena, series->value), " ",
@@ -122,4 +113,9 @@ const char *be_series_settings(be_arena *arena, const be_series *series)
 const char *be_series_name(be_arena *arena, const be_series *series)
 {
     return be_join(arena, series->entrant->variant, " ", be_series_settings(arena, series));
+}
+
+const char *be_timed_series_name(be_arena *arena, const be_series *series)
+{
+    return be_with_timing(arena, be_series_name(arena, series), series->entrant->timing);
 }

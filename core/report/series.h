@@ -53,12 +53,11 @@ be_series_list be_select_series(be_arena *arena, const be_selection *selection, 
 /* One sweep's, along its sizes, with each variant at its fastest tuning. */
 be_series_list be_fastest_series(be_arena *arena, const be_findings *findings);
 
-be_series_list be_series_under(be_arena *arena, be_series_list list, be_timing timing);
-
 /* The last that has a time. */
 const be_result *be_last_result(const be_series *series);
 
-/* "cuda streams=4", and the same without the variant. */
+/* "cuda streams=4 (pinned)", "cuda streams=4" and "streams=4" */
+const char *be_timed_series_name(be_arena *arena, const be_series *series);
 const char *be_series_name(be_arena *arena, const be_series *series);
 const char *be_series_settings(be_arena *arena, const be_series *series);
 

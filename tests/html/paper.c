@@ -66,8 +66,8 @@ static void charts_have_the_dimensions_asked_for(void **state)
     static const char *const refusals[][2] = {{"800", "needs a unit"},
                                               {"1in", "outside the allowed range"},
                                               {"1e9in", "outside the allowed range"},
-                                              {"nanin", "XXX"},
-                                              {"in", "XXX"}};
+                                              {"nanin", "outside the allowed range"},
+                                              {"in", "not a number"}};
     for (size_t i = 0; i < BE_COUNT(refusals); i++) {
         const outcome refused =
             report(WORDS(RECORDED, "--set", text_of("chart.width=%s", refusals[i][0])));

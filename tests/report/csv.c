@@ -98,9 +98,25 @@ static void a_full_disk_is_an_error(void **state)
     assert_contains(error.text, "results.csv: No space left");
 }
 
+static void a_tuning_at_its_default_keeps_its_own_crossover(void **state)
+{
+    fixture *const f = *state;
+    add_sizes(f, 1000, 64000, 2);
+    add_entrant(f, "serial", BE_TIMING_HOST, "");
+    add_entrant(f, "openmp", BE_TIMING_HOST, "chunk=1");
+    add_entrant(f, "openmp", BE_TIMING_HOST, "chunk=2");
+    f->benchmark.entrants[1].tuning.items->is_default = true;
+    measure(f, usual_costs);
+    report(f);
+    const char *const rows = read_file(f, "crossovers.csv");
+    assert_contains(rows, "sort,,openmp,host,serial,overtakes,");
+    assert_contains(rows, "sort,chunk=1,openmp,host,serial,overtakes,");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        FIXTURE_TEST(a_tuning_at_its_default_keeps_its_own_crossover),
         FIXTURE_TEST(results_have_a_row_for_each_cell_seen),
         FIXTURE_TEST(a_size_that_a_file_set_is_named_after_it),
         FIXTURE_TEST(crossovers_begin_with_the_headlines),

@@ -31,7 +31,7 @@ static void add_series(be_arena *arena, be_bar_chart *chart, const be_selection 
         be_row row = {.heading = be_timing_words(arena, timing),
                       .name = be_join(arena, be_series_name(arena, &own), " ", choice)};
         if (by_choice) {
-            row.heading = be_with_timing(arena, be_series_name(arena, series), timing);
+            row.heading = be_timed_series_name(arena, series);
             row.name = be_join(arena, choice, " ", series->merged ? own.tuning.label : "");
         }
         be_add_figure_row(arena, chart, row, be_timing_pen(timing), figure);

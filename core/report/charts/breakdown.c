@@ -44,8 +44,7 @@ static void add_rows(const be_figure *figure, be_bar_chart *chart, be_series_lis
     const size_t sizes = figure->benchmark->size_count;
     const size_t stride = (list.count * sizes + MOST_ROWS - 1) / MOST_ROWS;
     for (const be_series *series = list.items; series < list.items + list.count; series++) {
-        const char *const heading = be_with_timing(
-            figure->arena, be_series_name(figure->arena, series), series->entrant->timing);
+        const char *const heading = be_timed_series_name(figure->arena, series);
         size_t left = sizes;
         for (size_t r = 0; stride > 0 && r < series->result_count; r++) {
             if (be_point_of(&series->results[r])->refined)
@@ -69,7 +68,11 @@ void be_draw_breakdowns(const be_figure *figure, const be_findings *findings)
                                     .quantity = BE_SHARE,
                                     .stops = quarters,
                                     .stop_count = BE_COUNT(quarters)}};
-        add_rows(figure, &chart, be_series_under(figure->arena, list, timing));
+        be_series_list own = {0};
+        for (size_t i = 0; i < list.count; i++)
+            if (list.items[i].entrant->timing == timing)
+                *BE_PUSH(figure->arena, own.items, own.count) = list.items[i];
+        add_rows(figure, &chart, own);
         const be_caption caption = be_caption_of(
             figure, be_format(figure->arena, "breakdown-%s", be_timings[timing].name),
             "Where the time of a GPU call goes",

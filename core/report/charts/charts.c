@@ -98,17 +98,17 @@ static void draw_benchmark(be_figure common, const be_findings *findings)
     for (size_t m = 0; m < BE_MEASURE_KINDS; m++)
         measures[m] = be_measure_make(arena, selection.findings, (be_measure_kind)m);
 
-    /* Problems that differ only in chart.x and chart.series share their charts. */
-    be_values *groups = NULL;
-    size_t group_count = 0;
+    /* Problems that differ only in chart.x and chart.series form a group, which shares charts. */
+    be_values *const others = BE_NEW(arena, be_values, benchmark->problem_count);
     bool *const begins_group = BE_NEW(arena, bool, benchmark->problem_count);
+    size_t group_count = 0;
     for (size_t s = 0; s < benchmark->problem_count; s++) {
-        const be_values others = be_other_values(arena, &selection, &benchmark->problems[s].values);
-        begins_group[s] = true;
-        for (size_t g = 0; g < group_count; g++)
-            begins_group[s] &= !be_equal_values(&groups[g], &others);
-        if (begins_group[s])
-            *BE_PUSH(arena, groups, group_count) = others;
+        others[s] = be_other_values(arena, &selection, &benchmark->problems[s].values);
+        size_t first = 0;
+        while (!be_equal_values(&others[first], &others[s]))
+            first++;
+        begins_group[s] = first == s;
+        group_count += begins_group[s];
     }
 
     for (size_t s = 0; s < benchmark->problem_count; s++) {
@@ -116,7 +116,7 @@ static void draw_benchmark(be_figure common, const be_findings *findings)
         if (sweep->point_count == 0)
             continue;
         if (begins_group[s]) {
-            selection.problem = be_other_values(arena, &selection, &sweep->problem->values);
+            selection.problem = others[s];
             draw_problem(be_figure_of(common, &selection.problem, group_count > 1), selection,
                          measures, sweep);
         }

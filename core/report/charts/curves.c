@@ -1,11 +1,8 @@
 /* Time, throughput or speedup against the size or a parameter. */
 #include "report/charts/charts.h"
 
-#include "base/numbers.h"
-
 #include <assert.h>
 #include <math.h>
-#include <stdlib.h>
 
 enum { MOST_IN_ONE_PANEL = 6, WIDEST_LINEAR = 12, LARGEST_LINEAR_SPEEDUP = 40 };
 
@@ -38,15 +35,11 @@ static const char *short_name(const drawing *d, const be_series *series)
     return series->value ? be_series_settings(d->arena, series) : be_series_name(d->arena, series);
 }
 
-static const char *full_name(const drawing *d, const be_series *series)
-{
-    return be_with_timing(d->arena, be_series_name(d->arena, series), series->entrant->timing);
-}
-
 /* A few curves each have a hue of their own. Many use the same hues again in each panel. */
 static size_t hue_of(drawing *d, const be_series *series)
 {
-    return be_names_add(d->arena, &d->hues, d->few ? full_name(d, series) : short_name(d, series));
+    return be_names_add(d->arena, &d->hues,
+                        d->few ? be_timed_series_name(d->arena, series) : short_name(d, series));
 }
 
 /* Hues are dealt before the measure leaves anything out, so that they hold from chart to chart. */
@@ -62,26 +55,12 @@ static void gather(drawing *d, bool merge)
         hue_of(d, &d->all.items[i]);
 }
 
-static int by_x(const void *a, const void *b)
-{
-    return be_order_of(((const be_dot *)a)->x, ((const be_dot *)b)->x);
-}
-
 static be_chart_curve curve_of(drawing *d, const be_series *series, const char *name, size_t dash)
 {
     be_chart_curve curve = {.name = name,
                             .pen = {hue_of(d, series), d->hues.count, dash},
                             .flat = d->selection->x && !series->results->x};
-    for (const be_result *result = series->results; result < series->results + series->result_count;
-         result++)
-        if (result->x)
-            be_add_dot(d->arena, &curve, result->x->number, be_measure_of(d->measure, result),
-                       false);
-        else
-            be_add_size_dot(d->arena, &curve, be_point_of(result),
-                            be_measure_of(d->measure, result));
-    if (curve.dot_count > 1)
-        qsort(curve.dots, curve.dot_count, sizeof *curve.dots, by_x);
+    be_add_results(d->arena, &curve, d->measure, series);
 
     /* Under chart.series, the baseline's curve may be one of many or in another panel. */
     const bool at_one = d->measure->kind == BE_SPEEDUP;
@@ -170,7 +149,7 @@ static void add_lone_panel(drawing *d, be_line_chart *chart, be_series_list grou
         size_t dash = group_of(groups, series) < groups.count ? group_of(groups, series) : 0;
         if (groups.count <= 1 && d->few)
             dash = hue_of(d, series);
-        be_chart_curve curve = curve_of(d, series, full_name(d, series), dash);
+        be_chart_curve curve = curve_of(d, series, be_timed_series_name(d->arena, series), dash);
         if (shows_timings(d))
             curve.pen = timing_pen(d, series);
         be_add_curve(d->arena, chart, NULL, curve);
@@ -187,7 +166,8 @@ static void add_panel(drawing *d, be_line_chart *chart, const be_series *first)
     for (const be_series *series = d->shown.items; series < d->shown.items + d->shown.count;
          series++) {
         const bool cpu_reference = is_reference(d, series) && !on_gpu(series);
-        const char *const name = cpu_reference ? full_name(d, series) : short_name(d, series);
+        const char *const name =
+            cpu_reference ? be_timed_series_name(d->arena, series) : short_name(d, series);
         if (same_group(series, first) || cpu_reference ||
             (is_reference(d, series) && series->entrant->timing == timing))
             be_add_curve(d->arena, chart, title, curve_of(d, series, name, hue_of(d, series)));
@@ -232,9 +212,6 @@ void be_draw_curves(const be_figure *figure, const be_selection *selection,
     chart.y.log = wants_log(selection, &chart);
     const char *const subtitle = selection->x ? be_at_size(figure, chart.y.title, selection->size)
                                               : be_format(d.arena, "%s by size", chart.y.title);
-    const char *const footnote = be_format(
-        d.arena, "%s%s", be_lines_footnote(d.arena, &chart, measure->rival ? measure->rival : ""),
-        measure->kind == BE_THROUGHPUT ? be_cache_words(figure, &d.shown) : "");
-    const be_caption caption = be_caption_of(figure, measure->name, subtitle, footnote);
-    be_add_line_chart(figure->charts, &caption, &chart);
+    be_draw_lines(figure, measure->name, subtitle, measure->rival,
+                  measure->kind == BE_THROUGHPUT ? be_cache_words(figure, &d.shown) : "", &chart);
 }

@@ -5,6 +5,7 @@
 
 #include <assert.h>
 #include <math.h>
+#include <stdlib.h>
 
 enum { FEW_SIZES = 7, WIDEST_STEP = 4, WIDEST_LINEAR_BARS = 40 };
 
@@ -145,14 +146,35 @@ void be_add_dot(be_arena *arena, be_chart_curve *curve, double x, be_estimate y,
     *BE_PUSH(arena, curve->dots, curve->dot_count) = (be_dot){x, y.value, y.low, y.high, unmarked};
 }
 
-void be_add_size_dot(be_arena *arena, be_chart_curve *curve, const be_point *point, be_estimate y)
+/* A size added near a crossover has no marker, and leaves no gap if it has no value. */
+static void add_size_dot(be_arena *arena, be_chart_curve *curve, const be_point *point,
+                         be_estimate y)
 {
     if (!isnan(y.value) || !point->refined)
         be_add_dot(arena, curve, (double)point->size, y, point->refined);
 }
 
+void be_add_results(be_arena *arena, be_chart_curve *curve, const be_measure *measure,
+                    const be_series *series)
+{
+    for (size_t r = 0; r < series->result_count; r++) {
+        const be_result *const result = &series->results[r];
+        if (result->x)
+            be_add_dot(arena, curve, result->x->number, be_measure_of(measure, result), false);
+        else
+            add_size_dot(arena, curve, be_point_of(result), be_measure_of(measure, result));
+    }
+}
+
+static int by_x(const void *a, const void *b)
+{
+    return be_order_of(((const be_dot *)a)->x, ((const be_dot *)b)->x);
+}
+
 void be_add_curve(be_arena *arena, be_line_chart *chart, const char *title, be_chart_curve curve)
 {
+    if (curve.dot_count > 1)
+        qsort(curve.dots, curve.dot_count, sizeof *curve.dots, by_x);
     size_t p = 0;
     while (title && p < chart->panel_count && strcmp(chart->panels[p].title, title) != 0)
         p++;
@@ -194,13 +216,15 @@ be_chart_curve be_speedup_curve(be_arena *arena, const be_sweep *sweep,
 {
     be_chart_curve curve = {.name = name, .pen = pen};
     for (size_t p = 0; p < sweep->point_count; p++)
-        be_add_size_dot(arena, &curve, &sweep->points[p], comparison->speedups[p].ratio);
+        add_size_dot(arena, &curve, &sweep->points[p], comparison->speedups[p].ratio);
     be_mark_crossovers(arena, &curve, comparison, true);
     return curve;
 }
 
-const char *be_lines_footnote(be_arena *arena, const be_line_chart *chart, const char *rival)
+void be_draw_lines(const be_figure *figure, const char *kind, const char *subtitle,
+                   const char *rival, const char *remark, const be_line_chart *chart)
 {
+    be_arena *const arena = figure->arena;
     bool bands = false, rings = false, guesses = false, flat = false;
     for (const be_panel *panel = chart->panels; panel < chart->panels + chart->panel_count; panel++)
         for (const be_chart_curve *curve = panel->curves;
@@ -212,23 +236,18 @@ const char *be_lines_footnote(be_arena *arena, const be_line_chart *chart, const
             rings |= curve->crossing_count > 0;
             flat |= curve->flat;
         }
-    return be_format(
-        arena, "%s%s%s%s",
-        bands ? "Medians, with 95% intervals as bands." : "Medians; too few passes for intervals.",
-        rings ? be_format(arena, " Rings mark crossovers%s.",
-                          be_join(arena, rival[0] ? " with" : "", " ", rival))
-              : "",
-        guesses && bands ? " ≈ is an estimate with no interval." : "",
-        flat ? be_format(arena, " Lines with no markers do not depend on %s.", chart->x.title)
-             : "");
-}
-
-void be_draw_lines(const be_figure *figure, const char *kind, const char *subtitle,
-                   const char *remark, const be_line_chart *chart)
-{
-    const char *const footnote = be_lines_footnote(figure->arena, chart, "");
+    const char *text =
+        bands ? "Medians, with 95% intervals as bands." : "Medians; too few passes for intervals.";
+    if (rings)
+        text = be_format(arena, "%s Rings mark crossovers%s%s.", text, rival ? " with " : "",
+                         rival ? rival : "");
+    if (guesses && bands)
+        text = be_format(arena, "%s ≈ is an estimate with no interval.", text);
+    if (flat)
+        text =
+            be_format(arena, "%s Lines with no markers do not depend on %s.", text, chart->x.title);
     const be_caption caption =
-        be_caption_of(figure, kind, subtitle, be_join(figure->arena, footnote, " ", remark));
+        be_caption_of(figure, kind, subtitle, be_format(arena, "%s%s", text, remark));
     be_add_line_chart(figure->charts, &caption, chart);
 }
 

@@ -42,26 +42,26 @@ bool be_scale_of_values(be_arena *arena, const char *name, const be_values *valu
 
 void be_add_dot(be_arena *arena, be_chart_curve *curve, double x, be_estimate y, bool unmarked);
 
-/* A dot at the point's size. A size added near a crossover has no marker, and leaves no gap. */
-void be_add_size_dot(be_arena *arena, be_chart_curve *curve, const be_point *point, be_estimate y);
+/* A dot for each of the series's results. */
+void be_add_results(be_arena *arena, be_chart_curve *curve, const be_measure *measure,
+                    const be_series *series);
 
 /* A comparison's speedups by size, with its crossovers. */
 be_chart_curve be_speedup_curve(be_arena *arena, const be_sweep *sweep,
                                 const be_comparison *comparison, const char *name, be_pen pen);
 
-/* Adds it to the panel of that title, which may be a new one. NULL is for a chart of one panel. */
+/* Sorts its dots, and adds it to the panel of that title, which may be new. NULL is for a chart
+ * that has one panel. */
 void be_add_curve(be_arena *arena, be_line_chart *chart, const char *title, be_chart_curve curve);
 
 /* Rings the comparison's crossovers on a curve that has its dots. */
 void be_mark_crossovers(be_arena *arena, be_chart_curve *curve, const be_comparison *comparison,
                         bool at_one);
 
-/* What the bands and rings in the chart mean. */
-const char *be_lines_footnote(be_arena *arena, const be_line_chart *chart, const char *rival);
-
-/* Draws it with that footnote, followed by the remark. */
+/* The small print explains its bands and rings, and ends with the remark. `rival` is what the rings
+ * are crossovers with, or NULL to leave that unsaid. */
 void be_draw_lines(const be_figure *figure, const char *kind, const char *subtitle,
-                   const char *remark, const be_line_chart *chart);
+                   const char *rival, const char *remark, const be_line_chart *chart);
 
 /* Appends a row with one labelled bar. */
 void be_add_figure_row(be_arena *arena, be_bar_chart *chart, be_row row, be_pen pen,

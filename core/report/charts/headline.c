@@ -77,5 +77,5 @@ void be_draw_headline(const be_figure *figure, const be_findings *findings)
     const char *const subtitle =
         be_format(arena, "%s%s over %s", gpu ? "Best GPU against best CPU: " : "Speedup of ",
                   side_words(arena, &contenders), side_words(arena, &rivals));
-    be_draw_lines(figure, "headline", subtitle, "", &chart);
+    be_draw_lines(figure, "headline", subtitle, NULL, "", &chart);
 }

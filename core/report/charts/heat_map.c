@@ -55,13 +55,12 @@ void be_draw_heat_maps(const be_figure *figure, const be_selection *selection,
     if (!be_scale_of_values(arena, selection->series, &values, &y))
         return;
 
+    const be_series_list shown = be_shown_series(arena, measure, list);
     for (be_timing timing = 0; timing < BE_TIMING_COUNT; timing++) {
         be_heat_chart chart = {.x = *x, .y = y, .colour = measure->scale};
-        const be_series_list shown =
-            be_shown_series(arena, measure, be_series_under(arena, list, timing));
-        for (size_t i = 0; i < shown.count; i++)
-            if (shown.items[i].value && shown.items[i].result_count > 1)
-                add_series(arena, &chart, measure, &shown.items[i]);
+        for (const be_series *series = shown.items; series < shown.items + shown.count; series++)
+            if (series->entrant->timing == timing && series->value && series->result_count > 1)
+                add_series(arena, &chart, measure, series);
         const be_caption caption =
             be_caption_of(figure, be_format(arena, "heatmap-%s", be_timings[timing].name),
                           be_at_size(figure, chart.colour.title, selection->size), "Medians.");

@@ -8,15 +8,18 @@
 static bool is_base_of(const be_values *from, const be_values *to, const be_value *value)
 {
     const be_value *const own = be_values_find(to, value->name);
-    return (!own || strcmp(own->shown ? own->shown : own->text, value->text) == 0) &&
+    if (!own || !be_values_find(from, value->name))
+        return from == to;
+    return strcmp(own->shown ? own->shown : own->text, value->text) == 0 &&
            be_equal_values_but(from, to, value->name);
 }
 
-static void find_bases(be_arena *arena, be_measure *measure, const be_value *value)
+void be_measure_against(be_arena *arena, be_measure *measure, const be_value *value)
 {
     const be_benchmark *const benchmark = measure->findings->sweep->benchmark;
     const be_problem *const problems = benchmark->problems;
     const be_entrant *const entrants = benchmark->entrants;
+    measure->rival = be_value_words(arena, value);
     measure->base_problems = BE_NEW(arena, size_t, benchmark->problem_count);
     measure->base_entrants = BE_NEW(arena, size_t, benchmark->entrant_count);
     for (size_t s = 0; s < benchmark->problem_count; s++) {
@@ -56,8 +59,7 @@ be_measure be_measure_make(be_arena *arena, const be_findings *findings, be_meas
     if (equals) {
         const char *const name = be_format(arena, "%.*s", (int)(equals - relative_to), relative_to);
         const be_value value = be_default_value(name, equals + 1);
-        measure.rival = be_value_words(arena, &value);
-        find_bases(arena, &measure, &value);
+        be_measure_against(arena, &measure, &value);
     }
     measure.name = "speedup";
     measure.scale =

@@ -26,6 +26,9 @@ typedef struct be_measure {
 
 be_measure be_measure_make(be_arena *arena, const be_findings *findings, be_measure_kind kind);
 
+/* Makes it the speedup of each variant over itself with that one value, such as streams=1. */
+void be_measure_against(be_arena *arena, be_measure *measure, const be_value *value);
+
 /* NaN where there is none. */
 be_estimate be_measure_of(const be_measure *measure, const be_result *result);
 

@@ -21,7 +21,7 @@ static void draw(const overlay *of, const char *kind, const char *subtitle, be_l
 {
     chart->x = be_size_scale(of->figure.arena, of->layers->findings->sweep);
     chart->x.stop_count = 0; /* the other machines may have other sizes */
-    be_draw_lines(&of->figure, kind, subtitle, "", chart);
+    be_draw_lines(&of->figure, kind, subtitle, NULL, "", chart);
 }
 
 /* A panel for each comparison and timing, and a curve for each machine. */
@@ -61,13 +61,12 @@ static entry *entries_of(const overlay *of, const be_measure *measure, size_t *c
     for (size_t rank = 0; rank < BE_TIMING_COUNT; rank++)
         for (const layer *on = of->layers; on < of->layers + of->count; on++) {
             const be_series_list list =
-                be_shown_series(arena, measure,
-                                be_series_under(arena, be_fastest_series(arena, on->findings),
-                                                be_timing_shown_at(rank)));
-            for (size_t i = 0; i < list.count; i++)
-                *BE_PUSH(arena, entries, *count) =
-                    (entry){on, list.items[i],
-                            be_format(arena, "%s on %s", list.items[i].entrant->variant, on->tag)};
+                be_shown_series(arena, measure, be_fastest_series(arena, on->findings));
+            for (const be_series *series = list.items; series < list.items + list.count; series++)
+                if (series->entrant->timing == be_timing_shown_at(rank))
+                    *BE_PUSH(arena, entries, *count) =
+                        (entry){on, *series,
+                                be_format(arena, "%s on %s", series->entrant->variant, on->tag)};
         }
     return entries;
 }
@@ -87,9 +86,7 @@ static void draw_curves(const overlay *of, const be_measure *measure)
             .name = entries[i].name,
             .pen = {.hue = be_names_add(arena, &variants, series->entrant->variant),
                     .dash = entries[i].on->number}};
-        for (size_t r = 0; r < series->result_count; r++)
-            be_add_size_dot(arena, &curve, be_point_of(&series->results[r]),
-                            be_measure_of(measure, &series->results[r]));
+        be_add_results(arena, &curve, measure, series);
         be_add_curve(arena, &chart, be_timing_words(arena, series->entrant->timing), curve);
     }
     draw(of, measure->name,

@@ -23,63 +23,40 @@ static size_t choose_points(be_arena *arena, const be_sweep *sweep, size_t chose
     return kept;
 }
 
-/* The entrant that differs from `like` only in having that many threads, or BE_ABSENT. */
-static size_t with_threads(const be_benchmark *benchmark, const be_entrant *like, double threads)
+/* A panel for each threaded variant and tuning, with a curve for each size. */
+static void draw_speedups(const be_figure *figure, const be_findings *findings, const be_scale *x)
 {
-    for (size_t e = 0; e < benchmark->entrant_count; e++) {
-        const be_entrant *const entrant = &benchmark->entrants[e];
-        if (entrant->threads == threads && be_same_variant_and_timing(entrant, like) &&
-            be_equal_values_but(&entrant->tuning, &like->tuning, BE_THREADS))
-            return e;
-    }
-    return BE_ABSENT;
-}
-
-static void add_panel(be_arena *arena, be_line_chart *chart, const be_sweep *sweep,
-                      const be_entrant *fewest)
-{
-    const be_benchmark *const benchmark = sweep->benchmark;
-    be_entrant named = *fewest;
-    named.tuning = be_values_without(arena, &fewest->tuning, BE_THREADS);
-    const char *const title = be_timed_name(arena, &named);
-    const be_scale *const x = &chart->x;
+    be_arena *const arena = figure->arena;
+    const be_sweep *const sweep = findings->sweep;
+    be_selection selection = {.findings = findings - sweep->problem_index,
+                              .problem = sweep->problem->values,
+                              .x = BE_THREADS};
+    be_measure speedup = {.kind = BE_SPEEDUP, .findings = selection.findings};
+    const be_value fewest = be_default_value(BE_THREADS, be_format(arena, "%.0f", x->stops[0]));
+    be_measure_against(arena, &speedup, &fewest);
+    be_line_chart chart = {.x = *x,
+                           .y = {.title = be_format(arena, "Speedup over %s", speedup.rival),
+                                 .quantity = BE_RATIO,
+                                 .log = x->log}};
     size_t points[MOST_SIZES];
     const size_t count = choose_points(arena, sweep, points);
     for (size_t c = 0; c < count; c++) {
-        const be_point *const point = &sweep->points[points[c]];
-        const be_cell *const rival = &point->cells[fewest - benchmark->entrants];
-        be_chart_curve curve = {.name = be_size_words(arena, benchmark, point->size),
-                                .pen = {.hue = c, .dash = c}};
-        for (size_t t = 0; be_cell_verified(rival) && t < x->stop_count; t++) {
-            const size_t e = with_threads(benchmark, fewest, x->stops[t]);
-            if (e != BE_ABSENT)
-                be_add_dot(arena, &curve, x->stops[t],
-                           be_speedup_between(benchmark, &point->cells[e], rival).ratio, false);
+        selection.size = sweep->points[points[c]].size;
+        const be_series_list list =
+            be_shown_series(arena, &speedup, be_select_series(arena, &selection, false));
+        for (const be_series *series = list.items; series < list.items + list.count; series++) {
+            be_chart_curve curve = {.name = be_size_words(arena, sweep->benchmark, selection.size),
+                                    .pen = {.hue = c, .dash = c}};
+            be_add_results(arena, &curve, &speedup, series);
+            be_add_curve(arena, &chart, be_timed_series_name(arena, series), curve);
         }
-        if (curve.dot_count > 0)
-            be_add_curve(arena, chart, title, curve);
     }
     be_chart_curve ideal = {.name = "in proportion", .pen = {.hue = BE_BLACK, .dash = BE_DOTTED}};
     for (size_t t = 0; t < x->stop_count; t++)
         be_add_dot(arena, &ideal, x->stops[t], be_unsure(x->stops[t] / x->stops[0]), true);
-    be_add_curve(arena, chart, title, ideal);
-}
-
-static void draw_speedups(const be_figure *figure, const be_sweep *sweep, const be_scale *x)
-{
-    be_arena *const arena = figure->arena;
-    be_line_chart chart = {
-        .x = *x,
-        .y = {.title = be_format(arena, "Speedup over threads=%.0f", x->stops[0]),
-              .quantity = BE_RATIO,
-              .log = x->log}};
-    for (size_t e = 0; e < sweep->benchmark->entrant_count; e++) {
-        const be_entrant *const entrant = &sweep->benchmark->entrants[e];
-        if (entrant->threads == x->stops[0] && be_has_times(sweep, e) &&
-            be_values_find(&entrant->tuning, BE_THREADS))
-            add_panel(arena, &chart, sweep, entrant);
-    }
-    be_draw_lines(figure, "scaling", "Scaling with threads", "", &chart);
+    for (size_t p = 0; p < chart.panel_count; p++)
+        be_add_curve(arena, &chart, chart.panels[p].title, ideal);
+    be_draw_lines(figure, "scaling", "Scaling with threads", NULL, "", &chart);
 }
 
 /* The size at which the contender takes the lead for good; NaN if there is none. */
@@ -109,13 +86,11 @@ static void draw_crossovers(const be_figure *figure, const be_findings *findings
         be_chart_curve curve = {.name = be_timing_words(arena, timing),
                                 .pen = be_timing_pen(timing)};
         bool crosses = false;
-        for (size_t s = 0; s < x->stop_count; s++)
-            for (size_t t = 0; t < count; t++)
-                if (held[t].threads->number == x->stops[s]) {
-                    const be_estimate size = overtaking(&held[t].findings, timing);
-                    be_add_dot(arena, &curve, x->stops[s], size, false);
-                    crosses |= !isnan(size.value);
-                }
+        for (size_t t = 0; t < count; t++) {
+            const be_estimate size = overtaking(&held[t].findings, timing);
+            be_add_dot(arena, &curve, held[t].threads->number, size, false);
+            crosses |= !isnan(size.value);
+        }
         if (crosses)
             be_add_curve(arena, &chart, NULL, curve);
     }
@@ -123,7 +98,7 @@ static void draw_crossovers(const be_figure *figure, const be_findings *findings
         be_draw_lines(
             figure, "crossover-by-threads",
             be_format(arena, "%s: the size from which it wins", be_headline_title(arena, findings)),
-            "No marker: no lasting overtaking within the sizes.", &chart);
+            NULL, " No marker: no lasting overtaking within the sizes.", &chart);
 }
 
 void be_draw_scaling(const be_figure *figure, const be_findings *findings)
@@ -132,6 +107,6 @@ void be_draw_scaling(const be_figure *figure, const be_findings *findings)
     be_scale x;
     if (!be_scale_of_values(figure->arena, "Threads", &counts, &x))
         return;
-    draw_speedups(figure, findings->sweep, &x);
+    draw_speedups(figure, findings, &x);
     draw_crossovers(figure, findings, &x);
 }

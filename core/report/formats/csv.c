@@ -148,7 +148,8 @@ static void put_comparison(const sheet *on, const be_comparison *comparison, con
     }
 }
 
-/* A headline between two named variants may be a comparison with the baseline as well. */
+/* A headline between two named variants may be a comparison with the baseline as well. Both then
+ * point to the tuning of one entrant. */
 static bool is_a_headline(const be_findings *findings, const be_comparison *comparison)
 {
     for (size_t h = 0; h < findings->headline_count; h++) {
@@ -156,7 +157,7 @@ static bool is_a_headline(const be_findings *findings, const be_comparison *comp
         if (headline->timing == comparison->timing &&
             strcmp(headline->variant, comparison->variant) == 0 &&
             strcmp(headline->baseline, comparison->baseline) == 0 &&
-            be_equal_values(headline->tuning, comparison->tuning))
+            headline->tuning == comparison->tuning)
             return true;
     }
     return false;
