@@ -36,6 +36,6 @@ be_exit be_command_machine(be_arena *arena, const be_options *options, be_child 
     }
     be_add_ceilings(arena, &machine, child, true, options->quiet);
     print_machine(&machine);
-    be_print_ceilings(stdout, &machine, 0);
+    be_print_ceilings(stdout, &machine);
     return BE_EXIT_OK;
 }

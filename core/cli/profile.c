@@ -5,6 +5,7 @@
 #include "profile/ncu.h"
 #include "profile/print.h"
 #include "report/ceilings.h"
+#include "report/words.h"
 #include "run/signals.h"
 
 static be_exit profile(be_recording *recording, be_calls *calls, be_error *error)
@@ -20,13 +21,10 @@ static be_exit profile(be_recording *recording, be_calls *calls, be_error *error
         if (!be_writer_append(&recording->writer, be_profile_to_json(&calls->items[i].profile),
                               error))
             return BE_EXIT_FAILED;
-    puts("The times below are the profiler's, not measurements.\n");
+    printf("Profiled on %s. The times below are the profiler's, not measurements.\n\n",
+           be_gpu_words(run->arena, &run->machine, NULL));
     be_print_profiles(stdout, run);
-    for (size_t c = 0; c < run->machine.card_count; c++) {
-        const be_card *const card = &run->machine.cards[c];
-        printf("Profiled on %s.\n\n", be_card_words(run->arena, &run->machine, card));
-        be_print_ceilings(stdout, &run->machine, card->device);
-    }
+    be_print_ceilings(stdout, &run->machine);
     printf("\nResults are in %s\n", be_shell_word(run->arena, recording->folder));
     return be_profiles_failed(run) ? BE_EXIT_FAILED : BE_EXIT_OK;
 }

@@ -29,7 +29,7 @@ static void print_row(FILE *out, const char *name, const char *unit, const doubl
     fputc('\n', out);
 }
 
-void be_print_ceilings(FILE *out, const be_machine *machine, uint32_t device)
+static void print_table(FILE *out, const be_machine *machine, uint32_t device)
 {
     const be_ceilings ceilings = be_ceilings_of(machine, device);
     const be_roof *const one = &ceilings.thread;
@@ -59,4 +59,16 @@ void be_print_ceilings(FILE *out, const be_machine *machine, uint32_t device)
               (double[]){pinned->up_bytes, pinned->down_bytes, pinned->both_bytes});
     print_row(out, "pageable", "B/s",
               (double[]){ceilings.pageable.up_bytes, ceilings.pageable.down_bytes, 0});
+}
+
+void be_print_ceilings(FILE *out, const be_machine *machine)
+{
+    if (machine->card_count == 0)
+        print_table(out, machine, 0);
+    for (size_t c = 0; c < machine->card_count; c++) {
+        const be_card *const card = &machine->cards[c];
+        if (machine->card_count > 1)
+            fprintf(out, "%sWith %s (GPU %u):\n", c > 0 ? "\n" : "", card->name, card->device);
+        print_table(out, machine, card->device);
+    }
 }

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-/* As a table, with those of one GPU if the machine has it. */
-void be_print_ceilings(FILE *out, const be_machine *machine, uint32_t device);
+/* A table for each GPU, with the CPU beside it, or one for the CPU alone. */
+void be_print_ceilings(FILE *out, const be_machine *machine);
 
 #endif

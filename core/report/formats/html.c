@@ -175,17 +175,8 @@ static void put_hardware(be_arena *arena, FILE *out, const be_machine *machine)
 
 static void print_ceilings(FILE *out, const be_run *run)
 {
-    const be_machine *const machine = &run->machine;
-    if (machine->ceilings.thread.memory_bytes <= 0)
-        return;
-    if (machine->card_count == 0)
-        be_print_ceilings(out, machine, 0);
-    for (size_t c = 0; c < machine->card_count; c++) {
-        if (machine->card_count > 1)
-            fprintf(out, "%sWith %s:\n", c > 0 ? "\n" : "",
-                    be_card_words(run->arena, machine, &machine->cards[c]));
-        be_print_ceilings(out, machine, machine->cards[c].device);
-    }
+    if (run->machine.ceilings.thread.memory_bytes > 0)
+        be_print_ceilings(out, &run->machine);
 }
 
 static void put_machine(FILE *out, const be_machine_report *report)
