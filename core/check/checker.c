@@ -1,7 +1,6 @@
 #include "check/checker.h"
 
 #include "base/numbers.h"
-#include "run/job.h"
 #include "run/machine.h"
 
 void be_checker_begin(be_checker *checker, const char *no_gpu)
@@ -19,17 +18,17 @@ void be_checker_begin(be_checker *checker, const char *no_gpu)
     }
 }
 
-const be_benchmark *be_benchmark_at(const be_checker *checker, be_check_point point)
+const be_benchmark *be_benchmark_at(const be_checker *checker, be_entrant_point point)
 {
     return &checker->agenda.plan.benchmarks[point.benchmark];
 }
 
-const be_entrant *be_entrant_at(const be_checker *checker, be_check_point point)
+const be_entrant *be_entrant_at(const be_checker *checker, be_entrant_point point)
 {
     return &be_benchmark_at(checker, point)->entrants[point.entrant];
 }
 
-be_standing *be_standing_at(const be_checker *checker, be_check_point point)
+be_standing *be_standing_at(const be_checker *checker, be_entrant_point point)
 {
     be_standing *standing = checker->standings;
     while (strcmp(standing->variant->name, be_entrant_at(checker, point)->variant) != 0)
@@ -43,7 +42,7 @@ bool be_is_out(const be_standing *standing)
            (standing->status != BE_STATUS_OK && standing->status != BE_STATUS_SKIPPED);
 }
 
-const char *be_place_of(const be_checker *checker, be_check_point point)
+const char *be_place_of(const be_checker *checker, be_entrant_point point)
 {
     const be_benchmark *const benchmark = be_benchmark_at(checker, point);
     const be_entrant *const entrant = be_entrant_at(checker, point);
@@ -58,25 +57,22 @@ const char *be_place_of(const be_checker *checker, be_check_point point)
     return place;
 }
 
-be_request be_job_at(const be_checker *checker, be_request_kind kind, const be_check_point *points,
-                     size_t count, uint64_t seed_offset)
+be_request be_job_at(const be_checker *checker, be_request_kind kind,
+                     const be_entrant_point *points, size_t count, uint64_t seed_offset)
 {
-    be_benchmark benchmark = *be_benchmark_at(checker, *points);
-    benchmark.seed = (benchmark.seed + seed_offset) & INT64_MAX;
-    const be_sweep sweep = {.benchmark = &benchmark,
-                            .problem = &benchmark.problems[points->problem],
-                            .benchmark_index = points->benchmark,
-                            .problem_index = points->problem};
+    be_request request =
+        be_job_make(checker->arena, kind, &checker->agenda.plan, *points, checker->threads);
+    request.job.seed = (request.job.seed + seed_offset) & INT64_MAX;
+    request.job.key += seed_offset;
     /* A pilot looks for work on private streams, which once for each size is enough. */
-    const bool pilot =
+    request.job.pilot =
         checker->agenda.cases[points->benchmark].kind == BE_CASE_SIZES && seed_offset == 0;
-    be_visit visit = {.sweep = &sweep, .size = points->size, .pass = pilot ? BE_PILOT : 1};
     for (size_t i = 0; i < count; i++)
-        BE_PUSH(checker->arena, visit.entrants, visit.entrant_count)->entrant = points[i].entrant;
-    return be_job_make(checker->arena, kind, &visit, checker->threads);
+        be_job_add(checker->arena, &request.job, be_entrant_at(checker, points[i]));
+    return request;
 }
 
-static be_failure *add_failure(be_checker *checker, const char *culprit, be_check_point point,
+static be_failure *add_failure(be_checker *checker, const char *culprit, be_entrant_point point,
                                const be_fault *fault)
 {
     const be_record record = {.benchmark = point.benchmark,
@@ -92,14 +88,14 @@ static be_failure *add_failure(be_checker *checker, const char *culprit, be_chec
     return failure;
 }
 
-be_failure *be_blame_variant(be_checker *checker, be_check_point point, const be_fault *fault)
+be_failure *be_blame_variant(be_checker *checker, be_entrant_point point, const be_fault *fault)
 {
     be_standing *const standing = be_standing_at(checker, point);
     standing->status = fault->status;
     return add_failure(checker, standing->variant->name, point, fault);
 }
 
-void be_blame_workload(be_checker *checker, be_check_point point, const be_fault *fault)
+void be_blame_workload(be_checker *checker, be_entrant_point point, const be_fault *fault)
 {
     const be_benchmark *const benchmark = be_benchmark_at(checker, point);
     add_failure(checker, be_format(checker->arena, "the workload %s", benchmark->plugins[0].name),

@@ -5,7 +5,7 @@
 #include "check/agenda.h"
 #include "run/child.h"
 #include "run/command.h"
-#include "schedule/schedule.h"
+#include "run/job.h"
 
 #include <stdio.h>
 
@@ -26,14 +26,8 @@ typedef struct be_standing {
     uint64_t most_sanitized;
 } be_standing;
 
-/* One entrant at one point of the agenda's plan. */
-typedef struct be_check_point {
-    size_t benchmark, problem, entrant;
-    uint64_t size;
-} be_check_point;
-
 typedef struct be_passed {
-    be_check_point point;
+    be_entrant_point point;
     bool typical; /* the one size of its problem for tests that are too dear to make at all */
 } be_passed;
 
@@ -62,20 +56,20 @@ typedef struct be_checker {
 /* `no_gpu` says why CUDA variants cannot run, or is NULL. */
 void be_checker_begin(be_checker *checker, const char *no_gpu);
 
-const be_benchmark *be_benchmark_at(const be_checker *checker, be_check_point point);
-const be_entrant *be_entrant_at(const be_checker *checker, be_check_point point);
-be_standing *be_standing_at(const be_checker *checker, be_check_point point);
+const be_benchmark *be_benchmark_at(const be_checker *checker, be_entrant_point point);
+const be_entrant *be_entrant_at(const be_checker *checker, be_entrant_point point);
+be_standing *be_standing_at(const be_checker *checker, be_entrant_point point);
 bool be_is_out(const be_standing *standing);
 
 /* "size 33, keys=u64, block=32" */
-const char *be_place_of(const be_checker *checker, be_check_point point);
+const char *be_place_of(const be_checker *checker, be_entrant_point point);
 
 /* A job for the worker. The points differ in their entrants alone. */
-be_request be_job_at(const be_checker *checker, be_request_kind kind, const be_check_point *points,
-                     size_t count, uint64_t seed_offset);
+be_request be_job_at(const be_checker *checker, be_request_kind kind,
+                     const be_entrant_point *points, size_t count, uint64_t seed_offset);
 
-be_failure *be_blame_variant(be_checker *checker, be_check_point point, const be_fault *fault);
-void be_blame_workload(be_checker *checker, be_check_point point, const be_fault *fault);
+be_failure *be_blame_variant(be_checker *checker, be_entrant_point point, const be_fault *fault);
+void be_blame_workload(be_checker *checker, be_entrant_point point, const be_fault *fault);
 
 /* Goes through the agenda. */
 void be_checker_try_all(be_checker *checker, be_child *child);

@@ -82,7 +82,7 @@ static be_words varied_in(const be_checker *checker)
     be_arena *const arena = checker->arena;
     groups by_name = {.arena = arena};
     for (size_t i = 0; i < checker->passed_count; i++) {
-        const be_check_point point = checker->passed[i].point;
+        const be_entrant_point point = checker->passed[i].point;
         const be_entrant *const entrant = be_entrant_at(checker, point);
         add_values(&by_name, &be_benchmark_at(checker, point)->problems[point.problem].values);
         add_values(&by_name, &entrant->tuning);

@@ -103,7 +103,7 @@ static bool open_sanitizer(sanitizer *self, be_error *error)
                         why.text);
 }
 
-static void blame(sanitizer *self, be_check_point point, const char *report, be_fault *fault)
+static void blame(sanitizer *self, be_entrant_point point, const char *report, be_fault *fault)
 {
     if (report) {
         fault->status = BE_STATUS_WRONG;
@@ -117,7 +117,7 @@ static void blame(sanitizer *self, be_check_point point, const char *report, be_
 
 /* Returns the seconds that a clean call took, or 0. The tool has logged a kernel's faults by the
  * time that a wait for the kernel returns. */
-static double call_under_tool(sanitizer *self, be_check_point point)
+static double call_under_tool(sanitizer *self, be_entrant_point point)
 {
     be_checker *const checker = self->checker;
     be_fault fault;
@@ -136,7 +136,7 @@ static double call_under_tool(sanitizer *self, be_check_point point)
     return reply->sanitize.seconds;
 }
 
-static uint64_t *slow_size_of(const sanitizer *self, be_check_point point)
+static uint64_t *slow_size_of(const sanitizer *self, be_entrant_point point)
 {
     return &self->slow_at[be_standing_at(self->checker, point) - self->checker->standings];
 }
@@ -156,7 +156,7 @@ static bool is_due(const sanitizer *self, const be_passed *passed)
 }
 
 /* A kernel's first launch also pays for instrumenting it, so only a second call can tell. */
-static void sanitize_point(sanitizer *self, be_check_point point)
+static void sanitize_point(sanitizer *self, be_entrant_point point)
 {
     uint64_t *const slow = slow_size_of(self, point);
     if (call_under_tool(self, point) > SLOW_SECONDS && *slow == 0 &&

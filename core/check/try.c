@@ -23,7 +23,7 @@ typedef struct walk {
     be_child *child;
     const be_benchmark *benchmark;
     be_case_kind kind;
-    be_check_point *points; /* of the entrants that are still going */
+    be_entrant_point *points; /* of the entrants that are still going */
     size_t count;
     double most_cost; /* 0 for no limit, as before the first size that runs */
 } walk;
@@ -38,14 +38,14 @@ static void warn(be_checker *checker, const char *text)
     be_words_add_new(checker->arena, &checker->warnings, text);
 }
 
-static void note_skip(be_checker *checker, be_check_point point, const char *why)
+static void note_skip(be_checker *checker, be_entrant_point point, const char *why)
 {
     be_standing *const standing = be_standing_at(checker, point);
     if (standing->skips++ == 0)
         standing->skip = be_format(checker->arena, "%s: %s", be_place_of(checker, point), why);
 }
 
-static void note_pass(be_checker *checker, be_check_point point)
+static void note_pass(be_checker *checker, be_entrant_point point)
 {
     be_standing *const standing = be_standing_at(checker, point);
     standing->status = BE_STATUS_OK;
@@ -63,7 +63,7 @@ static void drop_failed(walk *self)
     self->count = kept;
 }
 
-static const be_reply *ask(const walk *self, const be_check_point *points, size_t count,
+static const be_reply *ask(const walk *self, const be_entrant_point *points, size_t count,
                            uint64_t seed_offset, be_fault *fault)
 {
     be_request request = be_job_at(self->checker, BE_ASK_TRY, points, count, seed_offset);
@@ -72,7 +72,7 @@ static const be_reply *ask(const walk *self, const be_check_point *points, size_
 }
 
 /* Takes one entrant through the sizes so far, in a new worker. Moves `point` to where it fails. */
-static bool fails_alone(const walk *self, be_check_point *point, be_fault *fault)
+static bool fails_alone(const walk *self, be_entrant_point *point, be_fault *fault)
 {
     const be_benchmark *const benchmark = self->benchmark;
     const uint64_t reached = point->size;
@@ -98,7 +98,7 @@ static bool blame_for_crash(const walk *self, const be_fault *crash)
         const bool outside_hooks = activity->step > 0 && activity->phase == BE_PHASE_HARNESS;
         return outside_hooks && be_blame_variant(checker, self->points[0], crash);
     }
-    be_check_point *const points = BE_NEW(checker->arena, be_check_point, self->count);
+    be_entrant_point *const points = BE_NEW(checker->arena, be_entrant_point, self->count);
     be_fault *const faults = BE_NEW(checker->arena, be_fault, self->count);
     size_t failed = 0;
     for (size_t i = 0; i < self->count; i++) {
@@ -144,7 +144,7 @@ static void take_reply(walk *self, const be_try_reply *reply)
     const double budget = self->kind == BE_CASE_SIZES ? MOST_COST_OF_MANY_SIZES : MOST_COST;
     size_t kept = 0;
     for (size_t i = 0; i < self->count; i++) {
-        const be_check_point point = self->points[i];
+        const be_entrant_point point = self->points[i];
         const be_entrant_tried *const tried = &reply->entrants[i];
         be_standing *const standing = be_standing_at(checker, point);
         standing->is_reference |= tried->is_reference;
@@ -192,7 +192,7 @@ static void mark_typical(be_checker *checker, size_t first)
     }
 }
 
-static void audit(const walk *self, be_check_point point)
+static void audit(const walk *self, be_entrant_point point)
 {
     be_checker *const checker = self->checker;
     be_fault fault;
@@ -216,7 +216,7 @@ static void audit_once(const walk *self, size_t first)
 {
     const be_checker *const checker = self->checker;
     for (size_t i = first; i < checker->passed_count; i++) {
-        const be_check_point point = checker->passed[i].point;
+        const be_entrant_point point = checker->passed[i].point;
         if (checker->passed[i].typical && !be_is_out(be_standing_at(checker, point)) &&
             be_timings[be_entrant_at(checker, point)->timing].data != BE_IN_PINNED_MEMORY) {
             audit(self, point);
@@ -232,7 +232,7 @@ static bool is_own_path(const be_entrant *entrant, const be_variant_spec *varian
            entrant->timing == BE_TIMING_RESIDENT;
 }
 
-static bool has_passed_case(const be_checker *checker, be_check_point point)
+static bool has_passed_case(const be_checker *checker, be_entrant_point point)
 {
     for (size_t i = checker->passed_count;
          i-- > 0 && checker->passed[i].point.benchmark == point.benchmark;)
@@ -241,7 +241,7 @@ static bool has_passed_case(const be_checker *checker, be_check_point point)
     return false;
 }
 
-static void choose_points(walk *self, be_check_point point)
+static void choose_points(walk *self, be_entrant_point point)
 {
     be_checker *const checker = self->checker;
     const be_case *const current = &checker->agenda.cases[point.benchmark];
@@ -260,7 +260,7 @@ static void choose_points(walk *self, be_check_point point)
 }
 
 /* False if it concerned no variant. */
-static bool walk_problem(walk *self, be_check_point start)
+static bool walk_problem(walk *self, be_entrant_point start)
 {
     be_checker *const checker = self->checker;
     const size_t first = checker->passed_count;
@@ -298,10 +298,11 @@ static void walk_case(be_checker *checker, be_child *child, size_t index)
                  .child = child,
                  .benchmark = benchmark,
                  .kind = checker->agenda.cases[index].kind,
-                 .points = BE_NEW(checker->arena, be_check_point, benchmark->entrant_count)};
+                 .points = BE_NEW(checker->arena, be_entrant_point, benchmark->entrant_count)};
     size_t next = 0;
     for (size_t walked = 0; next < count && walked < MOST_PROBLEMS; next++)
-        walked += walk_problem(&self, (be_check_point){.benchmark = index, .problem = order[next]});
+        walked +=
+            walk_problem(&self, (be_entrant_point){.benchmark = index, .problem = order[next]});
     if (next < count && self.kind == BE_CASE_CHOICES)
         warn(checker, be_format(checker->arena,
                                 "only %d of the %zu combinations of choices were tried; "

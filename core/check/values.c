@@ -31,10 +31,10 @@ static size_t pick_from(const be_range *range, const be_param_spec *param,
         const int64_t latest = picked[count - 1];
         if (latest >= last)
             return count;
-        if (count < FEW_VALUES)
-            picked[count] = range->stride == BE_STRIDE_MULTIPLY ? latest * range->step
-                            : range->stride == BE_STRIDE_ADD    ? latest + range->step
-                                                                : latest + 1;
+        if (count < FEW_VALUES && range->stride == BE_STRIDE_MULTIPLY)
+            picked[count] = latest * range->step;
+        else if (count < FEW_VALUES)
+            picked[count] = latest + (range->stride == BE_STRIDE_ADD ? range->step : 1);
     }
     picked[1] = last;
     return 2;

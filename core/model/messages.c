@@ -5,62 +5,67 @@
 
 #include <assert.h>
 
+/* Messages are never stored, so a member's key is simply its name. */
+#define FIELD(owner, member) BE_FIELD(owner, member, #member)
+#define ENTRANT(member) FIELD(be_entrant_request, member)
+#define REQUEST(member) FIELD(be_request, member)
+#define REPLY(member) FIELD(be_reply, member)
+#define LAUNCH(member) FIELD(be_traced_launch, member)
+
+// clang-format off
+static const be_field probe_request[] = {REQUEST(path), {0}};
+static const be_field gpu_request[] = {REQUEST(device), {0}};
+static const be_field ceilings_request[] = {REQUEST(device), REQUEST(threads), REQUEST(bytes), {0}};
+
 static const be_field entrant_fields[] = {
-    BE_FIELD(be_entrant_request, label, "label"),
-    BE_FIELD(be_entrant_request, plugin, "plugin"),
-    BE_FIELD(be_entrant_request, variant, "variant"),
+    ENTRANT(label), ENTRANT(plugin), ENTRANT(variant), ENTRANT(threads), ENTRANT(seconds),
     BE_FIELD(be_entrant_request, tuning, "tuning", .codec = &be_values_codec),
-    BE_FIELD(be_entrant_request, timing, "timing", BE_WORDS(be_timings)),
-    BE_FIELD(be_entrant_request, threads, "threads"),
-    BE_FIELD(be_entrant_request, seconds, "seconds"),
-    {0}};
-
+    BE_FIELD(be_entrant_request, timing, "timing", BE_WORDS(be_timings)), {0}};
 static const be_field job_request[] = {
-    BE_FIELD(be_request, job.label, "label"),
-    BE_LIST(be_request, job.plugins, job.plugin_count, "plugins"),
+    REQUEST(job.label), REQUEST(job.size), REQUEST(job.seed), REQUEST(job.key), REQUEST(job.cold),
+    REQUEST(job.shuffle), REQUEST(job.tolerance), REQUEST(job.timeout), REQUEST(job.pilot),
+    REQUEST(job.device), REQUEST(job.threads), REQUEST(job.pinned_bytes), REQUEST(job.most_cost),
+    REQUEST(job.range), BE_LIST(be_request, job.plugins, job.plugin_count, "plugins"),
     BE_FIELD(be_request, job.values, "values", .codec = &be_values_codec),
-    BE_FIELD(be_request, job.size, "size"),
-    BE_FIELD(be_request, job.seed, "seed"),
-    BE_FIELD(be_request, job.key, "key"),
-    BE_FIELD(be_request, job.shuffle, "shuffle"),
-    BE_FIELD(be_request, job.tolerance, "tolerance"),
-    BE_FIELD(be_request, job.timeout, "timeout"),
-    BE_FIELD(be_request, job.cold, "cold"),
-    BE_FIELD(be_request, job.pilot, "pilot"),
-    BE_FIELD(be_request, job.device, "device"),
-    BE_FIELD(be_request, job.threads, "threads"),
-    BE_FIELD(be_request, job.pinned_bytes, "pinned_bytes"),
     BE_LIST(be_request, job.entrants, job.entrant_count, "entrants", .fields = entrant_fields),
-    BE_FIELD(be_request, job.most_cost, "most_cost"),
-    BE_FIELD(be_request, job.range, "range"),
     {0}};
-
-static const be_field probe_request[] = {BE_FIELD(be_request, path, "path"), {0}};
-static const be_field gpu_request[] = {BE_FIELD(be_request, device, "device"), {0}};
-static const be_field ceilings_request[] = {BE_FIELD(be_request, device, "device"),
-                                            BE_FIELD(be_request, threads, "threads"),
-                                            BE_FIELD(be_request, bytes, "bytes"),
-                                            {0}};
 
 static const be_field gpu_reply[] = {BE_FIELD(be_reply, gpu, "gpu", .fields = be_card_fields), {0}};
 static const be_field ceilings_reply[] = {
     BE_FIELD(be_reply, ceilings, "ceilings", .fields = be_ceilings_fields), {0}};
 
-static const be_field buffer_fields[] = {BE_FIELD(be_buffer, name, "name"),
-                                         BE_FIELD(be_buffer, type, "type"),
-                                         BE_FIELD(be_buffer, flags, "flags"),
-                                         BE_FIELD(be_buffer, count, "count"),
-                                         BE_FIELD(be_buffer, element_size, "element_size"),
-                                         {0}};
-
+static const be_field buffer_fields[] = {
+    FIELD(be_buffer, name), FIELD(be_buffer, type), FIELD(be_buffer, flags),
+    FIELD(be_buffer, count), FIELD(be_buffer, element_size), {0}};
 static const be_field describe_reply[] = {
-    BE_FIELD(be_reply, describe.size, "size"),
-    BE_FIELD(be_reply, describe.host_bytes, "host_bytes"),
-    BE_FIELD(be_reply, describe.pinned_bytes, "pinned_bytes"),
-    BE_FIELD(be_reply, describe.device_bytes, "device_bytes"),
-    BE_LIST(be_reply, describe.skips, describe.skip_count, "skips"),
+    REPLY(describe.size), REPLY(describe.host_bytes), REPLY(describe.pinned_bytes),
+    REPLY(describe.device_bytes), BE_LIST(be_reply, describe.skips, describe.skip_count, "skips"),
     BE_LIST(be_reply, describe.buffers, describe.buffer_count, "buffers", .fields = buffer_fields),
     {0}};
+
+static const be_field launch_fields[] = {
+    LAUNCH(name), LAUNCH(grid[0]), LAUNCH(grid[1]), LAUNCH(grid[2]), LAUNCH(block[0]),
+    LAUNCH(block[1]), LAUNCH(block[2]), LAUNCH(registers), LAUNCH(static_shared_bytes),
+    LAUNCH(dynamic_shared_bytes), LAUNCH(sm_shared_bytes), LAUNCH(seconds), {0}};
+static const be_field profile_reply[] = {
+    REPLY(profile.skip), REPLY(profile.traced), REPLY(profile.untraced), REPLY(profile.named),
+    REPLY(profile.device.major), REPLY(profile.device.sms), REPLY(profile.device.warps),
+    REPLY(profile.device.blocks), REPLY(profile.device.registers),
+    REPLY(profile.device.reserved_shared_bytes),
+    BE_LIST(be_reply, profile.launches, profile.launch_count, "launches", .fields = launch_fields),
+    {0}};
+
+static const be_field tried_fields[] = {
+    FIELD(be_entrant_tried, skip), FIELD(be_entrant_tried, seconds),
+    FIELD(be_entrant_tried, is_reference), {0}};
+static const be_field try_reply[] = {
+    REPLY(tried.cost), REPLY(tried.verify_seconds), REPLY(tried.weakness),
+    BE_LIST(be_reply, tried.entrants, tried.entrant_count, "entrants", .fields = tried_fields),
+    {0}};
+static const be_field audit_reply[] = {
+    REPLY(audit.rejected), BE_LIST(be_reply, audit.doubts, audit.doubt_count, "doubts"), {0}};
+static const be_field sanitize_reply[] = {REPLY(sanitize.called), REPLY(sanitize.seconds), {0}};
+// clang-format on
 
 static json_t *encode_outcome(const void *record)
 {
@@ -79,55 +84,6 @@ static const be_field measure_reply[] = {
     BE_LIST(be_reply, measure.outcomes, measure.outcome_count, "outcomes", .codec = &outcome_codec),
     BE_LIST(be_reply, measure.warnings, measure.warning_count, "warnings"),
     {0}};
-
-static const be_field launch_fields[] = {
-    BE_FIELD(be_traced_launch, name, "name"),
-    BE_FIELD(be_traced_launch, grid[0], "grid_x"),
-    BE_FIELD(be_traced_launch, grid[1], "grid_y"),
-    BE_FIELD(be_traced_launch, grid[2], "grid_z"),
-    BE_FIELD(be_traced_launch, block[0], "block_x"),
-    BE_FIELD(be_traced_launch, block[1], "block_y"),
-    BE_FIELD(be_traced_launch, block[2], "block_z"),
-    BE_FIELD(be_traced_launch, registers, "registers"),
-    BE_FIELD(be_traced_launch, static_shared_bytes, "static_shared"),
-    BE_FIELD(be_traced_launch, dynamic_shared_bytes, "dynamic_shared"),
-    BE_FIELD(be_traced_launch, sm_shared_bytes, "sm_shared"),
-    BE_FIELD(be_traced_launch, seconds, "seconds"),
-    {0}};
-
-static const be_field profile_reply[] = {
-    BE_FIELD(be_reply, profile.skip, "skip"),
-    BE_FIELD(be_reply, profile.traced, "traced"),
-    BE_FIELD(be_reply, profile.untraced, "untraced"),
-    BE_LIST(be_reply, profile.launches, profile.launch_count, "launches", .fields = launch_fields),
-    BE_FIELD(be_reply, profile.device.major, "major"),
-    BE_FIELD(be_reply, profile.device.sms, "sms"),
-    BE_FIELD(be_reply, profile.device.warps, "sm_warps"),
-    BE_FIELD(be_reply, profile.device.blocks, "sm_blocks"),
-    BE_FIELD(be_reply, profile.device.registers, "sm_registers"),
-    BE_FIELD(be_reply, profile.device.reserved_shared_bytes, "reserved_shared"),
-    BE_FIELD(be_reply, profile.named, "named"),
-    {0}};
-
-static const be_field tried_fields[] = {BE_FIELD(be_entrant_tried, skip, "skip"),
-                                        BE_FIELD(be_entrant_tried, seconds, "seconds"),
-                                        BE_FIELD(be_entrant_tried, is_reference, "is_reference"),
-                                        {0}};
-
-static const be_field try_reply[] = {
-    BE_FIELD(be_reply, tried.cost, "cost"),
-    BE_LIST(be_reply, tried.entrants, tried.entrant_count, "entrants", .fields = tried_fields),
-    BE_FIELD(be_reply, tried.verify_seconds, "verify_seconds"),
-    BE_FIELD(be_reply, tried.weakness, "weakness"),
-    {0}};
-
-static const be_field audit_reply[] = {BE_FIELD(be_reply, audit.rejected, "rejected"),
-                                       BE_LIST(be_reply, audit.doubts, audit.doubt_count, "doubts"),
-                                       {0}};
-
-static const be_field sanitize_reply[] = {BE_FIELD(be_reply, sanitize.called, "called"),
-                                          BE_FIELD(be_reply, sanitize.seconds, "seconds"),
-                                          {0}};
 
 static const struct {
     const char *name;

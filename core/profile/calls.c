@@ -75,17 +75,14 @@ bool be_calls_choose(be_calls *calls, bool every_size, be_error *error)
 
 be_request be_call_request(const be_calls *calls, const be_profiled_call *call)
 {
-    const be_benchmark *const benchmark = &calls->run->plan.benchmarks[call->benchmark];
-    const be_sweep sweep = {.benchmark = benchmark,
-                            .problem = &benchmark->problems[call->problem],
-                            .benchmark_index = call->benchmark,
-                            .problem_index = call->problem};
-    const be_visit visit = {.sweep = &sweep,
-                            .size = call->profile.size,
-                            .pass = BE_PILOT + 1,
-                            .entrants = &(be_visit_entrant){.entrant = call->entrant},
-                            .entrant_count = 1};
-    return be_job_make(calls->arena, BE_ASK_PROFILE, &visit, calls->run->machine.threads);
+    const be_plan *const plan = &calls->run->plan;
+    const be_entrant_point point = {call->benchmark, call->problem, call->entrant,
+                                    call->profile.size};
+    be_request request =
+        be_job_make(calls->arena, BE_ASK_PROFILE, plan, point, calls->run->machine.threads);
+    be_job_add(calls->arena, &request.job,
+               &plan->benchmarks[point.benchmark].entrants[point.entrant]);
+    return request;
 }
 
 void be_call_announce(const be_calls *calls, const be_profiled_call *call, const char *doing)
@@ -172,8 +169,9 @@ void be_calls_trace(be_calls *calls, be_child *child)
         for (uint64_t size = call->profile.size; size > 0 && !be_interrupted();) {
             call->profile.size = size;
             trace(calls, call, child);
-            const bool shrinks = call->may_shrink && call->profile.status == BE_STATUS_SKIPPED;
-            size = shrinks ? size_below(benchmark, size) : 0;
+            if (!call->may_shrink || call->profile.status != BE_STATUS_SKIPPED)
+                break;
+            size = size_below(benchmark, size);
         }
     }
     be_child_stop(child);

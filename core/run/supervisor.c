@@ -7,6 +7,7 @@
 #include "run/job.h"
 #include "run/machine.h"
 #include "run/signals.h"
+#include "schedule/schedule.h"
 #include "store/lines.h"
 
 #include <sys/stat.h>
@@ -132,6 +133,24 @@ static void idle_for(double seconds)
         nanosleep(&nap, NULL);
 }
 
+static be_request request_for(supervisor *self, const be_visit *visit)
+{
+    const be_run *const run = self->writer->run;
+    const be_sweep *const sweep = visit->sweep;
+    const be_entrant_point point = {sweep->benchmark_index, sweep->problem_index,
+                                    .size = visit->size};
+    be_request request =
+        be_job_make(&self->arena, BE_ASK_MEASURE, &run->plan, point, run->machine.threads);
+    request.job.shuffle = be_random(request.job.key, visit->pass);
+    request.job.pilot = visit->pass == BE_PILOT;
+    request.job.pinned_bytes = visit->pinned_bytes;
+    for (size_t i = 0; i < visit->entrant_count; i++) {
+        const be_entrant *const entrant = &sweep->benchmark->entrants[visit->entrants[i].entrant];
+        be_job_add(&self->arena, &request.job, entrant)->seconds = visit->entrants[i].seconds;
+    }
+    return request;
+}
+
 static bool pay_visit(supervisor *self, be_visit *visit)
 {
     const be_benchmark *const benchmark = visit->sweep->benchmark;
@@ -146,8 +165,7 @@ static bool pay_visit(supervisor *self, be_visit *visit)
     idle_for(visit->pause);
 
     be_fault fault;
-    const be_request request =
-        be_job_make(&self->arena, BE_ASK_MEASURE, visit, self->writer->run->machine.threads);
+    const be_request request = request_for(self, visit);
     const be_reply *const reply =
         be_child_ask(&self->arena, self->child, &request, benchmark->timeout, &fault);
     bool recorded =

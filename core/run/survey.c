@@ -14,22 +14,18 @@
 static const double WORKER_BYTES = 48.0 * (1 << 20);
 static const double CUDA_BYTES = 768.0 * (1 << 20);
 
-static const be_reply *describe(be_arena *arena, be_child *child, const be_visit *visit,
-                                be_fault *fault)
-{
-    const be_request request = be_job_make(arena, BE_ASK_DESCRIBE, visit, be_default_threads());
-    return be_child_ask(arena, child, &request, request.job.timeout, fault);
-}
-
-static bool size_from_file(be_child *child, const be_benchmark *benchmark, be_size *size,
+static bool size_from_file(be_child *child, const be_plan *plan, size_t index, be_size *size,
                            be_error *error)
 {
+    const be_benchmark *const benchmark = &plan->benchmarks[index];
     /* The files are taken in order, so this is the first whose size is still 0. */
     assert(be_file_of_size(benchmark, 0) == &size->file);
     be_arena arena = {0};
     be_fault fault;
-    const be_sweep sweep = {.benchmark = benchmark, .problem = benchmark->problems};
-    const be_reply *const reply = describe(&arena, child, &(be_visit){.sweep = &sweep}, &fault);
+    const be_request request =
+        be_job_make(&arena, BE_ASK_DESCRIBE, plan, (be_entrant_point){.benchmark = index},
+                    be_default_threads());
+    const be_reply *const reply = be_child_ask(&arena, child, &request, benchmark->timeout, &fault);
     size->size = reply ? reply->describe.size : 0;
     be_arena_free(&arena);
     if (!reply)
@@ -44,13 +40,14 @@ static bool size_from_file(be_child *child, const be_benchmark *benchmark, be_si
 
 bool be_survey_files(be_child *child, be_plan *plan, be_error *error)
 {
-    for (be_benchmark *benchmark = plan->benchmarks;
-         benchmark < plan->benchmarks + plan->benchmark_count; benchmark++)
-        for (be_size *size = benchmark->sizes; size < benchmark->sizes + benchmark->size_count;
-             size++)
-            if (size->file.name && !size_from_file(child, benchmark, size, error))
-                return be_error_set(error, "%s, [%s], %s = %s: %s", plan->config, benchmark->name,
-                                    size->file.name, size->file.text, error->text);
+    for (size_t b = 0; b < plan->benchmark_count; b++)
+        for (size_t i = 0; i < plan->benchmarks[b].size_count; i++) {
+            be_size *const size = &plan->benchmarks[b].sizes[i];
+            if (size->file.name && !size_from_file(child, plan, b, size, error))
+                return be_error_set(error, "%s, [%s], %s = %s: %s", plan->config,
+                                    plan->benchmarks[b].name, size->file.name, size->file.text,
+                                    error->text);
+        }
     return true;
 }
 
@@ -58,34 +55,34 @@ typedef struct peaks {
     double host, pinned, device;
 } peaks;
 
-static be_visit visit_with_all(be_arena *arena, const be_run *run, const be_sweep *sweep,
-                               uint64_t size)
+static be_request request_for_all(be_arena *arena, const be_run *run, const be_sweep *sweep,
+                                  uint64_t size)
 {
-    be_visit visit = {.sweep = sweep, .size = size};
+    const be_entrant_point point = {sweep->benchmark_index, sweep->problem_index, .size = size};
+    be_request request =
+        be_job_make(arena, BE_ASK_DESCRIBE, &run->plan, point, run->machine.threads);
     for (size_t e = 0; e < sweep->benchmark->entrant_count; e++) {
         const be_entrant *const entrant = &sweep->benchmark->entrants[e];
         if (!entrant->unavailable && !sweep->problem->unsupported[e] &&
             (!be_entrant_on_gpu(entrant) || be_card_of(&run->machine, sweep->benchmark->device)))
-            BE_PUSH(arena, visit.entrants, visit.entrant_count)->entrant = e;
+            be_job_add(arena, &request.job, entrant);
     }
-    return visit;
+    return request;
 }
 
-static void print_point(const be_visit *visit, const be_describe_reply *needs, peaks *most,
+static void print_point(const be_job_request *job, const be_describe_reply *needs, peaks *most,
                         FILE *out)
 {
-    const peaks point = {needs->host_bytes, needs->pinned_bytes, needs->device_bytes};
-    *most = (peaks){fmax(most->host, point.host), fmax(most->pinned, point.pinned),
-                    fmax(most->device, point.device)};
-    fprintf(out, "  %14" PRIu64 " %11s %11s %11s\n", visit->size, be_bytes_label(point.host).text,
-            be_bytes_label(point.pinned).text, be_bytes_label(point.device).text);
+    *most = (peaks){fmax(most->host, needs->host_bytes), fmax(most->pinned, needs->pinned_bytes),
+                    fmax(most->device, needs->device_bytes)};
+    fprintf(out, "  %14" PRIu64 " %11s %11s %11s\n", job->size,
+            be_bytes_label(needs->host_bytes).text, be_bytes_label(needs->pinned_bytes).text,
+            be_bytes_label(needs->device_bytes).text);
     const char *last_variant = "";
-    for (size_t i = 0; i < visit->entrant_count; i++) {
-        const char *const skip = needs->skips[i];
-        const char *const variant =
-            visit->sweep->benchmark->entrants[visit->entrants[i].entrant].variant;
-        if (skip[0] && strcmp(variant, last_variant) != 0) {
-            fprintf(out, "  %14s   %s is skipped: %s\n", "", variant, skip);
+    for (size_t i = 0; i < job->entrant_count; i++) {
+        const char *const variant = job->entrants[i].variant;
+        if (needs->skips[i][0] && strcmp(variant, last_variant) != 0) {
+            fprintf(out, "  %14s   %s is skipped: %s\n", "", variant, needs->skips[i]);
             last_variant = variant;
         }
     }
@@ -100,10 +97,11 @@ static bool print_sweep(be_child *child, const be_run *run, const be_sweep *swee
     for (size_t p = 0; p < sweep->point_count; p++) {
         be_arena arena = {0};
         be_fault fault;
-        const be_visit visit = visit_with_all(&arena, run, sweep, sweep->points[p].size);
-        const be_reply *const reply = describe(&arena, child, &visit, &fault);
+        const be_request request = request_for_all(&arena, run, sweep, sweep->points[p].size);
+        const be_reply *const reply =
+            be_child_ask(&arena, child, &request, request.job.timeout, &fault);
         if (reply)
-            print_point(&visit, &reply->describe, most, out);
+            print_point(&request.job, &reply->describe, most, out);
         be_arena_free(&arena);
         if (!reply)
             return be_error_set(error, "[%s] at size %" PRIu64 ": %s", sweep->benchmark->name,

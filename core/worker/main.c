@@ -26,16 +26,20 @@
 
 static bool serve_ceilings(const be_request *request, be_ceilings *ceilings, be_error *error)
 {
+    const bool of_gpu = request->threads == 0;
+    const be_device *const device = of_gpu ? be_device_open(request->device, error) : NULL;
+    if (of_gpu && !device)
+        return false;
     void *const memory = be_host_map(request->bytes);
     if (!memory)
         return be_error_set(error, "out of memory");
-    bool measured = true;
-    if (request->threads > 0)
-        be_measure_cpu_ceilings((int)request->threads, memory, request->bytes, ceilings);
+    if (device)
+        device->gpu->measure_ceilings(&device->info, memory, request->bytes, ceilings);
     else
-        measured = be_device_ceilings(request->device, memory, request->bytes, ceilings, error);
+        be_measure_cpu_ceilings((int)request->threads, memory, request->bytes, ceilings);
     be_host_unmap(memory, request->bytes);
-    return measured;
+    const char *const failure = device ? device->gpu->failure() : NULL;
+    return !failure || be_error_set(error, "%s", failure);
 }
 
 static bool serve(be_arena *arena, const be_request *request, be_activity *activity,

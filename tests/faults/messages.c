@@ -66,9 +66,9 @@ static void a_reply_that_lacks_something_is_a_fault(void **state)
     be_fault fault;
     assert_null(be_reply_from_json(&arena, json, &request, &fault));
     assert_contains(fault.cause.text, "does not match the request");
-    json_object_del(json_object_get(json, "reply"), "host_bytes");
+    json_object_del(json_object_get(json, "reply"), "describe.host_bytes");
     assert_null(be_reply_from_json(&arena, json, &request, &fault));
-    assert_contains(fault.cause.text, "\"host_bytes\" is missing");
+    assert_contains(fault.cause.text, "\"describe.host_bytes\" is missing");
     assert_int_equal(fault.entrant, BE_ALL_ENTRANTS);
     json_decref(json);
 }

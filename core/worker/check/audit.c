@@ -36,11 +36,12 @@ static bool fills_repeat(be_job *job)
         return false;
     if (memory->constants_digest != constants)
         return refuse_fill(job, "fill_resident");
-    memset(memory->working[0].block, 0, job->layout.block_bytes); /* as fresh as the first */
-    return be_fill_set(job, &memory->working[0], 0) &&
-           (memcmp(memory->working[0].block, memory->inputs[0].block, job->layout.block_bytes) ==
-                0 ||
-            refuse_fill(job, "fill"));
+    uint8_t *const again = memory->working[0].block;
+    memset(again, 0, job->layout.block_bytes); /* as fresh as the first */
+    if (!be_fill_set(job, &memory->working[0], 0))
+        return false;
+    return memcmp(again, memory->inputs[0].block, job->layout.block_bytes) == 0 ||
+           refuse_fill(job, "fill");
 }
 
 static bool is_same(const be_region *region, const uint8_t *a, const uint8_t *b, size_t index)

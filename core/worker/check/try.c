@@ -71,8 +71,7 @@ void be_serve_try(be_job *job, be_reply *reply)
         return;
     be_job_begin(job);
     be_verifier verifier = be_verifier_of(job);
-    BE_EACH_ENTRANT(entrant, job)
-    {
+    BE_EACH_ENTRANT(entrant, job) {
         if (!be_job_ok(job))
             return;
         be_work_on(job, entrant);

@@ -53,16 +53,6 @@ be_device *be_device_open(uint32_t index, be_error *error)
     return &device;
 }
 
-bool be_device_ceilings(uint32_t index, void *pageable, size_t bytes, be_ceilings *ceilings,
-                        be_error *error)
-{
-    const be_device *const device = be_device_open(index, error);
-    if (!device)
-        return false;
-    device->gpu->measure_ceilings(&device->info, pageable, bytes, ceilings);
-    return !device->gpu->failure() || be_error_set(error, "%s", device->gpu->failure());
-}
-
 static const char *cuda_version(be_arena *arena, int number)
 {
     enum { MAJOR = 1000, MINOR = 10 };

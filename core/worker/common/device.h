@@ -14,9 +14,6 @@ typedef struct be_device {
 
 be_device *be_device_open(uint32_t index, be_error *error);
 bool be_device_describe(be_arena *arena, uint32_t index, be_card *card, be_error *error);
-bool be_device_ceilings(uint32_t index, void *pageable, size_t bytes, be_ceilings *ceilings,
-                        be_error *error);
-
 /* Both wait for the stream. */
 uint64_t be_device_digest(const be_device *device, const void *memory, size_t bytes);
 void be_device_download(const be_device *device, void *to, const void *from, size_t bytes);

@@ -43,7 +43,7 @@ size_t be_running_count(const be_job *job)
 {
     size_t count = 0;
     BE_EACH_ENTRANT(entrant, job)
-    if (!entrant->skip.text)
-        count++;
+        if (!entrant->skip.text)
+            count++;
     return count;
 }

@@ -92,8 +92,8 @@ static bool share_an_instance(const be_entrant_request *a, const be_entrant_requ
 static be_instance *instance_for(be_job *job, const be_entrant_request *request)
 {
     BE_EACH_ENTRANT(other, job)
-    if (share_an_instance(other->request, request))
-        return other->instance;
+        if (share_an_instance(other->request, request))
+            return other->instance;
     const be_loaded *const plugin = load(job, request->plugin);
     for (size_t i = 0; plugin && i < plugin->plugin.variant_count; i++) {
         const be_variant *const variant = &plugin->plugin.variants[i];
@@ -107,8 +107,8 @@ static be_instance *instance_for(be_job *job, const be_entrant_request *request)
 static be_instance *serial_instance(be_job *job, const be_variant *variant)
 {
     BE_EACH_ENTRANT(entrant, job)
-    if (entrant->request->plugin == 0 && strcmp(entrant->request->variant, variant->name) == 0)
-        return entrant->instance;
+        if (entrant->request->plugin == 0 && strcmp(entrant->request->variant, variant->name) == 0)
+            return entrant->instance;
     return new_instance(job, job->workload.plugin, variant, &NO_VALUES, 1);
 }
 
@@ -124,10 +124,10 @@ static void choose_reference(be_job *job)
         job->reference = instance->declined ? NULL : instance;
     }
     BE_EACH_ENTRANT(entrant, job)
-    if (!job->reference && !base->check)
-        be_skip(entrant, BE_CAUSE_DECLINED,
-                "cannot be verified: the plugin has no `reference`, no `check`, and no "
-                "serial variant that takes this point");
+        if (!job->reference && !base->check)
+            be_skip(entrant, BE_CAUSE_DECLINED,
+                    "cannot be verified: the plugin has no `reference`, no `check`, and no "
+                    "serial variant that takes this point");
 }
 
 static bool open_device(be_job *job)
@@ -206,8 +206,7 @@ bool be_job_begin(be_job *job)
 
 bool be_job_end(be_job *job)
 {
-    BE_EACH_ENTRANT(entrant, job)
-    {
+    BE_EACH_ENTRANT(entrant, job) {
         if (!be_job_ok(job))
             break;
         be_work_on(job, entrant);

@@ -1,11 +1,9 @@
 #include "worker/common/loader.h"
 
 #include "base/json.h"
-#include "base/names.h"
 #include "base/numbers.h"
 #include "cpu/affinity.h"
 #include "cpu/modes.h"
-#include "model/measurement.h"
 #include "model/plan.h"
 
 #include <dlfcn.h>
@@ -70,14 +68,15 @@ static const be_plugin *open_library(const char *path, be_error *error)
 static bool check_variant(const be_variant *variant, be_error *error)
 {
     const char *const name = variant->name ? variant->name : "";
-    if ((unsigned)variant->backend > BE_CUDA || variant->flags & ~(uint32_t)VARIANT_FLAGS)
+    if ((unsigned)variant->backend >= BE_BACKEND_COUNT || variant->flags & ~(uint32_t)VARIANT_FLAGS)
         return be_error_set(error, "the variant \"%s\" has an unknown `backend` or flag", name);
     /* A `backend` that was left out reads as BE_SERIAL, and the times would be labelled so. */
-    if (variant->backend == BE_SERIAL &&
-        (be_backend_named(name) > BE_SERIAL || variant->flags & (BE_MOVES_DATA | BE_USES_THREADS)))
+    const int namesake = be_backend_named(name);
+    if (variant->backend == BE_SERIAL && ((namesake >= 0 && namesake != BE_SERIAL) ||
+                                          variant->flags & (BE_MOVES_DATA | BE_USES_THREADS)))
         return be_error_set(error, "the variant \"%s\" would run as BE_SERIAL: set its `backend`",
                             name);
-    return variant->run || variant->unavailable || variant->backend == BE_CUDA ||
+    return variant->run || variant->unavailable || be_backends[variant->backend].on_gpu ||
            be_error_set(error, "the variant \"%s\" has no `run`", name);
 }
 

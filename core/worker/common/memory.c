@@ -107,7 +107,7 @@ static bool refuse(be_job *job, be_memory kind)
         be_format(job->arena, "could not allocate %s of %s memory",
                   be_bytes_label(job->memory.needs.bytes[kind]).text, names[kind]);
     BE_EACH_ENTRANT(entrant, job)
-    be_skip(entrant, BE_CAUSE_NO_MEMORY, reason);
+        be_skip(entrant, BE_CAUSE_NO_MEMORY, reason);
     return false;
 }
 

@@ -17,7 +17,7 @@ void be_serve_describe(be_job *job, be_reply *reply)
         described->device_bytes = job->memory.needs.bytes[BE_DEVICE];
     }
     BE_EACH_ENTRANT(entrant, job)
-    *BE_PUSH(job->arena, described->skips, described->skip_count) = entrant->skip.text;
+        *BE_PUSH(job->arena, described->skips, described->skip_count) = entrant->skip.text;
     BE_EACH_REGION(region, &job->layout)
         *BE_PUSH(job->arena, described->buffers, described->buffer_count) = region->buffer;
 }
@@ -82,10 +82,10 @@ void be_serve_measure(be_job *job, be_reply *reply)
     /* The time that belongs to no entrant's turns is shared out among them. */
     double overhead = be_seconds_since(start);
     BE_EACH_ENTRANT(entrant, job)
-    overhead -= entrant->record.elapsed;
+        overhead -= entrant->record.elapsed;
     overhead /= (double)BE_MAX(be_running_count(job), (size_t)1);
     BE_EACH_ENTRANT(entrant, job)
-    *BE_PUSH(job->arena, reply->measure.outcomes, reply->measure.outcome_count) =
-        outcome_of(job, entrant, overhead, gpu.sm_mhz);
+        *BE_PUSH(job->arena, reply->measure.outcomes, reply->measure.outcome_count) =
+            outcome_of(job, entrant, overhead, gpu.sm_mhz);
     add_warnings(job, gpu, &reply->measure);
 }
