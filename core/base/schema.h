@@ -35,9 +35,9 @@ typedef struct be_field {
     const char *name;
     be_field_type type;
     size_t offset, size; /* of the member; for a list, the size is that of one item */
-    bool is_list;
     size_t count_offset;
     size_t most_items; /* unless 0, the list must have from one item to this many */
+    bool is_list;
     /* Left out while it is zero, NULL or empty. If missing or null, it keeps its value. */
     bool optional;
     bool or_empty;                     /* an optional text that is read as "" if it is missing */

@@ -70,7 +70,7 @@ void be_keys_copy(be_benchmark *to, const be_benchmark *from, unsigned kinds);
 /* The value as a config would spell it, or NULL if it is not set. Expectations get a line each. */
 const char *be_key_text(be_arena *arena, const be_key *key, const be_benchmark *benchmark);
 const char *be_quantity_text(be_arena *arena, const be_unit *units, double value); /* "400ms" */
-const char *be_expectation_text(be_arena *arena, const be_expectation *expectation);
+const char *be_expectation_text(be_arena *arena, const be_expectation *expected);
 
 /* An object with the key's stored field. It is empty if the key is not set. */
 json_t *be_key_to_json(const be_key *key, const be_benchmark *benchmark);

@@ -69,7 +69,8 @@ bool be_param_prepare(be_arena *arena, be_param_spec *param, be_error *error)
     be_values values;
     if (!be_param_values(arena, param, &fallback, &values, error))
         return false;
-    param->default_text = values.items[0].text;
+    if (values.count == 1)
+        param->default_text = values.items[0].text;
     return values.count == 1 || be_setting_fail(&fallback, error, "a default is one value");
 }
 
