@@ -51,10 +51,7 @@ static const be_field expectation[] = {
     {0}};
 
 #define AT(...) BE_FIELD(be_benchmark, __VA_ARGS__)
-#define GROUP(name, members)                                                                       \
-    {                                                                                              \
-        name, BE_FIELD_STRUCT, .fields = members                                                   \
-    }
+#define HEADLINE .field.name = "headline", .field.type = BE_FIELD_STRUCT, .field.fields = headline
 #define SECONDS .least = 1e-6, .most = BE_MAX_HOURS * 3600.0
 #define LENGTH .least = BE_SMALLEST_CHART, .most = BE_LARGEST_CHART
 
@@ -68,7 +65,7 @@ const be_key be_keys[] = {
     {"threads", BE_KEY_POINTS, .help = "CPU threads; a list sweeps them (default: all allowed)"},
     {"baseline", BE_KEY_REPORT, BE_AS_VARIANT, AT(baseline, "baseline"), BE_ALWAYS_STORED,
      .refers = true, .help = "for speedups (default: serial, else the first)"},
-    {"headline", BE_KEY_REPORT, BE_AS_HEADLINE, GROUP("headline", headline), .refers = true,
+    {"headline", BE_KEY_REPORT, BE_AS_HEADLINE, HEADLINE, .refers = true,
      .help = "A vs B (default: best GPU against best CPU)"},
     {"expect", BE_KEY_EFFORT, BE_AS_EXPECTATIONS,
      BE_LIST(be_benchmark, expectations, expectation_count, "expect", .fields = expectation),

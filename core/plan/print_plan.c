@@ -71,12 +71,11 @@ static void print_entrants(be_arena *arena, const be_benchmark *benchmark, FILE 
     }
 }
 
-/* The title is left out, since it stands first. */
 static void print_settings(be_arena *arena, const be_benchmark *benchmark, FILE *out)
 {
     for (const be_key *key = be_keys; key->name; key++) {
         const char *const text = be_key_text(arena, key, benchmark);
-        char *rest = text && key != be_key_find("title") ? be_strdup(arena, text) : NULL;
+        char *rest = text ? be_strdup(arena, text) : NULL;
         for (const char *name = key->name; rest; name = "")
             ROW(out, name, "%s", strsep(&rest, "\n"));
     }
@@ -86,7 +85,6 @@ void be_plan_print(const be_benchmark *benchmark, FILE *out)
 {
     be_arena arena = {0};
     fprintf(out, "[%s]\n", benchmark->name);
-    ROW(out, "title", "%s", benchmark->title);
     for (size_t i = 0; i < benchmark->plugin_count; i++)
         ROW(out, i == 0 ? "plugin" : "extension", "%s (%s)", benchmark->plugins[i].name,
             benchmark->plugins[i].path);
