@@ -172,7 +172,7 @@ void be_child_stop(be_child *child)
 
 static double limit_now(const be_child *child, double timeout)
 {
-    switch (child->activity->phase) {
+    switch ((be_phase)child->activity->phase) {
     case BE_PHASE_HARNESS:
         return fmax(timeout, HARNESS_SECONDS);
     case BE_PHASE_LOAD:

@@ -4,6 +4,7 @@
 #include "cpu/clock.h"
 #include "worker/common/inputs.h"
 
+#include <assert.h>
 #include <math.h>
 
 /* Makes one call, and returns its seconds, or NaN to have the sample taken again. `host` is where
@@ -128,7 +129,8 @@ static bool sample_with(const be_sample *sample, timed_call *time_call)
     be_instance *const instance = entrant->instance;
     be_job *const job = instance->job;
     const be_buffer_set *const host = host_set(&job->memory, sample->timing);
-    const be_buffer_set *const given = host && be_moves_data(instance) ? host : &job->memory.device;
+    const be_buffer_set *const given = be_moves_data(instance) ? host : &job->memory.device;
+    assert(!be_moves_data(instance) || be_timings[sample->timing].for_own_copies);
     double seconds = (double)NAN;
     for (int tries = 0; isnan(seconds); tries++) {
         const size_t input = entrant->calls_made++ % BE_GPU_INPUTS;
