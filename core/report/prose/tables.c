@@ -104,15 +104,17 @@ static be_table entrants_down(be_arena *arena, const be_findings *findings, mark
     const be_entrant *const entrants = benchmark->entrants;
     be_table table = {.corner = "variant"};
     size_t *const rows = BE_NEW(arena, size_t, benchmark->entrant_count);
-    const be_entrant *previous = NULL;
+    size_t *const first_in_row = BE_NEW(arena, size_t, benchmark->entrant_count);
     for (size_t e = 0; e < benchmark->entrant_count; e++) {
         if (!be_has_times(findings->sweep, e))
             continue;
-        /* The timings of one variant and tuning stand next to each other. */
-        if (!previous || !be_same_code(previous, &entrants[e]))
+        while (rows[e] < table.row_count &&
+               !be_same_code(&entrants[first_in_row[rows[e]]], &entrants[e]))
+            rows[e]++;
+        if (rows[e] == table.row_count) {
+            first_in_row[rows[e]] = e;
             *BE_PUSH(arena, table.labels, table.row_count) = be_tuned_name(arena, &entrants[e]);
-        rows[e] = table.row_count - 1;
-        previous = &entrants[e];
+        }
     }
     const be_side shown = be_shown_entrants(arena, findings, 1);
     be_table_cell *cells = NULL;
