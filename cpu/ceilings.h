@@ -1,5 +1,4 @@
-#ifndef BE_CPU_CEILINGS_H
-#define BE_CPU_CEILINGS_H
+#pragma once
 
 #include "model/ceilings.h"
 
@@ -7,5 +6,3 @@
 
 /* Sets `thread` and `team`. `memory` is page-aligned, and should be far larger than the cache. */
 void be_measure_cpu_ceilings(int threads, void *memory, size_t bytes, be_ceilings *ceilings);
-
-#endif

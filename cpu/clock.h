@@ -1,5 +1,4 @@
-#ifndef BE_CPU_CLOCK_H
-#define BE_CPU_CLOCK_H
+#pragma once
 
 #include <stdint.h>
 #include <time.h>
@@ -16,5 +15,3 @@ static inline double be_seconds_since(int64_t start)
 {
     return (double)(be_now() - start) * 1e-9;
 }
-
-#endif

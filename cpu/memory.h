@@ -1,6 +1,5 @@
 /* Host memory in bulk, for the worker. */
-#ifndef BE_CPU_MEMORY_H
-#define BE_CPU_MEMORY_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -19,5 +18,3 @@ uint64_t be_host_digest(const void *memory, size_t bytes, bool parallel);
 
 /* Out of every core's caches. False on processors where a program cannot do that. */
 bool be_host_evict(void *memory, size_t bytes);
-
-#endif

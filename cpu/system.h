@@ -1,7 +1,6 @@
 /* What Linux says of the processors and memory that this process may use. `root` is "" outside
  * tests: it goes before /proc and /sys. */
-#ifndef BE_CPU_SYSTEM_H
-#define BE_CPU_SYSTEM_H
+#pragma once
 
 #include "base/arena.h"
 
@@ -20,5 +19,3 @@ double be_available_memory(const char *root);
 
 /* Seconds that the CPUs in the affinity mask have spent on any process or another guest. */
 double be_busy_seconds(void);
-
-#endif

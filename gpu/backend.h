@@ -3,8 +3,7 @@
  * Work is queued on one blocking stream. The default stream synchronises with it, which is why
  * code that uses the default stream is timed in full. Calls return no status: the first error
  * sticks, and `failure` gives it. */
-#ifndef BE_GPU_BACKEND_H
-#define BE_GPU_BACKEND_H
+#pragma once
 
 #include "model/ceilings.h"
 
@@ -68,6 +67,4 @@ __attribute__((visibility("default"))) const be_gpu *breakeven_gpu(void);
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

@@ -1,6 +1,5 @@
 /* The card's condition, from NVML. Where that cannot be loaded, everything reads as zero. */
-#ifndef BE_GPU_MONITOR_H
-#define BE_GPU_MONITOR_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -22,5 +21,3 @@ typedef struct be_pcie {
 } be_pcie;
 
 be_pcie be_monitor_link(void);
-
-#endif

@@ -1,7 +1,6 @@
 /* Lists kernel launches through CUPTI's activity records, which need no permission. It is a module
  * of its own, so that a missing libcupti costs nothing else. */
-#ifndef BE_GPU_TRACER_H
-#define BE_GPU_TRACER_H
+#pragma once
 
 #include "model/traced.h"
 
@@ -22,6 +21,4 @@ __attribute__((visibility("default"))) const be_tracer *breakeven_tracer(void);
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

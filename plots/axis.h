@@ -1,6 +1,5 @@
 /* Ranges and ticks, chosen here and not by gnuplot so that the rest of a page can be laid out. */
-#ifndef BE_PLOTS_AXIS_H
-#define BE_PLOTS_AXIS_H
+#pragma once
 
 #include "plots/script.h"
 
@@ -48,5 +47,3 @@ double be_widest_tick(const be_axis *axis);
 
 /* As NAME_min, NAME_max, NAME_log, NAME_tick[] and NAME_label[]. */
 void be_set_axis(be_script *script, const char *name, const be_axis *axis);
-
-#endif

@@ -1,6 +1,5 @@
 /* Finds room for the labels of crossovers: never on each other, and clear of curves if it can. */
-#ifndef BE_PLOTS_CALLOUTS_H
-#define BE_PLOTS_CALLOUTS_H
+#pragma once
 
 #include "plots/page.h"
 
@@ -19,5 +18,3 @@ typedef struct be_callout {
 /* `ink` is positions along everything drawn in the panel. */
 void be_place_callouts(be_box panel, const be_position *ink, size_t ink_count, be_callout *callouts,
                        size_t count);
-
-#endif

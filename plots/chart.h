@@ -1,6 +1,5 @@
 /* Charts as plain data. Nothing under plots/ knows about runs. Any text may be a user's. */
-#ifndef BE_PLOTS_CHART_H
-#define BE_PLOTS_CHART_H
+#pragma once
 
 #include "model/plan.h"
 
@@ -159,5 +158,3 @@ void be_chart_folder_collect(be_chart_folder *folder, be_pictures *pictures);
 /* Writes all.gp and has gnuplot draw it. False if a file could not be written, here or earlier.
  * Trouble with gnuplot only gets a line on stderr. */
 bool be_chart_folder_draw(be_chart_folder *folder, be_error *error);
-
-#endif

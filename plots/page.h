@@ -1,6 +1,5 @@
 /* What all charts share, laid out from the top down: title, legend, panels and small print. */
-#ifndef BE_PLOTS_PAGE_H
-#define BE_PLOTS_PAGE_H
+#pragma once
 
 #include "plots/axis.h"
 #include "plots/text.h"
@@ -63,5 +62,3 @@ void be_page_panel_title(be_page *page, be_box panel, const char *title);
 
 /* Adds the small print and hands the page over. */
 void be_page_end(be_page *page, be_chart_folder *folder, const char *layout);
-
-#endif

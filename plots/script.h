@@ -1,7 +1,6 @@
 /* A chart's .gp and .dat in the making. The code only assigns variables: every command is in the
  * .gp files beside this one, and every text reaches gnuplot as a string that it cannot run. */
-#ifndef BE_PLOTS_SCRIPT_H
-#define BE_PLOTS_SCRIPT_H
+#pragma once
 
 #include "plots/chart.h"
 
@@ -39,5 +38,3 @@ void be_chart_folder_add(be_chart_folder *folder, const be_caption *caption, be_
 
 /* The .gp files, embedded by the build. */
 extern const char be_gp_style[], be_gp_page[], be_gp_lines[], be_gp_bars[], be_gp_heat[];
-
-#endif

@@ -1,6 +1,5 @@
 /* How much room text takes. Lengths throughout plots/ are points on a page set in 11-point type. */
-#ifndef BE_PLOTS_TEXT_H
-#define BE_PLOTS_TEXT_H
+#pragma once
 
 #include "base/arena.h"
 
@@ -21,5 +20,3 @@ const char *be_prefixed_unit(be_arena *arena, const char *prefix, const char *un
 
 /* Takes the words that fit off the front of `*text`, and at least one character. */
 const char *be_take_line(be_arena *arena, be_face face, const char **text, double width);
-
-#endif

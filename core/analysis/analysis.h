@@ -1,6 +1,5 @@
 /* From the medians of passes to times, speedups and crossovers, each with its interval. */
-#ifndef BE_ANALYSIS_ANALYSIS_H
-#define BE_ANALYSIS_ANALYSIS_H
+#pragma once
 
 #include "analysis/crossover.h"
 #include "store/run.h"
@@ -40,5 +39,3 @@ be_speedup be_speedup_between(const be_benchmark *benchmark, const be_cell *cont
                               const be_cell *rival);
 
 be_findings be_analyse(be_arena *arena, const be_sweep *sweep);
-
-#endif

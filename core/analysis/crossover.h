@@ -1,6 +1,5 @@
 /* Where a curve of speedups crosses 1. */
-#ifndef BE_ANALYSIS_CROSSOVER_H
-#define BE_ANALYSIS_CROSSOVER_H
+#pragma once
 
 #include "analysis/estimate.h"
 
@@ -30,5 +29,3 @@ typedef struct be_curve {
 /* Writes each crossing, or else one of the other three verdicts, and returns how many: none for a
  * curve that is all holes, and never more than it has points. */
 size_t be_find_crossovers(const be_curve *curve, be_crossover *crossovers);
-
-#endif

@@ -1,6 +1,5 @@
 /* Medians over passes, with intervals that assume nothing about the shape of the noise. */
-#ifndef BE_ANALYSIS_ESTIMATE_H
-#define BE_ANALYSIS_ESTIMATE_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -45,5 +44,3 @@ typedef struct be_groups {
 
 /* True if the values form two groups with a wide gap between them. */
 bool be_two_groups(double *values, size_t count, be_groups *groups);
-
-#endif

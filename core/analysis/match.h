@@ -1,7 +1,6 @@
 /* Who is set against whom in a sweep. The schedule spends its time on the same matches that the
  * analysis reports. */
-#ifndef BE_ANALYSIS_MATCH_H
-#define BE_ANALYSIS_MATCH_H
+#pragma once
 
 #include "store/run.h"
 
@@ -30,5 +29,3 @@ static inline bool be_cell_verified(const be_cell *cell)
 {
     return cell->seen && cell->status == BE_STATUS_OK;
 }
-
-#endif

@@ -1,7 +1,6 @@
 /* From the cells of a match to its speedups. Every function looks at the passes from 1 to
  * `last_pass`, and at the pilot only where those have nothing. */
-#ifndef BE_ANALYSIS_PAIRING_H
-#define BE_ANALYSIS_PAIRING_H
+#pragma once
 
 #include "analysis/crossover.h"
 #include "analysis/match.h"
@@ -23,5 +22,3 @@ typedef struct be_outcome {
 
 be_outcome be_match_outcome(be_arena *arena, const be_match *match, const be_sweep *sweep,
                             uint32_t last_pass);
-
-#endif

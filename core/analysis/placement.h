@@ -1,6 +1,5 @@
 /* Results against the machine's ceilings: what bounds each, and where a GPU call's time goes. */
-#ifndef BE_ANALYSIS_PLACEMENT_H
-#define BE_ANALYSIS_PLACEMENT_H
+#pragma once
 
 #include "analysis/analysis.h"
 
@@ -43,5 +42,3 @@ typedef struct be_breakdown {
  * there are none. False if the `kernel` timing is missing. */
 bool be_break_down(const be_run *run, const be_sweep *sweep, size_t point, size_t entrant,
                    be_breakdown *parts);
-
-#endif

@@ -1,7 +1,6 @@
 /* Small allocations that are freed together. They never fail: a machine that cannot spare them
  * aborts the program, and every finished measurement is on disk already. */
-#ifndef BE_BASE_ARENA_H
-#define BE_BASE_ARENA_H
+#pragma once
 
 #include "base/error.h"
 
@@ -34,5 +33,3 @@ __attribute__((returns_nonnull)) void *be_grow(be_arena *arena, void *items, siz
     ((items) = be_grow(arena, items, count, sizeof *(items)), &(items)[(count)++])
 
 #define BE_COUNT(array) (sizeof(array) / sizeof((array)[0]))
-
-#endif

@@ -1,7 +1,6 @@
 /* A fingerprint of memory: the sum of this over its 64-bit words. A sum can be taken in any order,
  * so CPU threads and the GPU agree on it. Any change to a single word changes it. */
-#ifndef BE_BASE_DIGEST_H
-#define BE_BASE_DIGEST_H
+#pragma once
 
 #include <stdint.h>
 
@@ -16,5 +15,3 @@ __host__ __device__
     x = (x ^ (x >> 32)) * UINT64_C(0xd6e8feb86659fd93);
     return x ^ (x >> 32);
 }
-
-#endif

@@ -1,5 +1,4 @@
-#ifndef BE_BASE_ERROR_H
-#define BE_BASE_ERROR_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -13,5 +12,3 @@ typedef struct be_error {
 /* Always false, so that `return be_error_set(...)` fails with a message. An argument may be the
  * error's own text. */
 BE_PRINTF(2) bool be_error_set(be_error *error, const char *format, ...);
-
-#endif

@@ -1,5 +1,4 @@
-#ifndef BE_BASE_FILES_H
-#define BE_BASE_FILES_H
+#pragma once
 
 #include "base/arena.h"
 
@@ -19,5 +18,3 @@ const char *be_hash_file(be_arena *arena, const char *path, be_error *error);
 /* A path from the folder that this program lies in. A build tree and an install are laid out alike:
  * bin/harness, and lib/breakeven/ with the worker, the CUDA back end and plugins/. */
 const char *be_own_path(be_arena *arena, const char *relative);
-
-#endif

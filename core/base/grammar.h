@@ -1,7 +1,6 @@
 /* Numbers as configs spell them. Whatever has two readings is refused. Errors quote the text and
  * leave it to the caller to say where it stood. */
-#ifndef BE_BASE_GRAMMAR_H
-#define BE_BASE_GRAMMAR_H
+#pragma once
 
 #include "base/names.h"
 
@@ -50,5 +49,3 @@ bool be_parse_real(be_arena *arena, const char *text, double *value, be_error *e
 
 /* The shortest usual spelling that reads back as the same number. */
 const char *be_real_text(be_arena *arena, double value);
-
-#endif

@@ -1,5 +1,4 @@
-#ifndef BE_BASE_JSON_H
-#define BE_BASE_JSON_H
+#pragma once
 
 #include <jansson.h>
 #include <stdbool.h>
@@ -18,5 +17,3 @@ json_t *be_json_text(const char *text);
 const char *be_text_in(const json_t *object, const char *key);
 double be_number_in(const json_t *object, const char *key);
 uint64_t be_count_in(const json_t *object, const char *key);
-
-#endif

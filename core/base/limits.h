@@ -1,6 +1,5 @@
 /* Far above real use, and listed in docs/config.md. Input past one is refused at once. */
-#ifndef BE_BASE_LIMITS_H
-#define BE_BASE_LIMITS_H
+#pragma once
 
 enum {
     BE_MAX_CONFIG_BYTES = 1 << 20,
@@ -15,5 +14,3 @@ enum {
     BE_MAX_DEVICE = 1023,
     BE_MAX_HOURS = 1000
 };
-
-#endif

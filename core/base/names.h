@@ -1,6 +1,5 @@
 /* Sets of texts, and lists of them in words. */
-#ifndef BE_BASE_NAMES_H
-#define BE_BASE_NAMES_H
+#pragma once
 
 #include "base/arena.h"
 
@@ -26,5 +25,3 @@ int be_term_index(const char *const *names, const char *name);
 
 /* Leaves the separator out if either side is empty. */
 const char *be_join(be_arena *arena, const char *left, const char *separator, const char *right);
-
-#endif

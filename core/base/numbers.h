@@ -1,5 +1,4 @@
-#ifndef BE_BASE_NUMBERS_H
-#define BE_BASE_NUMBERS_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
@@ -34,5 +33,3 @@ void be_shuffle(size_t *items, size_t count, uint64_t seed);
 uint64_t be_hash(uint64_t hash, const void *bytes, size_t count);
 uint64_t be_hash_text(uint64_t hash, const char *text);
 #define BE_HASH_START UINT64_C(0xcbf29ce484222325)
-
-#endif

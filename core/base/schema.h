@@ -7,8 +7,7 @@
  *         {0}};
  *
  * The member's C type decides its JSON type, so the two cannot drift apart. */
-#ifndef BE_BASE_SCHEMA_H
-#define BE_BASE_SCHEMA_H
+#pragma once
 
 #include "base/arena.h"
 
@@ -78,5 +77,3 @@ json_t *be_encode(const be_field *fields, const void *object);
  * first field that is missing or wrong. */
 bool be_decode(be_arena *arena, const be_field *fields, const json_t *json, void *object,
                be_error *error);
-
-#endif

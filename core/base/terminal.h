@@ -1,6 +1,5 @@
 /* Paragraphs and tables on a terminal. Control characters in any text come out as spaces. */
-#ifndef BE_BASE_TERMINAL_H
-#define BE_BASE_TERMINAL_H
+#pragma once
 
 #include "base/arena.h"
 
@@ -39,5 +38,3 @@ void be_print_paragraph(FILE *out, size_t indent, size_t hang, const char *text)
 void be_print_verbatim(FILE *out, size_t indent, size_t hang, const char *text);
 
 void be_print_heading(FILE *out, const char *text);
-
-#endif

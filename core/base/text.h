@@ -1,6 +1,5 @@
 /* Small operations on what people type. */
-#ifndef BE_BASE_TEXT_H
-#define BE_BASE_TEXT_H
+#pragma once
 
 #include "base/arena.h"
 
@@ -42,5 +41,3 @@ bool be_is_name(const char *text, const char *others);
 
 bool be_has_control_character(const char *text); /* other than a tab */
 bool be_is_printable(const char *text);          /* UTF-8, and has none of those */
-
-#endif

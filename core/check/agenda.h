@@ -1,6 +1,5 @@
 /* What `harness check` tries: a plan made from a plugin's declarations in place of a config. */
-#ifndef BE_CHECK_AGENDA_H
-#define BE_CHECK_AGENDA_H
+#pragma once
 
 #include "plan/plan.h"
 #include "plan/spec.h"
@@ -31,5 +30,3 @@ bool be_agenda_make(be_arena *arena, const char *plugin, const be_overrides *ove
                     be_catalogue *catalogue, be_agenda *agenda, be_error *error);
 
 bool be_case_concerns(const be_case *self, const be_variant_spec *variant);
-
-#endif

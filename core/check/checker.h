@@ -1,6 +1,5 @@
 /* A check under way, and what it has found. */
-#ifndef BE_CHECK_CHECKER_H
-#define BE_CHECK_CHECKER_H
+#pragma once
 
 #include "check/agenda.h"
 #include "run/child.h"
@@ -80,5 +79,3 @@ bool be_sanitize(be_checker *checker, const be_child *plain, bool quiet, be_erro
 
 /* All but the verdict. */
 void be_checker_print(const be_checker *checker, FILE *out);
-
-#endif

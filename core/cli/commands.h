@@ -1,5 +1,4 @@
-#ifndef BE_CLI_COMMANDS_H
-#define BE_CLI_COMMANDS_H
+#pragma once
 
 #include "cli/options.h"
 #include "run/child.h"
@@ -23,5 +22,3 @@ be_exit be_command_machine(be_arena *arena, const be_options *options, be_child 
                            be_error *error);
 be_exit be_command_report(be_arena *arena, const be_options *options, be_error *error);
 be_exit be_command_compare(be_arena *arena, const be_options *options, be_error *error);
-
-#endif

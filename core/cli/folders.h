@@ -1,6 +1,5 @@
 /* Where runs are written and read. */
-#ifndef BE_CLI_FOLDERS_H
-#define BE_CLI_FOLDERS_H
+#pragma once
 
 #include "cli/options.h"
 
@@ -12,5 +11,3 @@ const char *be_run_path(be_arena *arena, const char *subject);
 
 /* Reads such a run into one that has only its arena so far. */
 bool be_load_run(be_run *run, const char *subject, be_error *error);
-
-#endif

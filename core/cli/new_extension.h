@@ -1,6 +1,5 @@
 /* What `harness new --extends` needs to know of the workload. */
-#ifndef BE_CLI_NEW_EXTENSION_H
-#define BE_CLI_NEW_EXTENSION_H
+#pragma once
 
 #include "cli/project.h"
 #include "plan/family.h"
@@ -15,5 +14,3 @@ typedef struct be_extension {
 /* Adds an extension's layers and marks to the project. `typed` is a name or a path to a .so. */
 bool be_project_extend(be_project *project, be_child *child, be_catalogue *catalogue,
                        const char *typed, be_extension *extension, be_error *error);
-
-#endif

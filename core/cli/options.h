@@ -1,5 +1,4 @@
-#ifndef BE_CLI_OPTIONS_H
-#define BE_CLI_OPTIONS_H
+#pragma once
 
 #include "run/command.h"
 
@@ -38,5 +37,3 @@ typedef struct be_options {
 bool be_options_parse(be_arena *arena, int argc, char **argv, be_options *options, be_error *error);
 be_invocation be_invocation_of(const be_options *options);
 void be_help_print(FILE *out);
-
-#endif

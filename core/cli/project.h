@@ -1,6 +1,5 @@
 /* Writes a folder of files from the templates in templates/. */
-#ifndef BE_CLI_PROJECT_H
-#define BE_CLI_PROJECT_H
+#pragma once
 
 #include "base/text.h"
 
@@ -24,5 +23,3 @@ void be_project_define(be_project *project, const char *mark, const char *value)
 
 /* Makes the folder, which must not exist, and its files. A failure leaves nothing behind. */
 bool be_project_write(const be_project *project, be_error *error);
-
-#endif

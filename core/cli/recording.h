@@ -1,6 +1,5 @@
 /* The steps from a config to an open results.jsonl, which running and profiling share. */
-#ifndef BE_CLI_RECORDING_H
-#define BE_CLI_RECORDING_H
+#pragma once
 
 #include "cli/options.h"
 #include "run/child.h"
@@ -22,5 +21,3 @@ bool be_recording_open(be_recording *recording, bool join, be_error *error);
 
 /* After any number of those steps. */
 void be_recording_close(be_recording *recording);
-
-#endif

@@ -1,6 +1,5 @@
 /* Two runs, side by side. */
-#ifndef BE_COMPARE_CHANGES_H
-#define BE_COMPARE_CHANGES_H
+#pragma once
 
 #include "analysis/analysis.h"
 
@@ -74,5 +73,3 @@ void be_print_changes(FILE *out, const be_changes *changes);
 
 /* A chart for each sweep. False if a file cannot be written. */
 bool be_draw_changes(const be_changes *changes, const char *folder, be_error *error);
-
-#endif

@@ -1,5 +1,4 @@
-#ifndef BE_COMPARE_EXPECT_H
-#define BE_COMPARE_EXPECT_H
+#pragma once
 
 #include "store/run.h"
 
@@ -8,5 +7,3 @@ be_judgement *be_judge_expectations(const be_run *run, size_t *count);
 
 /* For people: sort keys=u32: expect "cuda beats serial" holds. */
 const char *be_judgement_sentence(be_arena *arena, const be_judgement *judgement);
-
-#endif

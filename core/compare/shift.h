@@ -1,6 +1,5 @@
 /* How far one measurement moved between two runs. docs/compare.md gives the reasons. */
-#ifndef BE_COMPARE_SHIFT_H
-#define BE_COMPARE_SHIFT_H
+#pragma once
 
 #include "analysis/estimate.h"
 
@@ -18,5 +17,3 @@ double be_joint_width(size_t count);
 
 /* The new time over the old, with an interval of that width. NaN if a run has no time. */
 be_estimate be_shift(be_times before, be_times after, double width);
-
-#endif

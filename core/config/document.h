@@ -1,6 +1,5 @@
 /* An INI file as sections of settings, before any key has a meaning. */
-#ifndef BE_CONFIG_DOCUMENT_H
-#define BE_CONFIG_DOCUMENT_H
+#pragma once
 
 #include "config/setting.h"
 
@@ -33,5 +32,3 @@ bool be_sets_read(be_arena *arena, be_words arguments, be_section *sets, be_erro
 /* NULL if the key is not set. */
 be_setting *be_section_find(const be_section *section, const char *key);
 const be_setting *be_scope_find(const be_scope *scope, const char *key);
-
-#endif

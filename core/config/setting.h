@@ -1,7 +1,6 @@
 /* One key with its value as typed, and the ways to read that value. Which way is right depends on
  * the key: `#3` is a comment after a list of sizes, and part of a title. */
-#ifndef BE_CONFIG_SETTING_H
-#define BE_CONFIG_SETTING_H
+#pragma once
 
 #include "base/grammar.h"
 #include "base/text.h"
@@ -70,5 +69,3 @@ bool be_setting_between(be_arena *arena, const be_setting *setting, int64_t leas
 /* The absolute path of a regular file that the setting names. */
 bool be_setting_file(be_arena *arena, const be_setting *setting, be_line name, const char **path,
                      be_error *error);
-
-#endif

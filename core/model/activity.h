@@ -1,8 +1,7 @@
 /* What a worker is doing, in memory that it shares with the supervisor, which then knows whom to
  * blame for a crash or a hang. Messages would wake the supervisor between samples, and so take a
  * core from the variant. */
-#ifndef BE_MODEL_ACTIVITY_H
-#define BE_MODEL_ACTIVITY_H
+#pragma once
 
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -45,5 +44,3 @@ static inline int32_t be_entrant_to_blame(const be_activity *activity, be_phase 
     const bool shared = phase == BE_PHASE_FILL || phase == BE_PHASE_REFERENCE;
     return shared ? BE_ALL_ENTRANTS : activity->entrant;
 }
-
-#endif

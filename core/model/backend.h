@@ -1,6 +1,5 @@
 /* What each back end of plugin.h can do. Ask its row, and avoid testing for one by name. */
-#ifndef BE_MODEL_BACKEND_H
-#define BE_MODEL_BACKEND_H
+#pragma once
 
 #include <breakeven/plugin.h>
 
@@ -19,5 +18,3 @@ extern const be_backend_info be_backends[BE_BACKEND_COUNT + 1];
 
 /* -1 if there is none of that name. */
 int be_backend_named(const char *name);
-
-#endif

@@ -1,6 +1,5 @@
 /* The most that a machine can do, as measured. Zero stands for "not measured". */
-#ifndef BE_MODEL_CEILINGS_H
-#define BE_MODEL_CEILINGS_H
+#pragma once
 
 /* One CPU thread, all of them, or the GPU. Rates are per second. */
 typedef struct be_roof {
@@ -25,5 +24,3 @@ typedef struct be_ceilings {
 
 /* Takes the higher rate and the shorter time of each. */
 void be_ceilings_merge(be_ceilings *into, const be_ceilings *other);
-
-#endif

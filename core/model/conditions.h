@@ -1,6 +1,5 @@
 /* Two runs side by side: which measurements are the same, and how their conditions differ. */
-#ifndef BE_MODEL_CONDITIONS_H
-#define BE_MODEL_CONDITIONS_H
+#pragma once
 
 #include "model/machine.h"
 
@@ -36,5 +35,3 @@ size_t be_find_entrant(be_conditions in, be_conditions from, size_t entrant);
 size_t be_find_benchmark(const be_plan *in, const char *name);
 size_t be_find_plugin(const be_benchmark *in, const char *name);
 size_t be_find_size(const be_benchmark *in, uint64_t size);
-
-#endif

@@ -1,7 +1,6 @@
 /* The one table of config keys. Parsing, defaults, --help, --dry-run, `report --set` and the form
  * in results.jsonl all follow from a key's row. */
-#ifndef BE_MODEL_KEYS_H
-#define BE_MODEL_KEYS_H
+#pragma once
 
 #include "model/plan.h"
 
@@ -74,5 +73,3 @@ const char *be_expectation_text(be_arena *arena, const be_expectation *expected)
 
 /* An object with the key's stored field. It is empty if the key is not set. */
 json_t *be_key_to_json(const be_key *key, const be_benchmark *benchmark);
-
-#endif

@@ -1,6 +1,5 @@
 /* The machine that a run was measured on. docs/results.md describes the stored fields. */
-#ifndef BE_MODEL_MACHINE_H
-#define BE_MODEL_MACHINE_H
+#pragma once
 
 #include "model/ceilings.h"
 #include "model/plan.h"
@@ -62,5 +61,3 @@ be_ceilings be_ceilings_of(const be_machine *machine, uint32_t device);
 
 /* The CPU threads that an entrant gets there. */
 uint32_t be_threads_of(const be_machine *machine, const be_entrant *entrant);
-
-#endif

@@ -1,6 +1,5 @@
 /* What one visit found out about one entrant. docs/results.md describes the stored fields. */
-#ifndef BE_MODEL_MEASUREMENT_H
-#define BE_MODEL_MEASUREMENT_H
+#pragma once
 
 #include "base/schema.h"
 
@@ -81,5 +80,3 @@ typedef struct be_record {
 /* The outcome is all of a record but the fields that say what was measured. */
 json_t *be_outcome_to_json(const be_record *record);
 bool be_outcome_from_json(be_arena *arena, const json_t *json, be_record *record, be_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the supervisor and a worker say to each other: one line of JSON each way for a request. */
-#ifndef BE_MODEL_MESSAGES_H
-#define BE_MODEL_MESSAGES_H
+#pragma once
 
 #include "model/machine.h"
 #include "model/measurement.h"
@@ -142,5 +141,3 @@ bool be_request_from_json(be_arena *arena, const json_t *json, be_request *reque
                           be_error *error);
 const be_reply *be_reply_from_json(be_arena *arena, const json_t *json, const be_request *request,
                                    be_fault *fault);
-
-#endif

@@ -1,6 +1,5 @@
 /* What a run is to measure: a config with every default and list resolved. */
-#ifndef BE_MODEL_PLAN_H
-#define BE_MODEL_PLAN_H
+#pragma once
 
 #include "model/backend.h"
 #include "model/timing.h"
@@ -132,5 +131,3 @@ size_t be_entrant_under(const be_benchmark *benchmark, size_t entrant, be_timing
 
 /* The file that sets this size, or NULL. */
 const be_value *be_file_of_size(const be_benchmark *benchmark, uint64_t size);
-
-#endif

@@ -1,7 +1,6 @@
 /* A timing says what the measured interval includes. Ask a timing's row what it includes, and
  * avoid testing for one by name: a new row should then work everywhere. */
-#ifndef BE_MODEL_TIMING_H
-#define BE_MODEL_TIMING_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -46,5 +45,3 @@ be_timing be_timing_named(const char *name);
 
 /* The order of reports: the CPU's timing, then the GPU's from the one that includes the most. */
 be_timing be_timing_shown_at(size_t rank);
-
-#endif

@@ -1,6 +1,5 @@
 /* What CUPTI tells of a kernel launch. The CUDA module that asks it includes this too. */
-#ifndef BE_MODEL_TRACED_H
-#define BE_MODEL_TRACED_H
+#pragma once
 
 #include <stdint.h>
 
@@ -16,5 +15,3 @@ typedef struct be_traced_launch {
 typedef struct be_traced_device {
     int major, sms, warps, blocks, registers, reserved_shared_bytes;
 } be_traced_device;
-
-#endif

@@ -1,6 +1,5 @@
 /* The values of a plugin's parameters, which say what was measured. */
-#ifndef BE_MODEL_VALUES_H
-#define BE_MODEL_VALUES_H
+#pragma once
 
 #include "base/schema.h"
 
@@ -58,5 +57,3 @@ extern const be_codec be_values_codec;
  * `defaults` are the parameters' defaults, as far as the run stored them. */
 void be_values_take_label(be_arena *arena, be_values *values, const char *label,
                           const be_values *defaults);
-
-#endif

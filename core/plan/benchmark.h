@@ -1,6 +1,5 @@
 /* From one section of a config to its benchmark. */
-#ifndef BE_PLAN_BENCHMARK_H
-#define BE_PLAN_BENCHMARK_H
+#pragma once
 
 #include "config/document.h"
 #include "plan/family.h"
@@ -14,5 +13,3 @@ bool be_scope_open_family(const be_scope *scope, be_catalogue *catalogue, be_fam
 /* Leaves it to the caller to refuse keys that are neither ours nor parameters. */
 bool be_benchmark_make(be_arena *arena, const be_scope *scope, be_family *family, size_t cells_left,
                        be_benchmark *benchmark, be_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* The .so files in the folders where plugins are looked for, each probed once at most. */
-#ifndef BE_PLAN_CATALOGUE_H
-#define BE_PLAN_CATALOGUE_H
+#pragma once
 
 #include "plan/spec.h"
 
@@ -51,5 +50,3 @@ be_plugin_spec *be_catalogue_load(be_catalogue *catalogue, be_entry *entry);
 
 /* Marks a loaded plugin as unsound. Always false. */
 bool be_catalogue_reject(be_catalogue *catalogue, be_entry *entry, const be_error *cause);
-
-#endif

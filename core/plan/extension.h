@@ -1,6 +1,5 @@
 /* How an extension fits its base: its names, and the values that its `supports` says it handles. */
-#ifndef BE_PLAN_EXTENSION_H
-#define BE_PLAN_EXTENSION_H
+#pragma once
 
 #include "plan/spec.h"
 
@@ -14,5 +13,3 @@ bool be_check_clashes(const be_plugin_spec *a, const be_plugin_spec *b, be_error
  * in the benchmark. */
 void be_mark_unsupported(be_arena *arena, const be_plugin_spec *extension,
                          const be_plugin_spec *base, size_t plugin, be_benchmark *benchmark);
-
-#endif

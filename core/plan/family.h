@@ -5,8 +5,7 @@
  * uses the same name. That extension must keep working, so its name wins. Say that `mine` has a
  * parameter `bits`, and sort gains one too: in a section that uses `mine`, the key `bits` sets that
  * of `mine`, and sort's is left out of the plan and keeps its default. */
-#ifndef BE_PLAN_FAMILY_H
-#define BE_PLAN_FAMILY_H
+#pragma once
 
 #include "plan/catalogue.h"
 #include "plan/extension.h"
@@ -30,5 +29,3 @@ const be_variant_spec *be_family_variant(be_family *family, const char *name, be
 /* Whether the key of this parameter's name sets it, in a section that runs these variants. */
 bool be_family_sets(const be_family *family, const be_variant_spec *const *variants, size_t count,
                     const be_param_spec *param);
-
-#endif

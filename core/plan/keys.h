@@ -1,6 +1,5 @@
 /* From a setting to a key's member of a benchmark, as the key's row in model/keys.c describes. */
-#ifndef BE_PLAN_KEYS_H
-#define BE_PLAN_KEYS_H
+#pragma once
 
 #include "config/setting.h"
 #include "model/keys.h"
@@ -13,5 +12,3 @@ bool be_key_set(be_arena *arena, const be_key *key, const be_setting *setting,
 void be_key_set_default(be_arena *arena, const be_key *key, be_benchmark *benchmark);
 
 be_words be_key_names(be_arena *arena, unsigned kinds);
-
-#endif

@@ -1,6 +1,5 @@
 /* From a setting to the values of a plugin's parameter. */
-#ifndef BE_PLAN_PARAM_H
-#define BE_PLAN_PARAM_H
+#pragma once
 
 #include "config/setting.h"
 #include "model/plan.h"
@@ -27,5 +26,3 @@ bool be_param_values(be_arena *arena, const be_param_spec *param, const be_setti
 
 /* For a value of a number or a choice, in its one spelling. */
 bool be_param_allows(const be_param_spec *param, const char *text);
-
-#endif

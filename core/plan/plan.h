@@ -1,6 +1,5 @@
 /* A config, checked against the catalogue and with every default and list resolved. */
-#ifndef BE_PLAN_PLAN_H
-#define BE_PLAN_PLAN_H
+#pragma once
 
 #include "base/text.h"
 #include "model/plan.h"
@@ -24,5 +23,3 @@ bool be_plan_restyle(be_arena *arena, be_plan *plan, const be_overrides *overrid
 /* The form in results.jsonl. Reading trusts nothing in it. */
 json_t *be_plan_to_json(const be_plan *plan);
 bool be_plan_from_json(be_arena *arena, const json_t *json, be_plan *plan, be_error *error);
-
-#endif

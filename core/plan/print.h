@@ -1,6 +1,5 @@
 /* Plans, plugins and keys, as text for a terminal. */
-#ifndef BE_PLAN_PRINT_H
-#define BE_PLAN_PRINT_H
+#pragma once
 
 #include "plan/plan.h"
 
@@ -14,5 +13,3 @@ void be_plan_print(const be_benchmark *benchmark, FILE *out);
 
 /* For --help: each config key with its meaning and default. */
 void be_keys_print(FILE *out);
-
-#endif

@@ -1,7 +1,6 @@
 /* The keys whose values name variants, timings or parameters. They are checked against the
  * benchmark alone, so that a stored run can take new ones with no plugin at hand. */
-#ifndef BE_PLAN_REFERENCES_H
-#define BE_PLAN_REFERENCES_H
+#pragma once
 
 #include "config/setting.h"
 #include "model/keys.h"
@@ -27,5 +26,3 @@ bool be_read_expectations(const be_key_input *in);
 
 /* In the config's order. */
 be_words be_benchmark_variants(be_arena *arena, const be_benchmark *benchmark);
-
-#endif

@@ -1,6 +1,5 @@
 /* A plugin's declarations, checked and typed. */
-#ifndef BE_PLAN_SPEC_H
-#define BE_PLAN_SPEC_H
+#pragma once
 
 #include "plan/param.h"
 
@@ -39,5 +38,3 @@ be_words be_variant_timings(be_arena *arena, const be_variant_spec *variant);
 /* NULL if there is none. */
 const be_param_spec *be_spec_param(const be_plugin_spec *spec, const char *name);
 const be_variant_spec *be_spec_variant(const be_plugin_spec *spec, const char *name);
-
-#endif

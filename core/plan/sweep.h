@@ -1,6 +1,5 @@
 /* Spreads a section's lists into sizes, problems and entrants. */
-#ifndef BE_PLAN_SWEEP_H
-#define BE_PLAN_SWEEP_H
+#pragma once
 
 #include "config/document.h"
 #include "plan/family.h"
@@ -18,5 +17,3 @@ typedef struct be_selection {
 } be_selection;
 
 bool be_sweep_lists(const be_selection *chosen, be_benchmark *benchmark, be_error *error);
-
-#endif

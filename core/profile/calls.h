@@ -1,6 +1,5 @@
 /* The calls that `harness profile` makes: one for each problem, CUDA variant and tuning. */
-#ifndef BE_PROFILE_CALLS_H
-#define BE_PROFILE_CALLS_H
+#pragma once
 
 #include "profile/profile.h"
 #include "run/child.h"
@@ -32,5 +31,3 @@ void be_call_announce(const be_calls *calls, const be_profiled_call *call, const
 
 /* Verifies each call in an ordinary worker, and lists its launches. */
 void be_calls_trace(be_calls *calls, be_child *child);
-
-#endif

@@ -1,6 +1,5 @@
 /* From figures to findings. A rule whose figures are missing finds nothing. */
-#ifndef BE_PROFILE_DIAGNOSIS_H
-#define BE_PROFILE_DIAGNOSIS_H
+#pragma once
 
 #include "profile/profile.h"
 
@@ -17,5 +16,3 @@ typedef struct be_diagnosis {
 } be_diagnosis;
 
 be_diagnosis be_diagnose(be_arena *arena, const be_profile *profile);
-
-#endif

@@ -1,6 +1,5 @@
 /* Figures for people. What is not known reads "n/a". */
-#ifndef BE_PROFILE_FIGURES_H
-#define BE_PROFILE_FIGURES_H
+#pragma once
 
 #include "base/numbers.h"
 
@@ -12,5 +11,3 @@ be_label be_rate_figure(double bytes);    /* 2,960 GB/s */
 
 /* 1 block, 2 blocks */
 be_label be_counted(double count, const char *one, const char *many);
-
-#endif

@@ -1,6 +1,5 @@
 /* What is known of one kernel launch. */
-#ifndef BE_PROFILE_LAUNCH_H
-#define BE_PROFILE_LAUNCH_H
+#pragma once
 
 #include "base/arena.h"
 
@@ -112,5 +111,3 @@ be_metric be_busiest_unit(const be_launch *launch);
 
 /* The kernel's name without its type, arguments and anonymous namespaces. */
 const char *be_short_name(be_arena *arena, const be_launch *launch);
-
-#endif

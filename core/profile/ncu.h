@@ -1,5 +1,4 @@
-#ifndef BE_PROFILE_NCU_H
-#define BE_PROFILE_NCU_H
+#pragma once
 
 #include "profile/calls.h"
 
@@ -8,5 +7,3 @@ enum { BE_MOST_COUNTED_LAUNCHES = 32 }; /* of one call, since each takes ncu abo
 /* Makes the traced calls again under Nsight Compute, whose files go into `folder`. A call that gets
  * no counters keeps its launches, and is told why. */
 void be_calls_count(be_calls *calls, be_child *child, const char *folder);
-
-#endif

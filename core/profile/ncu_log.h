@@ -1,7 +1,6 @@
 /* What `ncu --csv --page raw --print-units base --nvtx` writes: messages, then a row of names, a
  * row of units and a row for each launch. */
-#ifndef BE_PROFILE_NCU_LOG_H
-#define BE_PROFILE_NCU_LOG_H
+#pragma once
 
 #include "profile/launch.h"
 
@@ -19,5 +18,3 @@ typedef struct be_ncu_log {
 
 /* Rows that were cut off are left out. */
 be_ncu_log be_ncu_log_read(be_arena *arena, FILE *file);
-
-#endif

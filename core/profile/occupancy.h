@@ -1,6 +1,5 @@
 /* How many blocks an SM holds at once, and how a grid falls into waves. Needs no counters. */
-#ifndef BE_PROFILE_OCCUPANCY_H
-#define BE_PROFILE_OCCUPANCY_H
+#pragma once
 
 #include "profile/launch.h"
 
@@ -26,5 +25,3 @@ typedef struct be_occupancy {
 } be_occupancy;
 
 be_occupancy be_occupancy_of(const be_launch *launch);
-
-#endif

@@ -1,5 +1,4 @@
-#ifndef BE_PROFILE_PRINT_H
-#define BE_PROFILE_PRINT_H
+#pragma once
 
 #include "store/run.h"
 
@@ -11,5 +10,3 @@ void be_print_profiles(FILE *out, const be_run *run);
 
 /* True if one of those is wrong, an error or a time-out. */
 bool be_profiles_failed(const be_run *run);
-
-#endif

@@ -1,6 +1,5 @@
 /* One profiled call: a "profile" line of results.jsonl. */
-#ifndef BE_PROFILE_PROFILE_H
-#define BE_PROFILE_PROFILE_H
+#pragma once
 
 #include "base/names.h"
 #include "model/measurement.h"
@@ -36,5 +35,3 @@ const char *be_profile_title(be_arena *arena, const be_profile *profile);
 
 json_t *be_profile_to_json(const be_profile *profile);
 be_profile be_profile_from_json(be_arena *arena, const json_t *json);
-
-#endif

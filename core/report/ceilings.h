@@ -1,5 +1,4 @@
-#ifndef BE_REPORT_CEILINGS_H
-#define BE_REPORT_CEILINGS_H
+#pragma once
 
 #include "model/machine.h"
 
@@ -7,5 +6,3 @@
 
 /* A table for each GPU, with the CPU beside it, or one for the CPU alone. */
 void be_print_ceilings(FILE *out, const be_machine *machine);
-
-#endif

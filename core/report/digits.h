@@ -1,6 +1,5 @@
 /* Numbers for people: no more digits than their interval supports. */
-#ifndef BE_REPORT_DIGITS_H
-#define BE_REPORT_DIGITS_H
+#pragma once
 
 #include "analysis/analysis.h"
 #include "base/numbers.h"
@@ -34,5 +33,3 @@ be_estimate be_unsure(double value);
 
 /* numerator / figure, with its interval. */
 be_estimate be_divide(double numerator, be_estimate figure);
-
-#endif

@@ -1,6 +1,5 @@
 /* All that the report on one machine says, whichever format it is then set in. */
-#ifndef BE_REPORT_MACHINE_REPORT_H
-#define BE_REPORT_MACHINE_REPORT_H
+#pragma once
 
 #include "base/terminal.h"
 #include "plots/chart.h"
@@ -42,5 +41,3 @@ typedef struct be_machine_report {
     be_text_block not_ok, remarks, warnings;
     be_pictures pictures;
 } be_machine_report;
-
-#endif

@@ -1,5 +1,4 @@
-#ifndef BE_REPORT_REPORT_H
-#define BE_REPORT_REPORT_H
+#pragma once
 
 #include "store/run.h"
 
@@ -11,5 +10,3 @@
  * Each then gets a folder inside `folder`, which itself gets the report that overlays them. */
 bool be_report_runs(const be_run *runs, size_t count, const char *folder, FILE *out,
                     be_error *error);
-
-#endif

@@ -1,7 +1,6 @@
 /* A benchmark's results, sorted into the series that its chart.x and chart.series ask for. A series
  * is what one curve, or one run of bars, shows. */
-#ifndef BE_REPORT_SERIES_H
-#define BE_REPORT_SERIES_H
+#pragma once
 
 #include "report/words.h"
 
@@ -63,5 +62,3 @@ const char *be_series_settings(be_arena *arena, const be_series *series);
 
 /* The values less the selection's x and series. */
 be_values be_other_values(be_arena *arena, const be_selection *selection, const be_values *values);
-
-#endif

@@ -1,6 +1,5 @@
 /* Where `threads` is swept: the headline again, with the CPU held to each thread count in turn. */
-#ifndef BE_REPORT_THREADS_H
-#define BE_REPORT_THREADS_H
+#pragma once
 
 #include "report/words.h"
 
@@ -15,5 +14,3 @@ typedef struct be_thread_findings {
 
 /* None unless the sweep has several sizes and several thread counts. */
 be_thread_findings *be_analyse_by_threads(be_arena *arena, const be_sweep *sweep, size_t *count);
-
-#endif

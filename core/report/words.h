@@ -1,6 +1,5 @@
 /* What tables, sentences, CSV files and charts all call things. */
-#ifndef BE_REPORT_WORDS_H
-#define BE_REPORT_WORDS_H
+#pragma once
 
 #include "analysis/analysis.h"
 #include "analysis/match.h"
@@ -45,5 +44,3 @@ be_side be_shown_entrants(be_arena *arena, const be_findings *findings, size_t c
 /* What the speedups of some sweeps of one benchmark are over: "serial (host)". NULL if there are
  * no speedups. */
 const char *be_baseline_words(be_arena *arena, const be_findings *findings, size_t count);
-
-#endif

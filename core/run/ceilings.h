@@ -1,6 +1,5 @@
 /* A machine's ceilings, measured once and kept in the user's cache folder. */
-#ifndef BE_RUN_CEILINGS_H
-#define BE_RUN_CEILINGS_H
+#pragma once
 
 #include "model/machine.h"
 #include "run/child.h"
@@ -11,5 +10,3 @@ void be_add_ceilings(be_arena *arena, be_machine *machine, be_child *child, bool
 
 /* The host memory that measuring takes. */
 double be_ceilings_bytes(void);
-
-#endif

@@ -1,6 +1,5 @@
 /* A worker process, from the supervisor's side. */
-#ifndef BE_RUN_CHILD_H
-#define BE_RUN_CHILD_H
+#pragma once
 
 #include "model/activity.h"
 #include "model/messages.h"
@@ -38,5 +37,3 @@ char **be_environment_with(be_arena *arena, char *const *environment, const char
 
 /* A be_probe, with the child as its context. */
 json_t *be_child_probe(void *child, const char *path, be_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* Command lines to show to the user, quoted for a shell. */
-#ifndef BE_RUN_COMMAND_H
-#define BE_RUN_COMMAND_H
+#pragma once
 
 #include "plan/plan.h"
 #include "store/run.h"
@@ -22,5 +21,3 @@ const char *be_repeat_command(be_arena *arena, const be_invocation *invocation, 
 /* The same for `harness check`, whose plan has the plugin in place of a config. */
 const char *be_recheck_command(be_arena *arena, const be_invocation *invocation,
                                const be_plan *plan, const be_record *record);
-
-#endif

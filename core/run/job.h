@@ -1,6 +1,5 @@
 /* Making the requests that are about a point. */
-#ifndef BE_RUN_JOB_H
-#define BE_RUN_JOB_H
+#pragma once
 
 #include "model/messages.h"
 
@@ -15,5 +14,3 @@ be_request be_job_make(be_arena *arena, be_request_kind kind, const be_plan *pla
                        be_entrant_point point, uint32_t threads);
 
 be_entrant_request *be_job_add(be_arena *arena, be_job_request *job, const be_entrant *entrant);
-
-#endif

@@ -1,6 +1,5 @@
 /* The machine and the conditions of a run. */
-#ifndef BE_RUN_MACHINE_H
-#define BE_RUN_MACHINE_H
+#pragma once
 
 #include "base/text.h"
 #include "model/machine.h"
@@ -31,5 +30,3 @@ be_load_meter be_load_meter_start(void);
 
 /* Judges the time since the last verdict, if that is at least `shortest` seconds. */
 bool be_machine_was_busy(be_load_meter *meter, double shortest);
-
-#endif

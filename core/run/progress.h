@@ -1,6 +1,5 @@
 /* On stderr: one line that is redrawn on a terminal, and a line for each pass elsewhere. */
-#ifndef BE_RUN_PROGRESS_H
-#define BE_RUN_PROGRESS_H
+#pragma once
 
 #include "schedule/schedule.h"
 
@@ -14,5 +13,3 @@ typedef struct be_progress {
 be_progress be_progress_start(bool quiet, bool debug);
 void be_progress_show(be_progress *progress, const be_run *run, const be_visit *visit);
 void be_progress_end(const be_progress *progress);
-
-#endif

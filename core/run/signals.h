@@ -1,5 +1,4 @@
-#ifndef BE_RUN_SIGNALS_H
-#define BE_RUN_SIGNALS_H
+#pragma once
 
 /* Turns the signals that ask a program to stop into a flag, and a closed pipe or a file size limit
  * into a failed write. */
@@ -7,5 +6,3 @@ void be_catch_signals(void);
 
 /* The signal that asked to stop, or 0. */
 int be_interrupted(void);
-
-#endif

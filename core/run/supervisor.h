@@ -1,6 +1,5 @@
 /* Does what the schedule says and appends what comes of it. */
-#ifndef BE_RUN_SUPERVISOR_H
-#define BE_RUN_SUPERVISOR_H
+#pragma once
 
 #include "run/child.h"
 #include "run/command.h"
@@ -10,5 +9,3 @@
 /* False if interrupted, or if the results cannot be written. A variant's faults are results. */
 bool be_supervise(be_child *child, be_writer *writer, const be_invocation *invocation,
                   be_progress progress, be_error *error);
-
-#endif

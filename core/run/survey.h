@@ -1,6 +1,5 @@
 /* Questions that only a plugin's `describe` can answer, asked before anything is measured. */
-#ifndef BE_RUN_SURVEY_H
-#define BE_RUN_SURVEY_H
+#pragma once
 
 #include "run/child.h"
 #include "store/run.h"
@@ -12,5 +11,3 @@ bool be_survey_files(be_child *child, be_plan *plan, be_error *error);
 
 /* For --dry-run: the plan, and the memory that each point needs on this machine. */
 bool be_survey_print(be_child *child, const be_run *run, FILE *out, be_error *error);
-
-#endif

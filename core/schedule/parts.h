@@ -1,6 +1,5 @@
 /* The parts of the schedule. None keeps any state: each reads its place off the records. */
-#ifndef BE_SCHEDULE_PARTS_H
-#define BE_SCHEDULE_PARTS_H
+#pragma once
 
 #include "analysis/pairing.h"
 #include "schedule/schedule.h"
@@ -31,5 +30,3 @@ double be_turn_seconds(const be_benchmark *benchmark);
 
 /* How many of the passes from 1 to `last_pass` timed this cell. */
 uint32_t be_passes_taken(const be_cell *cell, uint32_t last_pass);
-
-#endif

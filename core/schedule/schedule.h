@@ -1,7 +1,6 @@
 /* What to measure next, as a pure function of the plan and the records so far. It alone decides
  * the pilot, the passes, skips for time and refinement, so a resumed run simply goes on. */
-#ifndef BE_SCHEDULE_SCHEDULE_H
-#define BE_SCHEDULE_SCHEDULE_H
+#pragma once
 
 #include "store/run.h"
 
@@ -29,5 +28,3 @@ bool be_schedule_next(be_arena *arena, const be_run *run, be_visit *visit);
 
 /* A guess for the progress line; NaN while there is nothing to go on. */
 double be_schedule_seconds_left(const be_run *run, double worker_start_seconds);
-
-#endif

@@ -1,6 +1,5 @@
 /* Runs made from other runs, with which they share memory. */
-#ifndef BE_STORE_JOIN_H
-#define BE_STORE_JOIN_H
+#pragma once
 
 #include "store/run.h"
 
@@ -14,5 +13,3 @@ be_run *be_join_runs(const be_run *runs, size_t count, size_t *machines, size_t 
 
 /* With only the variants in plan.shown, and the sections that have any of them. */
 be_run be_run_narrow(const be_run *run);
-
-#endif

@@ -1,6 +1,5 @@
 /* The lines of results.jsonl as JSON. docs/results.md describes the fields. */
-#ifndef BE_STORE_LINES_H
-#define BE_STORE_LINES_H
+#pragma once
 
 #include "store/run.h"
 
@@ -22,5 +21,3 @@ json_t *be_new_style_to_json(const be_plan *plan);
 /* Adds any line but the first to the run. The writer and the reader both go through this, so a run
  * holds the very same numbers whether it was just measured or read back. */
 bool be_run_take_line(be_run *run, const json_t *line, be_error *error);
-
-#endif

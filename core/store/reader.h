@@ -1,5 +1,4 @@
-#ifndef BE_STORE_READER_H
-#define BE_STORE_READER_H
+#pragma once
 
 #include "store/lines.h"
 
@@ -10,5 +9,3 @@
 /* Reads results.jsonl into a run that has only its arena so far. A last line that was cut off is
  * left out. `name` is for messages. */
 bool be_run_read(be_run *run, FILE *file, const char *name, be_error *error);
-
-#endif

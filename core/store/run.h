@@ -1,6 +1,5 @@
 /* A run in memory: its plan, and every record so far filed by point and entrant. */
-#ifndef BE_STORE_RUN_H
-#define BE_STORE_RUN_H
+#pragma once
 
 #include "base/names.h"
 #include "model/conditions.h"
@@ -103,5 +102,3 @@ be_sweep *be_run_twin(const be_run *run, const be_sweep *other);
 
 /* True if any cell is wrong, an error or a time-out, or if an `expect` did not hold. */
 bool be_run_failed(const be_run *run);
-
-#endif

@@ -1,6 +1,5 @@
 /* Appends to results.jsonl, and to the run in memory, a line at a time. */
-#ifndef BE_STORE_WRITER_H
-#define BE_STORE_WRITER_H
+#pragma once
 
 #include "store/lines.h"
 
@@ -21,5 +20,3 @@ bool be_writer_record(be_writer *writer, const be_record *record, be_error *erro
 bool be_writer_warn(be_writer *writer, const char *text, be_error *error);
 bool be_writer_finish(be_writer *writer, be_error *error);
 void be_writer_close(be_writer *writer);
-
-#endif

@@ -1,6 +1,5 @@
 /* The kinds of chart that a run gets. Each draws nothing if it has nothing to show. */
-#ifndef BE_REPORT_CHARTS_CHARTS_H
-#define BE_REPORT_CHARTS_CHARTS_H
+#pragma once
 
 #include "report/charts/figure.h"
 #include "report/machine_report.h"
@@ -22,5 +21,3 @@ void be_draw_charts(be_chart_folder *charts, const be_run *run, const be_finding
 
 /* For each sweep that several of the machines have. */
 void be_draw_overlays(be_chart_folder *charts, const be_machine_report *reports, size_t count);
-
-#endif

@@ -1,6 +1,5 @@
 /* What all kinds of chart share: captions, scales, curves and rows. */
-#ifndef BE_REPORT_CHARTS_FIGURE_H
-#define BE_REPORT_CHARTS_FIGURE_H
+#pragma once
 
 #include "report/charts/measure.h"
 
@@ -70,5 +69,3 @@ void be_add_figure_row(be_arena *arena, be_bar_chart *chart, be_row row, be_pen 
 /* Chooses the scale of rows made so, and draws them. */
 void be_draw_rows(const be_figure *figure, const char *kind, const char *subtitle,
                   const char *remark, be_bar_chart *chart);
-
-#endif

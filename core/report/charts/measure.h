@@ -1,6 +1,5 @@
 /* What a chart makes of a result: its time, its throughput or its speedup. */
-#ifndef BE_REPORT_CHARTS_MEASURE_H
-#define BE_REPORT_CHARTS_MEASURE_H
+#pragma once
 
 #include "plots/chart.h"
 #include "report/series.h"
@@ -38,5 +37,3 @@ be_series_list be_shown_series(be_arena *arena, const be_measure *measure, be_se
 
 /* 43.6 µs, 3.06 TB/s or 12.3×. */
 const char *be_measure_label(be_arena *arena, const be_scale *scale, be_estimate figure);
-
-#endif

@@ -1,6 +1,5 @@
 /* The forms that a report takes. Each writer gets one report for each machine. */
-#ifndef BE_REPORT_FORMATS_FORMATS_H
-#define BE_REPORT_FORMATS_FORMATS_H
+#pragma once
 
 #include "report/machine_report.h"
 
@@ -29,5 +28,3 @@ void be_print_report(be_arena *arena, FILE *out, const be_machine_report *report
 
 /* A small chart of the first headline, if it spans several sizes. */
 void be_print_text_chart(FILE *out, const be_findings *findings);
-
-#endif

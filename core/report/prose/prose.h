@@ -1,6 +1,5 @@
 /* Puts a run's findings into sentences and tables. */
-#ifndef BE_REPORT_PROSE_PROSE_H
-#define BE_REPORT_PROSE_PROSE_H
+#pragma once
 
 #include "report/machine_report.h"
 
@@ -27,5 +26,3 @@ be_names be_placement_lines(be_arena *arena, const be_run *run, const be_finding
 /* Adds a warning for each entrant that is faster than the hardware allows. */
 void be_warn_of_impossible(be_arena *arena, const be_run *run, const be_sweep *sweep,
                            be_names *warnings);
-
-#endif

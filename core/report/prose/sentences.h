@@ -1,6 +1,5 @@
 /* Findings in plain sentences. */
-#ifndef BE_REPORT_PROSE_SENTENCES_H
-#define BE_REPORT_PROSE_SENTENCES_H
+#pragma once
 
 #include "analysis/analysis.h"
 
@@ -19,5 +18,3 @@ const char *be_repay_sentence(be_arena *arena, const be_findings *findings);
 
 /* A crossover's size alone: 67,700. */
 const char *be_crossover_size(be_arena *arena, be_estimate size);
-
-#endif

@@ -1,5 +1,4 @@
-#ifndef BE_WORKER_CHECK_CHECK_H
-#define BE_WORKER_CHECK_CHECK_H
+#pragma once
 
 #include "worker/verify/verify.h"
 
@@ -10,5 +9,3 @@ void be_serve_sanitize(be_job *job, be_reply *reply);
 
 /* One verified call, on input 0 or 1, of an entrant that is set up. */
 bool be_call_on(be_verifier *verifier, be_entrant_state *entrant, size_t input);
-
-#endif

@@ -1,7 +1,6 @@
 /* Ways to make a right output wrong. Each is so gross that no tolerance should excuse it, and none
  * only reorders elements, which a plugin may allow. */
-#ifndef BE_WORKER_CHECK_CORRUPT_H
-#define BE_WORKER_CHECK_CORRUPT_H
+#pragma once
 
 #include <breakeven/plugin.h>
 
@@ -32,5 +31,3 @@ typedef struct be_target {
 
 /* May change nothing, as when zeros are right. */
 void be_corrupt_output(const be_target *target, be_corruption way);
-
-#endif

@@ -1,6 +1,5 @@
 /* The worker's one GPU, opened on first use. */
-#ifndef BE_WORKER_COMMON_DEVICE_H
-#define BE_WORKER_COMMON_DEVICE_H
+#pragma once
 
 #include "gpu/backend.h"
 #include "model/machine.h"
@@ -23,5 +22,3 @@ void *be_symbol_in(const char *library, const char *name);
 
 /* Makes device->pinned hold `bytes`, and `hoped_for` if it has to pin anew and can. */
 bool be_device_pin(be_device *device, size_t bytes, size_t hoped_for);
-
-#endif

@@ -1,6 +1,5 @@
 /* A buffer's elements, whatever their type. */
-#ifndef BE_WORKER_COMMON_ELEMENTS_H
-#define BE_WORKER_COMMON_ELEMENTS_H
+#pragma once
 
 #include "base/numbers.h"
 
@@ -37,5 +36,3 @@ enum { BE_FEW_ELEMENTS = 16 };
 
 /* Loops shorter than this are not worth waking the other threads for. */
 enum { BE_PARALLEL_FROM = 1 << 18 };
-
-#endif

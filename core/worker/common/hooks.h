@@ -1,8 +1,7 @@
 /* Calling a plugin's hooks. Each call gets a be_call of its own, because calls nest: `check` may
  * ask for the right answer, which runs `reference` while the threads of `check` still use theirs.
  */
-#ifndef BE_WORKER_COMMON_HOOKS_H
-#define BE_WORKER_COMMON_HOOKS_H
+#pragma once
 
 #include "worker/common/job.h"
 
@@ -38,5 +37,3 @@ bool be_call_hook(be_instance *instance, be_phase phase, const be_buffer_set *se
 /* Neither does anything a second time. */
 bool be_set_up(be_instance *instance);
 bool be_tear_down(be_instance *instance);
-
-#endif

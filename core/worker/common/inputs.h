@@ -1,6 +1,5 @@
 /* Making a point's inputs, and putting fresh copies before a call. None of it is timed. */
-#ifndef BE_WORKER_COMMON_INPUTS_H
-#define BE_WORKER_COMMON_INPUTS_H
+#pragma once
 
 #include "worker/common/hooks.h"
 
@@ -29,5 +28,3 @@ int be_team_for(const be_instance *instance);
 
 bool be_restore_host(be_instance *instance, const be_buffer_set *sets, be_rotation rotation);
 bool be_restore_device(be_job *job, size_t input);
-
-#endif

@@ -1,7 +1,6 @@
 /* A job is one request about one point (a size, with its parameter values), and this is the
  * worker's state while it serves that request. */
-#ifndef BE_WORKER_COMMON_JOB_H
-#define BE_WORKER_COMMON_JOB_H
+#pragma once
 
 #include "model/activity.h"
 #include "model/messages.h"
@@ -132,5 +131,3 @@ static inline bool be_has_scratch(const be_instance *instance, be_memory kind)
 {
     return instance->scratch[kind] > 0 && (kind == BE_HOST || be_on_gpu(instance));
 }
-
-#endif

@@ -4,8 +4,7 @@
  *     | guard | x | guard | guard | y | guard |
  *
  * Resident inputs, which every call shares, form a block of their own: the constants. */
-#ifndef BE_WORKER_COMMON_LAYOUT_H
-#define BE_WORKER_COMMON_LAYOUT_H
+#pragma once
 
 #include "model/measurement.h"
 
@@ -74,5 +73,3 @@ static inline size_t be_aligned(size_t bytes)
 {
     return (bytes + BE_GUARD_BYTES - 1) / BE_GUARD_BYTES * BE_GUARD_BYTES;
 }
-
-#endif

@@ -1,5 +1,4 @@
-#ifndef BE_WORKER_COMMON_LOADER_H
-#define BE_WORKER_COMMON_LOADER_H
+#pragma once
 
 #include "base/arena.h"
 
@@ -17,5 +16,3 @@ const be_loaded *be_load(be_arena *arena, const char *path, be_error *error);
 
 /* As plan/catalogue.h wants it. */
 json_t *be_loaded_to_json(const be_loaded *loaded);
-
-#endif

@@ -1,6 +1,5 @@
 /* A job's memory. Variants never see the inputs themselves, only working copies of them. */
-#ifndef BE_WORKER_COMMON_MEMORY_H
-#define BE_WORKER_COMMON_MEMORY_H
+#pragma once
 
 #include <breakeven/plugin.h>
 
@@ -52,5 +51,3 @@ void be_set_bytes(const struct be_job *job, be_memory kind, void *to, uint8_t by
 
 /* One more set on the host, outside the planned memory. */
 be_buffer_set be_spare_set(const struct be_job *job);
-
-#endif

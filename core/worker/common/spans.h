@@ -1,6 +1,5 @@
 /* The spans that a plugin marks for a timeline. One call records them; others only count them. */
-#ifndef BE_WORKER_COMMON_SPANS_H
-#define BE_WORKER_COMMON_SPANS_H
+#pragma once
 
 #include "base/arena.h"
 #include "gpu/backend.h"
@@ -27,5 +26,3 @@ void be_spans_collect(be_span_recorder *recorder, be_arena *arena, be_record *re
 
 uint64_t be_spans_begin(be_span_recorder *recorder, const char *label, void *stream);
 void be_spans_end(be_span_recorder *recorder, uint64_t span);
-
-#endif

@@ -1,5 +1,4 @@
-#ifndef BE_WORKER_MEASURE_MEASURE_H
-#define BE_WORKER_MEASURE_MEASURE_H
+#pragma once
 
 #include "worker/measure/sample.h"
 
@@ -24,6 +23,4 @@ bool be_watch_one_call(be_job *job, be_watcher *watcher);
 #define BE_HAVE_NVTX false
 #define nvtxRangeStartA(name) ((void)(name), UINT64_C(0))
 #define nvtxRangeEnd(range) (void)(range)
-#endif
-
 #endif

@@ -1,6 +1,5 @@
 /* A sample restores its inputs, times one call or a batch of calls, and verifies what they did. */
-#ifndef BE_WORKER_MEASURE_SAMPLE_H
-#define BE_WORKER_MEASURE_SAMPLE_H
+#pragma once
 
 #include "worker/verify/verify.h"
 
@@ -41,5 +40,3 @@ bool be_stays_on_stream(be_instance *instance);
 
 /* For `cache = cold`: a host block, and the rest of the host memory that a call may touch. */
 bool be_evict_host(const be_instance *instance, uint8_t *block);
-
-#endif

@@ -1,6 +1,5 @@
 /* What can be wrong with a buffer. Each returns false and says where, how and how often. */
-#ifndef BE_WORKER_VERIFY_COMPARE_H
-#define BE_WORKER_VERIFY_COMPARE_H
+#pragma once
 
 #include "worker/common/layout.h"
 
@@ -30,5 +29,3 @@ bool be_outputs_agree(be_output_data got, be_output_data expected, be_tolerance 
 
 /* Rounding errors grow like the root of the number of terms that go into an element. */
 double be_default_tolerance(const be_buffer *buffer, const be_layout *layout);
-
-#endif

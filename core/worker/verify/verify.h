@@ -1,7 +1,6 @@
 /* Every call is verified, the timed ones too. That is affordable because a block is examined only
  * once: after that, its digest is enough. */
-#ifndef BE_WORKER_VERIFY_VERIFY_H
-#define BE_WORKER_VERIFY_VERIFY_H
+#pragma once
 
 #include "worker/common/hooks.h"
 
@@ -47,5 +46,3 @@ bool be_verify_host_constants(be_job *job);
 /* Scratch is shared, so the guard zones around an instance's part are set anew for each sample. */
 void be_guard_scratch(be_instance *instance);
 bool be_verify_scratch(const be_instance *instance);
-
-#endif
