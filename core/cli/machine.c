@@ -2,7 +2,7 @@
 #include "cli/commands.h"
 
 #include "base/numbers.h"
-#include "report/ceilings.h"
+#include "report/formats/formats.h"
 #include "run/ceilings.h"
 #include "run/machine.h"
 

@@ -4,8 +4,7 @@
 #include "cli/recording.h"
 #include "profile/ncu.h"
 #include "profile/print.h"
-#include "report/ceilings.h"
-#include "report/words.h"
+#include "report/formats/formats.h"
 #include "run/signals.h"
 
 static be_exit profile(be_recording *recording, be_calls *calls, be_error *error)

@@ -5,9 +5,9 @@ string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
 file(CONFIGURE OUTPUT style.c CONTENT "const char be_html_style[] = {${bytes}0};\n")
 
 add_library(be_report STATIC
-  report.c ceilings.c digits.c series.c threads.c words.c
+  report.c digits.c series.c threads.c words.c
   prose/method.c prose/notes.c prose/contents.c prose/reasons.c prose/sentences.c prose/tables.c
-  formats/csv.c formats/google.c formats/html.c formats/markup.c formats/text_chart.c formats/terminal.c
+  formats/ceilings.c formats/csv.c formats/google.c formats/html.c formats/markup.c formats/text_chart.c formats/terminal.c
   charts/bars.c charts/breakdown.c charts/charts.c charts/curves.c charts/figure.c charts/headline.c
   charts/heat_map.c charts/measure.c charts/overlay.c charts/roofline.c charts/scaling.c
   charts/timeline.c "${CMAKE_CURRENT_BINARY_DIR}/style.c")

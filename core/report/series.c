@@ -71,15 +71,6 @@ const be_result *be_last_result(const be_series *series)
     return NULL;
 }
 
-static be_series_list those_with_times(be_series_list list)
-{
-    size_t kept = 0;
-    for (size_t i = 0; i < list.count; i++)
-        if (be_last_result(&list.items[i]))
-            list.items[kept++] = list.items[i];
-    return (be_series_list){list.items, kept};
-}
-
 be_series_list be_select_series(be_arena *arena, const be_selection *selection, bool merge)
 {
     const be_benchmark *const benchmark = selection->findings->sweep->benchmark;
@@ -93,15 +84,18 @@ be_series_list be_select_series(be_arena *arena, const be_selection *selection, 
         for (size_t s = 0; s < benchmark->problem_count; s++)
             if (shown[s])
                 add_entrant(arena, &list, selection, &selection->findings[s], e, merge);
-    return those_with_times(list);
+    size_t kept = 0;
+    for (size_t i = 0; i < list.count; i++)
+        if (be_last_result(&list.items[i]))
+            list.items[kept++] = list.items[i];
+    return (be_series_list){list.items, kept};
 }
 
 be_series_list be_fastest_series(be_arena *arena, const be_findings *findings)
 {
-    be_series_list list = {0};
-    for (size_t e = 0; e < findings->sweep->benchmark->entrant_count; e++)
-        add_entrant(arena, &list, &(be_selection){0}, findings, e, true);
-    return those_with_times(list);
+    const be_selection sweep = {.findings = findings - findings->sweep->problem_index,
+                                .problem = findings->sweep->problem->values};
+    return be_select_series(arena, &sweep, true);
 }
 
 const char *be_series_settings(be_arena *arena, const be_series *series)

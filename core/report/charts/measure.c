@@ -82,41 +82,36 @@ static const be_cell *base_cell(const be_measure *measure, const be_result *resu
     return NULL;
 }
 
-/* `itself` tells whether the speedup is of a cell over that same cell. */
-static be_estimate speedup_of(const be_measure *measure, const be_result *result, bool *itself)
+static const be_speedup *against_baseline(const be_result *result)
 {
-    if (!measure->base_entrants) {
-        const be_speedup *const speedup =
-            &result->findings->against_baseline[result->entrant].speedups[result->point];
-        *itself = speedup->rival == result->entrant;
-        return speedup->ratio;
-    }
-    const be_cell *const cell = &be_point_of(result)->cells[result->entrant];
-    const be_cell *const base = base_cell(measure, result);
-    *itself = base == cell;
-    return base ? be_speedup_between(result->findings->sweep->benchmark, cell, base).ratio
-                : be_unsure((double)NAN);
+    return &result->findings->against_baseline[result->entrant].speedups[result->point];
 }
 
 be_estimate be_measure_of(const be_measure *measure, const be_result *result)
 {
-    bool itself = false;
+    const be_benchmark *const benchmark = result->findings->sweep->benchmark;
+    const be_point *const point = be_point_of(result);
     if (measure->kind == BE_TIME || isnan(result->time.value))
         return result->time;
-    if (measure->kind == BE_SPEEDUP)
-        return speedup_of(measure, result, &itself);
-    return be_divide(be_work_of(result->findings->sweep->benchmark, be_point_of(result)),
-                     result->time);
+    if (measure->kind == BE_THROUGHPUT)
+        return be_divide(be_work_of(benchmark, point), result->time);
+    if (!measure->base_entrants)
+        return against_baseline(result)->ratio;
+    const be_cell *const base = base_cell(measure, result);
+    return base ? be_speedup_between(benchmark, &point->cells[result->entrant], base).ratio
+                : be_unsure((double)NAN);
 }
 
 static bool shows(const be_measure *measure, const be_series *series)
 {
     for (size_t r = 0; r < series->result_count; r++) {
-        bool itself = false;
-        const be_estimate figure = measure->kind == BE_SPEEDUP
-                                       ? speedup_of(measure, &series->results[r], &itself)
-                                       : be_measure_of(measure, &series->results[r]);
-        if (!isnan(figure.value) && !itself)
+        const be_result *const result = &series->results[r];
+        bool over_itself =
+            measure->kind == BE_SPEEDUP && against_baseline(result)->rival == result->entrant;
+        if (measure->base_entrants)
+            over_itself =
+                base_cell(measure, result) == &be_point_of(result)->cells[result->entrant];
+        if (!over_itself && !isnan(be_measure_of(measure, result).value))
             return true;
     }
     return false;

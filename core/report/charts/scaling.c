@@ -10,13 +10,13 @@
 enum { MOST_SIZES = 4 };
 
 /* The largest of the config's sizes, and a few more spread evenly below it. */
-static size_t choose_points(be_arena *arena, const be_sweep *sweep, size_t chosen[MOST_SIZES])
+static size_t choose_sizes(be_arena *arena, const be_sweep *sweep, uint64_t chosen[MOST_SIZES])
 {
-    size_t *asked = NULL;
+    uint64_t *asked = NULL;
     size_t count = 0;
     for (size_t p = 0; p < sweep->point_count; p++)
         if (!sweep->points[p].refined)
-            *BE_PUSH(arena, asked, count) = p;
+            *BE_PUSH(arena, asked, count) = sweep->points[p].size;
     const size_t kept = count < MOST_SIZES ? count : MOST_SIZES;
     for (size_t i = 0; i < kept; i++)
         chosen[i] = asked[count - 1 - (kept > 1 ? i * (count - 1) / (kept - 1) : 0)];
@@ -38,10 +38,10 @@ static void draw_speedups(const be_figure *figure, const be_findings *findings, 
                            .y = {.title = be_format(arena, "Speedup over %s", speedup.rival),
                                  .quantity = BE_RATIO,
                                  .log = x->log}};
-    size_t points[MOST_SIZES];
-    const size_t count = choose_points(arena, sweep, points);
+    uint64_t sizes[MOST_SIZES];
+    const size_t count = choose_sizes(arena, sweep, sizes);
     for (size_t c = 0; c < count; c++) {
-        selection.size = sweep->points[points[c]].size;
+        selection.size = sizes[c];
         const be_series_list list =
             be_shown_series(arena, &speedup, be_select_series(arena, &selection, false));
         for (const be_series *series = list.items; series < list.items + list.count; series++) {

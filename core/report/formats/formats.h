@@ -26,5 +26,8 @@ void be_write_html(FILE *out, const be_machine_report *reports, size_t count,
 /* For the terminal: tables and verdicts, then what was not ok, remarks and warnings. */
 void be_print_report(be_arena *arena, FILE *out, const be_machine_report *report);
 
+/* A table for each GPU, with the CPU beside it, or one for the CPU alone. */
+void be_print_ceilings(FILE *out, const be_machine *machine);
+
 /* A small chart of the first headline, if it spans several sizes. */
 void be_print_text_chart(FILE *out, const be_findings *findings);

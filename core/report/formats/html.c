@@ -2,7 +2,6 @@
 
 #include "base/numbers.h"
 #include "profile/print.h"
-#include "report/ceilings.h"
 
 #include <stdlib.h>
 
@@ -185,9 +184,9 @@ static void put_machine(FILE *out, const be_machine_report *report)
     fputs("<dl>\n", out);
     put_hardware(run->arena, out, &run->machine);
     be_names builds = {0};
-    for (const be_sweep *sweep = run->sweeps; sweep < run->sweeps + run->sweep_count; sweep++)
-        for (size_t p = 0; p < sweep->benchmark->plugin_count; p++) {
-            const be_plugin_file *const plugin = &sweep->benchmark->plugins[p];
+    for (size_t b = 0; b < run->plan.benchmark_count; b++)
+        for (size_t p = 0; p < run->plan.benchmarks[b].plugin_count; p++) {
+            const be_plugin_file *const plugin = &run->plan.benchmarks[b].plugins[p];
             be_names_add(run->arena, &builds,
                          be_format(run->arena, "%s: %s; %s", plugin->name, plugin->compiler,
                                    be_join(run->arena, plugin->flags, "; ",

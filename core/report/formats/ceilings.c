@@ -1,4 +1,4 @@
-#include "report/ceilings.h"
+#include "report/formats/formats.h"
 
 #include "base/numbers.h"
 
