@@ -9,10 +9,10 @@ namespace
 {
 
 constexpr size_t buffer_bytes = 1 << 20;
-constexpr int warp_size = 32;
 
 be_launch_sink *sink;
 void *sink_context;
+cudaDeviceProp card;
 
 void lend_buffer(uint8_t **buffer, size_t *size, size_t *most_records)
 {
@@ -25,16 +25,24 @@ void lend_buffer(uint8_t **buffer, size_t *size, size_t *most_records)
 void pass_on(const CUpti_ActivityKernel9 &kernel)
 {
     char *const demangled = abi::__cxa_demangle(kernel.name, nullptr, nullptr, nullptr);
-    const be_traced_launch launch = {
-        demangled ? demangled : kernel.name,
-        {uint32_t(kernel.gridX), uint32_t(kernel.gridY), uint32_t(kernel.gridZ)},
-        {uint32_t(kernel.blockX), uint32_t(kernel.blockY), uint32_t(kernel.blockZ)},
-        kernel.registersPerThread,
-        uint32_t(kernel.staticSharedMemory),
-        uint32_t(kernel.dynamicSharedMemory),
-        kernel.sharedMemoryExecuted,
-        double(kernel.end - kernel.start) * 1e-9};
-    sink(sink_context, &launch);
+    double *const of = sink(sink_context, demangled ? demangled : kernel.name)->of;
+    of[BE_M_SECONDS] = double(kernel.end - kernel.start) * 1e-9;
+    of[BE_M_GRID_X] = kernel.gridX;
+    of[BE_M_GRID_Y] = kernel.gridY;
+    of[BE_M_GRID_Z] = kernel.gridZ;
+    of[BE_M_BLOCK_X] = kernel.blockX;
+    of[BE_M_BLOCK_Y] = kernel.blockY;
+    of[BE_M_BLOCK_Z] = kernel.blockZ;
+    of[BE_M_REGISTERS] = kernel.registersPerThread;
+    of[BE_M_STATIC_SHARED] = kernel.staticSharedMemory;
+    of[BE_M_DYNAMIC_SHARED] = kernel.dynamicSharedMemory;
+    of[BE_M_RESERVED_SHARED] = double(card.reservedSharedMemPerBlock);
+    of[BE_M_MAJOR] = card.major;
+    of[BE_M_SMS] = card.multiProcessorCount;
+    of[BE_M_SM_WARPS] = double(card.maxThreadsPerMultiProcessor) / card.warpSize;
+    of[BE_M_SM_BLOCKS] = card.maxBlocksPerMultiProcessor;
+    of[BE_M_SM_REGISTERS] = card.regsPerMultiprocessor;
+    of[BE_M_SM_SHARED] = kernel.sharedMemoryExecuted;
     free(demangled);
 }
 
@@ -49,6 +57,9 @@ void read_buffer(CUcontext, uint32_t, uint8_t *buffer, size_t, size_t filled)
 
 const char *start(be_launch_sink *to, void *context)
 {
+    int device = 0;
+    cudaGetDevice(&device);
+    cudaGetDeviceProperties(&card, device);
     sink = to;
     sink_context = context;
     CUptiResult result = cuptiActivityRegisterCallbacks(lend_buffer, read_buffer);
@@ -60,25 +71,10 @@ const char *start(be_launch_sink *to, void *context)
     return why;
 }
 
-int attribute(cudaDeviceAttr which)
-{
-    int device = 0;
-    int value = 0;
-    cudaGetDevice(&device);
-    cudaDeviceGetAttribute(&value, which, device);
-    return value;
-}
-
-void stop(be_traced_device *device)
+void stop()
 {
     cuptiActivityDisable(CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL);
     cuptiActivityFlushAll(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
-    *device = {attribute(cudaDevAttrComputeCapabilityMajor),
-               attribute(cudaDevAttrMultiProcessorCount),
-               attribute(cudaDevAttrMaxThreadsPerMultiProcessor) / warp_size,
-               attribute(cudaDevAttrMaxBlocksPerMultiprocessor),
-               attribute(cudaDevAttrMaxRegistersPerMultiprocessor),
-               attribute(cudaDevAttrReservedSharedMemoryPerBlock)};
 }
 
 } // namespace

@@ -2,7 +2,7 @@
 #include "cli/commands.h"
 
 #include "cli/recording.h"
-#include "profile/ncu.h"
+#include "profile/calls.h"
 #include "profile/print.h"
 #include "report/formats/formats.h"
 #include "run/signals.h"

@@ -10,7 +10,6 @@
 #define ENTRANT(member) FIELD(be_entrant_request, member)
 #define REQUEST(member) FIELD(be_request, member)
 #define REPLY(member) FIELD(be_reply, member)
-#define LAUNCH(member) FIELD(be_traced_launch, member)
 
 // clang-format off
 static const be_field probe_request[] = {REQUEST(path), {0}};
@@ -43,16 +42,9 @@ static const be_field describe_reply[] = {
     BE_LIST(be_reply, describe.buffers, describe.buffer_count, "buffers", .fields = buffer_fields),
     {0}};
 
-static const be_field launch_fields[] = {
-    LAUNCH(name), LAUNCH(grid[0]), LAUNCH(grid[1]), LAUNCH(grid[2]), LAUNCH(block[0]),
-    LAUNCH(block[1]), LAUNCH(block[2]), LAUNCH(registers), LAUNCH(static_shared_bytes),
-    LAUNCH(dynamic_shared_bytes), LAUNCH(sm_shared_bytes), LAUNCH(seconds), {0}};
 static const be_field profile_reply[] = {
     REPLY(profile.skip), REPLY(profile.traced), REPLY(profile.untraced), REPLY(profile.named),
-    REPLY(profile.device.major), REPLY(profile.device.sms), REPLY(profile.device.warps),
-    REPLY(profile.device.blocks), REPLY(profile.device.registers),
-    REPLY(profile.device.reserved_shared_bytes),
-    BE_LIST(be_reply, profile.launches, profile.launch_count, "launches", .fields = launch_fields),
+    BE_LIST(be_reply, profile.launches, profile.launch_count, "launches", .codec = &be_launch_codec),
     {0}};
 
 static const be_field tried_fields[] = {

@@ -1,12 +1,12 @@
 /* What the supervisor and a worker say to each other: one line of JSON each way for a request. */
 #pragma once
 
+#include "model/launch.h"
 #include "model/machine.h"
 #include "model/measurement.h"
-#include "model/traced.h"
 
 /* Raise it with every change to a message, or to activity.h. */
-enum { BE_MESSAGES_VERSION = 2 };
+enum { BE_MESSAGES_VERSION = 3 };
 
 /* Each has the member of be_reply that is named after it. Those from DESCRIBE on are jobs. */
 typedef enum be_request_kind {
@@ -79,11 +79,10 @@ typedef struct be_measure_reply {
 /* In these, a text that does not apply is "". */
 typedef struct be_profile_reply {
     const char *skip;
-    bool traced;          /* the launches and the device are known */
+    bool traced;          /* the launches are known */
     const char *untraced; /* if not, why CUPTI could not list them */
-    be_traced_launch *launches;
+    be_launch *launches;
     size_t launch_count;
-    be_traced_device device;
     bool named; /* the NVTX range could be made */
 } be_profile_reply;
 

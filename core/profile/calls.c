@@ -3,7 +3,6 @@
 #include "run/job.h"
 #include "run/signals.h"
 
-#include <assert.h>
 #include <stdio.h>
 
 /* 0 if there is none. */
@@ -92,41 +91,10 @@ void be_call_announce(const be_calls *calls, const be_profiled_call *call, const
                 be_profile_title(calls->arena, &call->profile));
 }
 
-static be_launch launch_of(const be_traced_launch *traced, const be_traced_device *device)
-{
-    const double figures[] = {[BE_M_SECONDS] = traced->seconds,
-                              [BE_M_GRID_X] = traced->grid[0],
-                              [BE_M_GRID_Y] = traced->grid[1],
-                              [BE_M_GRID_Z] = traced->grid[2],
-                              [BE_M_BLOCK_X] = traced->block[0],
-                              [BE_M_BLOCK_Y] = traced->block[1],
-                              [BE_M_BLOCK_Z] = traced->block[2],
-                              [BE_M_REGISTERS] = traced->registers,
-                              [BE_M_STATIC_SHARED] = traced->static_shared_bytes,
-                              [BE_M_DYNAMIC_SHARED] = traced->dynamic_shared_bytes,
-                              [BE_M_RESERVED_SHARED] = device->reserved_shared_bytes,
-                              [BE_M_MAJOR] = device->major,
-                              [BE_M_SMS] = device->sms,
-                              [BE_M_SM_WARPS] = device->warps,
-                              [BE_M_SM_BLOCKS] = device->blocks,
-                              [BE_M_SM_REGISTERS] = device->registers,
-                              [BE_M_SM_SHARED] = traced->sm_shared_bytes};
-    static_assert(BE_COUNT(figures) == 17, "a gap would be taken for a figure of 0");
-    be_launch launch = be_launch_named(traced->name);
-    for (be_metric metric = 0; metric < BE_COUNT(figures); metric++)
-        be_launch_set(&launch, metric, figures[metric]);
-    return launch;
-}
-
 static void take_launches(be_arena *arena, be_profiled_call *call, const be_profile_reply *reply)
 {
-    be_arena scratch = {0};
     call->launch_count = reply->launch_count;
-    be_launch *const list = BE_NEW(&scratch, be_launch, call->launch_count);
-    for (size_t i = 0; i < call->launch_count; i++)
-        list[i] = launch_of(&reply->launches[i], &reply->device);
-    be_profile_group(arena, &call->profile, list, call->launch_count);
-    be_arena_free(&scratch);
+    be_profile_group(arena, &call->profile, reply->launches, reply->launch_count);
     if (call->launch_count == 0)
         call->profile.note = "The call launches no kernel.";
 }

@@ -6,6 +6,7 @@
 #include "store/run.h"
 
 enum { BE_MOST_PROFILED_CALLS = 100 };
+enum { BE_MOST_COUNTED_LAUNCHES = 32 }; /* of one call, since each takes ncu about a second */
 
 typedef struct be_profiled_call {
     size_t benchmark, problem, entrant;
@@ -31,3 +32,7 @@ void be_call_announce(const be_calls *calls, const be_profiled_call *call, const
 
 /* Verifies each call in an ordinary worker, and lists its launches. */
 void be_calls_trace(be_calls *calls, be_child *child);
+
+/* Makes the traced calls again under Nsight Compute, whose files go into `folder`. A call that gets
+ * no counters keeps its launches, and is told why. */
+void be_calls_count(be_calls *calls, be_child *child, const char *folder);

@@ -1,4 +1,4 @@
-#include "profile/ncu.h"
+#include "profile/calls.h"
 
 #include "profile/ncu_log.h"
 #include "run/signals.h"

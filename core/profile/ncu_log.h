@@ -2,7 +2,7 @@
  * row of units and a row for each launch. */
 #pragma once
 
-#include "profile/launch.h"
+#include "model/launch.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 /* How many blocks an SM holds at once, and how a grid falls into waves. Needs no counters. */
 #pragma once
 
-#include "profile/launch.h"
+#include "model/launch.h"
 
 /* Of the first four, where several allow as many blocks, the first is named. */
 typedef enum be_limiter {

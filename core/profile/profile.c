@@ -1,6 +1,5 @@
 #include "profile/profile.h"
 
-#include "base/json.h"
 #include "base/numbers.h"
 
 #include <math.h>
@@ -70,43 +69,36 @@ const char *be_profile_title(be_arena *arena, const be_profile *profile)
                      profile->variant, profile->tuning[0] ? " " : "", profile->tuning);
 }
 
+static const be_field kernel_fields[] = {
+    BE_FIELD(be_kernel, launch_count, "launches"),
+    BE_FIELD(be_kernel, seconds, "seconds"),
+    BE_FIELD(be_kernel, launch, "launch", .codec = &be_launch_codec),
+    {0}};
+
+#define FIELD(member) BE_FIELD(be_profile, member, #member)
+
+// clang-format off
+static const be_field profile_fields[] = {
+    FIELD(benchmark), FIELD(problem), FIELD(size), FIELD(variant), FIELD(tuning),
+    BE_FIELD(be_profile, status, "status", BE_WORDS(be_status_names)),
+    FIELD(note), FIELD(no_counters), FIELD(report),
+    BE_LIST(be_profile, kernels, kernel_count, "kernels", .fields = kernel_fields), {0}};
+// clang-format on
+
 json_t *be_profile_to_json(const be_profile *profile)
 {
-    json_t *const kernels = json_array();
-    for (size_t i = 0; i < profile->kernel_count; i++) {
-        const be_kernel *const kernel = &profile->kernels[i];
-        json_array_append_new(kernels,
-                              json_pack("{sI sf so}", "launches", (json_int_t)kernel->launch_count,
-                                        "seconds", kernel->seconds, "launch",
-                                        be_launch_to_json(&kernel->launch)));
-    }
-    return json_pack("{ss so so sI so so ss so so so so}", "type", "profile", "benchmark",
-                     be_json_text(profile->benchmark), "problem", be_json_text(profile->problem),
-                     "size", (json_int_t)profile->size, "variant", be_json_text(profile->variant),
-                     "tuning", be_json_text(profile->tuning), "status",
-                     be_status_names[profile->status], "note", be_json_text(profile->note),
-                     "no_counters", be_json_text(profile->no_counters), "report",
-                     be_json_text(profile->report), "kernels", kernels);
+    json_t *const json = json_pack("{ss}", "type", "profile");
+    json_object_update_new(json, be_encode(profile_fields, profile));
+    return json;
 }
 
 be_profile be_profile_from_json(be_arena *arena, const json_t *json)
 {
-    const int status = be_term_index(be_status_names, be_text_in(json, "status"));
-    be_profile profile = {.benchmark = be_strdup(arena, be_text_in(json, "benchmark")),
-                          .problem = be_strdup(arena, be_text_in(json, "problem")),
-                          .variant = be_strdup(arena, be_text_in(json, "variant")),
-                          .tuning = be_strdup(arena, be_text_in(json, "tuning")),
-                          .size = be_count_in(json, "size"),
-                          .status = status < 0 ? BE_STATUS_ERROR : (be_status)status,
-                          .note = be_strdup(arena, be_text_in(json, "note")),
-                          .no_counters = be_strdup(arena, be_text_in(json, "no_counters")),
-                          .report = be_strdup(arena, be_text_in(json, "report"))};
-    const json_t *const kernels = json_object_get(json, "kernels");
-    for (size_t i = 0; i < json_array_size(kernels); i++) {
-        const json_t *const kernel = json_array_get(kernels, i);
-        *BE_PUSH(arena, profile.kernels, profile.kernel_count) =
-            (be_kernel){be_launch_from_json(arena, json_object_get(kernel, "launch")),
-                        be_count_in(kernel, "launches"), be_number_in(kernel, "seconds")};
-    }
-    return profile;
+    be_profile profile;
+    be_error error;
+    if (be_decode(arena, profile_fields, json, &profile, &error))
+        return profile;
+    const char *const note =
+        be_format(arena, "its line in results.jsonl is damaged: %s", error.text);
+    return (be_profile){"", "", "", "", 0, BE_STATUS_ERROR, note, "", "", NULL, 0};
 }

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "base/names.h"
+#include "model/launch.h"
 #include "model/measurement.h"
 #include "model/plan.h"
-#include "profile/launch.h"
 
 typedef struct be_kernel {
     be_launch launch; /* half of the kernel's time is in launches no longer than this one */

@@ -129,7 +129,8 @@ static be_launch on_ampere(void)
         "\"reserved_shared\": 1024, \"major\": 8, \"sms\": 58, \"sm_warps\": 48, "
         "\"sm_blocks\": 16, \"sm_registers\": 65536, \"sm_shared\": 102400}",
         0, NULL);
-    const be_launch launch = be_launch_from_json(&arena, json);
+    be_launch launch;
+    assert_true(be_launch_codec.decode(&arena, json, &launch));
     json_decref(json);
     return launch;
 }

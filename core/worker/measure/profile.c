@@ -15,13 +15,13 @@ typedef struct profiling {
 } profiling;
 
 /* CUPTI may call this from a thread of its own. Nothing else uses the arena during the call. */
-static void keep_launch(void *context, const be_traced_launch *launch)
+static be_launch *add_launch(void *context, const char *name)
 {
     profiling *const self = context;
-    be_traced_launch *const kept =
+    be_launch *const launch =
         BE_PUSH(self->job->arena, self->reply->launches, self->reply->launch_count);
-    *kept = *launch;
-    kept->name = be_strdup(self->job->arena, launch->name ? launch->name : "");
+    *launch = be_launch_named(be_strdup(self->job->arena, name ? name : ""));
+    return launch;
 }
 
 static void start_tracing(be_watcher *watcher)
@@ -32,7 +32,7 @@ static void start_tracing(be_watcher *watcher)
     const be_tracer *(*entry)(void) = NULL;
     *(void **)&entry =
         be_symbol_in(stand_in ? stand_in : be_own_path(arena, "tracer.so"), "breakeven_tracer");
-    const char *const why = entry ? entry()->start(keep_launch, self) : dlerror();
+    const char *const why = entry ? entry()->start(add_launch, self) : dlerror();
     if (why)
         self->reply->untraced = be_strdup(arena, why);
     else if (entry)
@@ -44,7 +44,7 @@ static void stop_tracing(be_watcher *watcher)
     const profiling *const self = (profiling *)watcher;
     self->reply->traced = self->tracer != NULL;
     if (self->tracer)
-        self->tracer->stop(&self->reply->device);
+        self->tracer->stop();
 }
 
 static void tell_driver(const char *function)

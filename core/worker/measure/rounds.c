@@ -17,7 +17,7 @@ static const double BATCH_SECONDS = 50e-6;
 
 static size_t full_batch(const be_entrant_state *entrant)
 {
-    if (!be_samplers[entrant->request->timing].batches)
+    if (be_on_gpu(entrant->instance))
         return 1;
     const double most = (double)entrant->instance->job->memory.needs.working_sets;
     return (size_t)fmax(1, fmin(ceil(BATCH_SECONDS / entrant->latest), most));
@@ -65,7 +65,9 @@ static bool warm_up(be_verifier *verifier, be_entrant_state *entrant)
 {
     const be_job *const job = verifier->job;
     be_instance *const instance = entrant->instance;
-    const be_sampler *const sampler = &be_samplers[entrant->request->timing];
+    /* A first call loads kernels, which would wait for a closed gate. */
+    const be_timing own = entrant->request->timing;
+    const be_timing timing = be_timings[own].by_events ? BE_TIMING_RESIDENT : own;
     const bool is_new = !instance->is_set_up;
     if (!be_set_up(instance))
         return false;
@@ -75,12 +77,12 @@ static bool warm_up(be_verifier *verifier, be_entrant_state *entrant)
     if (job->request->pilot && is_new && be_gets_device_pointers(instance) &&
         !(sample(verifier, entrant, BE_TIMING_RESIDENT, 1) && be_stays_on_stream(instance)))
         return false;
-    if (!sample(verifier, entrant, sampler->warm_up, 1))
+    if (!sample(verifier, entrant, timing, 1))
         return false;
     const bool has_spans = job->spans.count > 0 && job->spans.count <= BE_MOST_SPANS;
-    if (job->request->pilot && has_spans && !record_spans(verifier, entrant, sampler->warm_up))
+    if (job->request->pilot && has_spans && !record_spans(verifier, entrant, timing))
         return false;
-    if (sampler->batches && !use_each_input(verifier, entrant))
+    if (!be_on_gpu(instance) && !use_each_input(verifier, entrant))
         return false;
     return be_verify_constants(instance);
 }

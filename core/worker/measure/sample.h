@@ -18,22 +18,15 @@ typedef struct be_sample {
     be_watcher *watcher; /* NULL but for a profiled call */
 } be_sample;
 
-/* How the samples of one timing are taken. */
-typedef struct be_sampler {
-    bool (*take)(const be_sample *sample);
-    bool batches;      /* it can time several calls together */
-    be_timing warm_up; /* the timing of an entrant's first call, and of the one for its timeline */
-} be_sampler;
-
-extern const be_sampler be_samplers[BE_TIMING_COUNT];
-
-/* Leaves the seconds of one call in entrant->latest. */
-bool be_take_sample(const be_sample *sample);
-
-/* The samplers. Those for the GPU read from the timing's row where the data starts and ends. */
+/* The samplers leave the seconds of one call in entrant->latest. Only the host's can time a batch.
+ * The GPU's reads from the timing's row what the interval includes. */
 bool be_sample_host(const be_sample *sample);
-bool be_sample_gpu_by_clock(const be_sample *sample);
-bool be_sample_gpu_by_events(const be_sample *sample);
+bool be_sample_gpu(const be_sample *sample);
+
+static inline bool be_take_sample(const be_sample *sample)
+{
+    return be_timings[sample->timing].on_gpu ? be_sample_gpu(sample) : be_sample_host(sample);
+}
 
 /* Fails a variant whose work starts before the harness's stream gets to it, or goes on after. */
 bool be_stays_on_stream(be_instance *instance);

@@ -7,11 +7,6 @@
 #include <assert.h>
 #include <math.h>
 
-/* Makes one call, and returns its seconds, or NaN to have the sample taken again. `host` is where
- * the data starts and ends, or NULL if it stays on the GPU. */
-typedef double timed_call(const be_sample *sample, be_hook_call *hook_call,
-                          const be_buffer_set *host);
-
 static const be_buffer_set *host_set(const be_job_memory *memory, be_timing timing)
 {
     if (be_timings[timing].data == BE_IN_GPU_MEMORY)
@@ -66,6 +61,7 @@ static void download(const be_job *job, const be_buffer_set *host)
         }
 }
 
+/* `host` is where the data starts and ends, or NULL if it stays on the GPU. */
 static double time_by_clock(const be_sample *sample, be_hook_call *hook_call,
                             const be_buffer_set *host)
 {
@@ -83,11 +79,9 @@ static double time_by_clock(const be_sample *sample, be_hook_call *hook_call,
     return be_seconds_since(start);
 }
 
-/* If the gate gave way, the interval may hold launch costs, and so does not count. */
-static double time_by_events(const be_sample *sample, be_hook_call *hook_call,
-                             const be_buffer_set *host)
+/* If the gate gave way, the interval may hold launch costs, and so gives NaN. */
+static double time_by_events(const be_sample *sample, be_hook_call *hook_call)
 {
-    (void)host;
     const be_gpu *const gpu = hook_call->job->device->gpu;
     const bool gated = !sample->entrant->ungated;
     if (gated)
@@ -120,8 +114,7 @@ static bool verify(const be_sample *sample, const be_buffer_set *given, size_t i
     return be_verify(sample->verifier, sample->entrant, given, input);
 }
 
-/* All that the GPU's samplers have in common: everything but the timed interval. */
-static bool sample_with(const be_sample *sample, timed_call *time_call)
+bool be_sample_gpu(const be_sample *sample)
 {
     /* If the gate gives way just once, the host's thread may only have lost its core. */
     enum { GATE_TRIES = 3 };
@@ -130,6 +123,7 @@ static bool sample_with(const be_sample *sample, timed_call *time_call)
     be_job *const job = instance->job;
     const be_buffer_set *const host = host_set(&job->memory, sample->timing);
     const be_buffer_set *const given = be_moves_data(instance) ? host : &job->memory.device;
+    assert(be_on_gpu(instance) && sample->batch == 1);
     assert(!be_moves_data(instance) || be_timings[sample->timing].for_own_copies);
     double seconds = (double)NAN;
     for (int tries = 0; isnan(seconds); tries++) {
@@ -142,7 +136,8 @@ static bool sample_with(const be_sample *sample, timed_call *time_call)
         if (sample->watcher)
             sample->watcher->before(sample->watcher);
         be_activity_enter(job->activity, BE_PHASE_RUN);
-        seconds = time_call(sample, &hook_call, host);
+        seconds = be_timings[sample->timing].by_events ? time_by_events(sample, &hook_call)
+                                                       : time_by_clock(sample, &hook_call, host);
         const bool succeeded = be_hook_finish(&hook_call);
         be_activity_enter(job->activity, BE_PHASE_HARNESS);
         if (sample->watcher)
@@ -152,16 +147,6 @@ static bool sample_with(const be_sample *sample, timed_call *time_call)
     }
     entrant->latest = fmax(seconds, 1e-9);
     return true;
-}
-
-bool be_sample_gpu_by_clock(const be_sample *sample)
-{
-    return sample_with(sample, time_by_clock);
-}
-
-bool be_sample_gpu_by_events(const be_sample *sample)
-{
-    return sample_with(sample, time_by_events);
 }
 
 static double seconds_to_idle(const be_gpu *gpu)

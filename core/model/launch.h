@@ -1,9 +1,7 @@
-/* What is known of one kernel launch. */
+/* What is known of one kernel launch. The CUDA module that traces launches includes this too. */
 #pragma once
 
 #include "base/arena.h"
-
-#include <jansson.h>
 
 enum { BE_WARP = 32 };
 
@@ -98,8 +96,7 @@ be_launch be_launch_named(const char *name);
 /* Leaves the metric unknown if no GPU could give that value. */
 void be_launch_set(be_launch *launch, be_metric metric, double value);
 
-json_t *be_launch_to_json(const be_launch *launch);
-be_launch be_launch_from_json(be_arena *arena, const json_t *json);
+extern const struct be_codec be_launch_codec;
 
 bool be_has_counters(const be_launch *launch);
 

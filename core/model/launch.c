@@ -1,6 +1,7 @@
-#include "profile/launch.h"
+#include "model/launch.h"
 
 #include "base/json.h"
+#include "base/schema.h"
 
 #include <math.h>
 #include <string.h>
@@ -108,8 +109,9 @@ void be_launch_set(be_launch *launch, be_metric metric, double value)
         launch->of[metric] = fmin(value, is_share ? 1 : is_lanes ? BE_WARP : value);
 }
 
-json_t *be_launch_to_json(const be_launch *launch)
+static json_t *encode_launch(const void *member)
 {
+    const be_launch *const launch = member;
     json_t *const json = json_pack("{so}", "name", be_json_text(launch->name));
     for (be_metric metric = 0; metric < BE_METRIC_COUNT; metric++) {
         const double value = launch->of[metric];
@@ -121,14 +123,16 @@ json_t *be_launch_to_json(const be_launch *launch)
     return json;
 }
 
-be_launch be_launch_from_json(be_arena *arena, const json_t *json)
+static bool decode_launch(be_arena *arena, const json_t *json, void *launch)
 {
-    be_launch launch = be_launch_named(be_strdup(arena, be_text_in(json, "name")));
+    *(be_launch *)launch = be_launch_named(be_strdup(arena, be_text_in(json, "name")));
     for (be_metric metric = 0; metric < BE_METRIC_COUNT; metric++)
         if (json_is_number(json_object_get(json, be_metrics[metric].key)))
-            be_launch_set(&launch, metric, be_number_in(json, be_metrics[metric].key));
-    return launch;
+            be_launch_set(launch, metric, be_number_in(json, be_metrics[metric].key));
+    return true;
 }
+
+const be_codec be_launch_codec = {encode_launch, decode_launch};
 
 bool be_has_counters(const be_launch *launch)
 {
