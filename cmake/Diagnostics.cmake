@@ -17,6 +17,9 @@ endif()
 
 if(BREAKEVEN_SANITIZE)
   set(_sanitize -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
-  add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:${_sanitize};-g>")
+  add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:${_sanitize};-UNDEBUG>")
+  # -O1 compiles in half the time of -O3, and removes fewer of the accesses that are to be checked.
+  # -g1 is enough for line numbers in a report.
+  add_compile_options("$<$<AND:$<COMPILE_LANGUAGE:C,CXX>,$<CONFIG:Release>>:-O1;-g1>")
   add_link_options(${_sanitize})
 endif()

@@ -8,6 +8,7 @@ source "$(dirname "$0")/../setup/check.sh"
 [[ -e $checkout/.git ]] || skip "this is not a git checkout"
 passes git clone --quiet "file://$checkout" clone
 [[ ! -d $checkout/.deps/debs ]] || { mkdir clone/.deps && ln -s "$checkout/.deps/debs" clone/.deps/; }
+unset OMP_WAIT_POLICY OMP_PROC_BIND # a stranger has not set these
 export CUDACXX=$scratch/no-nvcc
 export BREAKEVEN_OPTIONS="-DBREAKEVEN_CUDA=OFF -DBREAKEVEN_TESTS=OFF -DCMAKE_INSTALL_LIBDIR=lib64"
 # With the same options as BUILD, the compiler cache already holds most of the object files.

@@ -7,6 +7,8 @@ scratch=$(mktemp -d -t 'breakeven setup.XXXXXX')
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 unset "${!BREAKEVEN_@}" CUDACXX CUDAARCHS CUDA_HOME
+# Tests share the machine, so OpenMP's threads must neither spin while they wait nor be pinned.
+export OMP_WAIT_POLICY=passive OMP_PROC_BIND=false
 mkdir tools
 PATH=$scratch/tools:$PATH
 
