@@ -89,8 +89,8 @@ bool be_set_up(be_instance *instance)
 
 bool be_tear_down(be_instance *instance)
 {
-    if (!instance->is_set_up)
-        return true;
+    if (!instance->is_set_up || !be_job_ok(instance->job))
+        return be_job_ok(instance->job);
     instance->is_set_up = false;
     return be_call_hook(instance, BE_PHASE_TEARDOWN, set_for_setup(instance),
                         instance->variant->teardown);

@@ -12,15 +12,6 @@ uint8_t be_poison(size_t input)
     return input % 2 ? HUGE_NUMBER : NOT_A_NUMBER;
 }
 
-static void prepare_region(const be_region *region, uint8_t *block, size_t input)
-{
-    be_set_guards(region, block, input);
-    if (!be_region_has(region, BE_IN)) {
-#pragma omp parallel if (region->bytes >= BE_PARALLEL_FROM)
-        be_set_share(block + region->data, be_poison(input), region->bytes);
-    }
-}
-
 static bool fill(be_job *job, const be_buffer_set *set, bool constants, size_t input)
 {
     const be_plugin *const plugin = &job->workload.plugin->plugin;
@@ -31,8 +22,10 @@ static bool fill(be_job *job, const be_buffer_set *set, bool constants, size_t i
     BE_EACH_REGION(region, &job->layout) {
         if (region->constant != constants)
             continue;
-        prepare_region(region, block, input);
-        if (!hook && be_region_has(region, BE_IN))
+        be_set_guards(region, block, input);
+        if (!be_region_has(region, BE_IN))
+            be_set_bytes(job, BE_HOST, block + region->data, be_poison(input), region->bytes);
+        else if (!hook)
             be_elements_randomise(&region->buffer, block + region->data,
                                   be_random(seed, (uint64_t)(region - job->layout.regions)));
     }

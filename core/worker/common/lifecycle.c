@@ -80,13 +80,11 @@ static const be_loaded *load(be_job *job, size_t index)
 
 static bool share_an_instance(const be_entrant_request *a, const be_entrant_request *b)
 {
-    if (strcmp(a->variant, b->variant) != 0 || a->threads != b->threads)
-        return false;
-    assert(a->tuning.count == b->tuning.count);
-    for (size_t i = 0; i < a->tuning.count; i++)
-        if (strcmp(a->tuning.items[i].text, b->tuning.items[i].text) != 0)
-            return false;
-    return true;
+    bool same = strcmp(a->variant, b->variant) == 0 && a->threads == b->threads;
+    assert(!same || a->tuning.count == b->tuning.count);
+    for (size_t i = 0; same && i < a->tuning.count; i++)
+        same = strcmp(a->tuning.items[i].text, b->tuning.items[i].text) == 0;
+    return same;
 }
 
 static be_instance *instance_for(be_job *job, const be_entrant_request *request)
@@ -207,13 +205,11 @@ bool be_job_begin(be_job *job)
 bool be_job_end(be_job *job)
 {
     BE_EACH_ENTRANT(entrant, job) {
-        if (!be_job_ok(job))
-            break;
         be_work_on(job, entrant);
         be_tear_down(entrant->instance);
     }
     be_work_on(job, NULL);
-    if (job->reference && be_job_ok(job))
+    if (job->reference)
         be_tear_down(job->reference);
     be_free_memory(job);
     return be_job_ok(job);

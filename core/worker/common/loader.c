@@ -145,32 +145,35 @@ static json_t *param_to_json(const be_param *param)
                      "allowed", be_json_text(param->allowed), "help", be_json_text(param->help));
 }
 
-static json_t *variant_to_json(const be_variant *variant, const be_build *build)
-{
-    const char *const no_run = build->cuda_last_error
-                                   ? "CUDA is linked in, but its `run` is NULL: add -DBE_WITH_CUDA"
-                                   : "built without CUDA";
-    const char *const unavailable =
-        variant->unavailable || variant->run ? variant->unavailable : no_run;
-    return json_pack("{so ss sI so so so}", "name", be_json_text(variant->name), "backend",
-                     be_backends[variant->backend].name, "flags", (json_int_t)variant->flags,
-                     "help", be_json_text(variant->help), "params", be_json_text(variant->params),
-                     "unavailable", be_json_text(unavailable));
-}
+static const be_field variant_fields[] = {
+    BE_TEXT(be_variant, name, "name"),
+    BE_FIELD(be_variant, backend, "backend", BE_WORDS(be_backends)),
+    BE_FIELD(be_variant, flags, "flags"),
+    BE_TEXT(be_variant, help, "help"),
+    BE_TEXT(be_variant, params, "params"),
+    BE_TEXT(be_variant, unavailable, "unavailable"),
+    {0}};
 
 json_t *be_loaded_to_json(const be_loaded *loaded)
 {
     const be_plugin *const plugin = &loaded->plugin;
+    const be_build *const build = &loaded->build;
     json_t *const params = json_array();
     json_t *const variants = json_array();
     for (size_t i = 0; i < plugin->param_count; i++)
         json_array_append_new(params, param_to_json(&plugin->params[i]));
-    for (size_t i = 0; i < plugin->variant_count; i++)
-        json_array_append_new(variants, variant_to_json(&plugin->variants[i], &loaded->build));
-    json_t *const json =
-        json_pack("{ss sb sb so so}", "rate", be_rate_names[plugin->rate], "optimised",
-                  loaded->build.optimised != 0, "openmp", loaded->build.openmp != 0, "params",
-                  params, "variants", variants);
+    for (size_t i = 0; i < plugin->variant_count; i++) {
+        be_variant variant = plugin->variants[i];
+        if (!variant.run && !variant.unavailable)
+            variant.unavailable =
+                build->cuda_last_error
+                    ? "CUDA is linked in, but its `run` is NULL: add -DBE_WITH_CUDA"
+                    : "built without CUDA";
+        json_array_append_new(variants, be_encode(variant_fields, &variant));
+    }
+    json_t *const json = json_pack("{ss sb sb so so}", "rate", be_rate_names[plugin->rate],
+                                   "optimised", build->optimised != 0, "openmp", build->openmp != 0,
+                                   "params", params, "variants", variants);
     const char *const texts[][2] = {
         {"name", plugin->name},
         {"help", plugin->help},
@@ -178,8 +181,8 @@ json_t *be_loaded_to_json(const be_loaded *loaded)
         {"supports", plugin->supports},
         {"size_name", plugin->size_name},
         {"sizes", plugin->sizes},
-        {"compiler", loaded->build.compiler},
-        {"flags", loaded->build.flags},
+        {"compiler", build->compiler},
+        {"flags", build->flags},
         {"libraries", plugin->libraries ? plugin->libraries() : NULL},
     };
     for (size_t i = 0; i < BE_COUNT(texts); i++)

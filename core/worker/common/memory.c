@@ -42,10 +42,14 @@ be_buffer_set be_spare_set(const be_job *job)
 
 void be_set_bytes(const be_job *job, be_memory kind, void *to, uint8_t byte, size_t bytes)
 {
-    if (kind == BE_DEVICE)
+    if (kind == BE_DEVICE) {
         job->device->gpu->set(to, byte, bytes);
-    else
+    } else if (bytes < BE_PARALLEL_FROM) {
         memset(to, byte, bytes);
+    } else {
+#pragma omp parallel
+        be_set_share(to, byte, bytes);
+    }
 }
 
 static void take_scratch(be_job *job, uint8_t *next, be_memory kind)
@@ -53,13 +57,8 @@ static void take_scratch(be_job *job, uint8_t *next, be_memory kind)
     const size_t bytes = job->memory.needs.scratch[kind];
     if (bytes == 0)
         return;
-    uint8_t *const scratch = job->memory.scratch[kind] = next + BE_GUARD_BYTES;
-    if (kind == BE_DEVICE) {
-        job->device->gpu->set(scratch, JUNK, bytes);
-        return;
-    }
-#pragma omp parallel if (bytes >= BE_PARALLEL_FROM)
-    be_set_share(scratch, JUNK, bytes);
+    job->memory.scratch[kind] = next + BE_GUARD_BYTES;
+    be_set_bytes(job, kind, job->memory.scratch[kind], JUNK, bytes);
 }
 
 static void divide_host(be_job *job)

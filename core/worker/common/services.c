@@ -230,16 +230,6 @@ static bool compare(be_call *call, const char *name)
            hook_of(call)->check->compare(hook_of(call)->check, region);
 }
 
-static uint64_t span_begin(be_call *call, const char *label, void *stream)
-{
-    return be_spans_begin(&hook_of(call)->job->spans, label, stream);
-}
-
-static void span_end(be_call *call, uint64_t span)
-{
-    be_spans_end(&hook_of(call)->job->spans, span);
-}
-
 const be_services be_worker_services = {sizeof(be_services),
                                         report,
                                         integer,
@@ -252,6 +242,6 @@ const be_services be_worker_services = {sizeof(be_services),
                                         buffer,
                                         data,
                                         compare,
-                                        span_begin,
-                                        span_end,
+                                        be_spans_begin,
+                                        be_spans_end,
                                         is};

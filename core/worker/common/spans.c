@@ -1,4 +1,4 @@
-#include "worker/common/spans.h"
+#include "worker/common/hooks.h"
 
 #include "base/numbers.h"
 #include "cpu/clock.h"
@@ -40,8 +40,9 @@ void be_spans_start(be_span_recorder *recorder, void *stream)
     recorder->origin = be_now();
 }
 
-uint64_t be_spans_begin(be_span_recorder *recorder, const char *label, void *stream)
+uint64_t be_spans_begin(be_call *call, const char *label, void *stream)
 {
+    be_span_recorder *const recorder = &((be_hook_call *)call)->job->spans;
     const size_t span = recorder->count++;
     if (span >= recorder->capacity)
         return span;
@@ -55,8 +56,9 @@ uint64_t be_spans_begin(be_span_recorder *recorder, const char *label, void *str
     return span;
 }
 
-void be_spans_end(be_span_recorder *recorder, uint64_t span)
+void be_spans_end(be_call *call, uint64_t span)
 {
+    be_span_recorder *const recorder = &((be_hook_call *)call)->job->spans;
     if (span >= recorder->capacity)
         return;
     be_mark *const mark = &recorder->marks[span];

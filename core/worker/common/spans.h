@@ -24,5 +24,5 @@ void be_spans_start(be_span_recorder *recorder, void *stream);
 /* After the call, with the device idle again. Disarms the recorder. */
 void be_spans_collect(be_span_recorder *recorder, be_arena *arena, be_record *record);
 
-uint64_t be_spans_begin(be_span_recorder *recorder, const char *label, void *stream);
-void be_spans_end(be_span_recorder *recorder, uint64_t span);
+uint64_t be_spans_begin(be_call *call, const char *label, void *stream);
+void be_spans_end(be_call *call, uint64_t span);
