@@ -85,9 +85,7 @@ static be_exit dispatch(be_arena *arena, int argc, char **argv, be_error *error)
         be_error_set(error, "%s; see --help", error->text);
         return BE_EXIT_REFUSED;
     }
-    if (options.needed_of)
-        return with_worker(arena, &options, error);
-    switch (options.command) {
+    switch (options.needed_of ? BE_RUN : options.command) {
     case BE_REPORT:
         return be_command_report(arena, &options, error);
     case BE_COMPARE:

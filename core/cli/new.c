@@ -2,7 +2,7 @@
 #include "cli/commands.h"
 
 #include "base/files.h"
-#include "cli/new_extension.h"
+#include "cli/project.h"
 #include "run/command.h"
 
 #include <ctype.h>
@@ -75,26 +75,25 @@ be_exit be_command_new(be_arena *arena, const be_options *options, be_child *chi
 {
     const char *const name = options->subject;
     be_project project = {.arena = arena, .name = name};
-    be_extension extension = {0};
     if (!check_name(arena, catalogue, name, error))
         return BE_EXIT_REFUSED;
     if (!options->extends)
         be_words_add(arena, &project.layers, "workload");
-    else if (!be_project_extend(&project, child, catalogue, options->extends, &extension, error))
+    else if (!be_project_extend(&project, child, catalogue, options->extends, error))
         return BE_EXIT_REFUSED;
     be_words_add(arena, &project.layers, "common");
     be_project_define(&project, "@NAME@", name);
-    define_places(&project, extension.base);
+    define_places(&project, project.base);
     if (!be_project_write(&project, error))
         return BE_EXIT_REFUSED;
 
     printf("Wrote ./%s. Your code goes into %splugin.c and cuda.cu, and the sizes into %s.ini.\n",
-           name, extension.base ? "" : "routine.h, ", name);
-    if (extension.is_empty)
+           name, project.base ? "" : "routine.h, ", name);
+    if (project.is_empty)
         printf("Your two variants are empty, and are skipped until you write them.\n");
-    if (extension.unset.count > 0)
-        printf("%s has no default for: %s. Fill in %s.ini first.\n", extension.base->stem,
-               be_words_join(arena, extension.unset), name);
+    if (project.unset.count > 0)
+        printf("%s has no default for: %s. Fill in %s.ini first.\n", project.base->stem,
+               be_words_join(arena, project.unset), name);
     printf("This builds it and runs it, now and after each change:\n\n  %s/run\n", name);
     return BE_EXIT_OK;
 }

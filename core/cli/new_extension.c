@@ -1,4 +1,5 @@
-#include "cli/new_extension.h"
+/* What `harness new --extends` needs to know of the workload. */
+#include "cli/project.h"
 
 #include "base/numbers.h"
 
@@ -54,11 +55,10 @@ static bool define_variants(be_project *project, const be_family *family, be_err
     return true;
 }
 
-/* The config spells out the sizes and the problem. Returns the parameters that it leaves blank. */
-static be_words define_settings(be_project *project, const be_plugin_spec *base)
+/* The config spells out the sizes and the problem. */
+static void define_settings(be_project *project, const be_plugin_spec *base)
 {
     be_arena *const arena = project->arena;
-    be_words unset = {0};
     const char *settings = "";
     const char *supports = "";
     const char *sizes = be_format(arena, "sizes    = %s\n", *base->sizes ? base->sizes : "16..4Ki");
@@ -70,14 +70,13 @@ static be_words define_settings(be_project *project, const be_plugin_spec *base)
             continue;
         if (!param->fallback) {
             supports = be_format(arena, "%s%s%s=*", supports, *supports ? " " : "", param->name);
-            be_words_add(arena, &unset, param->name);
+            be_words_add(arena, &project->unset, param->name);
         }
         settings = be_format(arena, "%s%-8s = %s\n", settings, param->name,
                              param->fallback ? param->fallback : "");
     }
     be_project_define(project, "@SETTINGS@\n", be_format(arena, "%s%s", sizes, settings));
     be_project_define(project, "@SUPPORTS@", supports);
-    return unset;
 }
 
 static const char *buffer_line(be_arena *arena, const be_buffer *buffer)
@@ -119,7 +118,7 @@ static void define_buffers(be_project *project, be_child *child, const be_entry 
 }
 
 bool be_project_extend(be_project *project, be_child *child, be_catalogue *catalogue,
-                       const char *typed, be_extension *extension, be_error *error)
+                       const char *typed, be_error *error)
 {
     be_family family;
     const be_entry *const base = open_base(catalogue, typed, &family, error);
@@ -128,10 +127,10 @@ bool be_project_extend(be_project *project, be_child *child, be_catalogue *catal
     if (strcmp(base->stem, project->name) == 0)
         return be_error_set(error, "the name \"%s\" is taken by %s", project->name, base->path);
     const char *const starter = be_format(project->arena, "extension-%s", base->stem);
-    *extension = (be_extension){.base = base,
-                                .is_empty = !base->bundled || !be_has_layer(starter),
-                                .unset = define_settings(project, base->spec)};
-    if (extension->is_empty)
+    project->base = base;
+    project->is_empty = !base->bundled || !be_has_layer(starter);
+    define_settings(project, base->spec);
+    if (project->is_empty)
         define_buffers(project, child, base);
     else
         be_words_add(project->arena, &project->layers, starter);

@@ -1,7 +1,6 @@
 #include "plan/extension.h"
 
 #include <assert.h>
-#include <libgen.h>
 #include <string.h>
 
 /* The text after `name=`, per parameter of the base; NULL for one that is left out. */
@@ -81,21 +80,14 @@ static bool read_supports(be_arena *arena, const be_plugin_spec *extension,
     return true;
 }
 
-static bool is_default_path(be_arena *arena, const be_param_spec *limit, const char *path)
-{
-    if (!*path || !*limit->fallback)
-        return *path == *limit->fallback;
-    return strcmp(basename(be_strdup(arena, path)), basename(be_strdup(arena, limit->fallback))) ==
-           0;
-}
-
 /* Why the extension cannot run with these values, or NULL. */
 static const char *refusal(be_arena *arena, const be_plugin_spec *limits, be_values values)
 {
     for (size_t i = 0; i < values.count; i++) {
         const char *const text = values.items[i].text;
         const be_param_spec *const limit = be_spec_param(limits, values.items[i].name);
-        if (limit && limit->kind == BE_PATH && !is_default_path(arena, limit, text))
+        if (limit && limit->kind == BE_PATH &&
+            strcmp(basename(text), basename(limit->fallback)) != 0)
             return be_format(arena, "%s supports only the default of %s", limits->file.name,
                              limit->name);
         if (limit && limit->kind != BE_PATH && !be_param_allows(limit, text))

@@ -50,18 +50,13 @@ static bool read_choices(be_arena *arena, be_param_spec *param, be_error *error)
     return param->choices.count > 0 || be_error_set(error, "there are no choices");
 }
 
-static bool read_allowed(be_arena *arena, be_param_spec *param, be_error *error)
-{
-    if (param->kind == BE_INTEGER)
-        return read_integer_bounds(arena, param, error);
-    if (param->kind == BE_REAL)
-        return read_real_bounds(arena, param, error);
-    return param->kind == BE_PATH || read_choices(arena, param, error);
-}
-
 bool be_param_prepare(be_arena *arena, be_param_spec *param, be_error *error)
 {
-    if (!read_allowed(arena, param, error))
+    static bool (*const read_allowed[])(be_arena *, be_param_spec *,
+                                        be_error *) = {[BE_INTEGER] = read_integer_bounds,
+                                                       [BE_REAL] = read_real_bounds,
+                                                       [BE_CHOICE] = read_choices};
+    if (param->kind != BE_PATH && !read_allowed[param->kind](arena, param, error))
         return be_error_set(error, "the allowed values of \"%s\": %s", param->name, error->text);
     if (!param->fallback || param->kind == BE_PATH)
         return true;

@@ -19,6 +19,9 @@ bool be_pass_visit(be_arena *arena, const be_run *run, uint32_t pass, be_visit *
 /* The last pass that has a time; BE_PILOT if none has. */
 uint32_t be_latest_pass(const be_run *run);
 
+/* The last sweep that has a time in this pass, or else the first. Those before it are complete. */
+size_t be_current_sweep(const be_run *run, uint32_t pass);
+
 /* For each entrant, why it belongs in this pass at this point; NULL if it does not. */
 const char **be_pass_entrants(be_arena *arena, const be_sweep *sweep, const be_matches *matches,
                               size_t point, uint32_t pass);

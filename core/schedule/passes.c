@@ -26,20 +26,22 @@ static bool sweep_timed_in(const be_sweep *sweep, uint32_t pass)
     return false;
 }
 
-static bool run_timed_in(const be_run *run, uint32_t pass)
-{
-    for (size_t s = 0; s < run->sweep_count; s++)
-        if (sweep_timed_in(&run->sweeps[s], pass))
-            return true;
-    return false;
-}
-
+/* A sweep that sits out one pass sits out all later ones, since they would see the same records. */
 uint32_t be_latest_pass(const be_run *run)
 {
     uint32_t latest = BE_PILOT;
-    while (run_timed_in(run, latest + 1))
-        latest++;
+    for (size_t s = 0; s < run->sweep_count; s++)
+        while (sweep_timed_in(&run->sweeps[s], latest + 1))
+            latest++;
     return latest;
+}
+
+size_t be_current_sweep(const be_run *run, uint32_t pass)
+{
+    for (size_t s = run->sweep_count; s-- > 0;)
+        if (sweep_timed_in(&run->sweeps[s], pass))
+            return s;
+    return 0;
 }
 
 static size_t *shuffled_points(be_arena *arena, const be_sweep *sweep, uint32_t pass)
@@ -106,12 +108,7 @@ static bool visit_in_sweep(be_arena *arena, const be_sweep *sweep, uint32_t pass
 
 bool be_pass_visit(be_arena *arena, const be_run *run, uint32_t pass, be_visit *visit)
 {
-    size_t s = run->sweep_count;
-    while (s > 0 && !sweep_timed_in(&run->sweeps[s - 1], pass))
-        s--;
-    if (s > 0)
-        s--; /* the last one that has begun may not be complete */
-    for (; s < run->sweep_count; s++)
+    for (size_t s = be_current_sweep(run, pass); s < run->sweep_count; s++)
         if (pass <= run->sweeps[s].benchmark->passes &&
             visit_in_sweep(arena, &run->sweeps[s], pass, visit)) {
             raise_pinned_bytes(run, visit);

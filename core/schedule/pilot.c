@@ -30,22 +30,9 @@ static bool visit_unseen(be_arena *arena, const be_run *run, const be_sweep *swe
     return visit->entrant_count > 0;
 }
 
-static bool has_begun(const be_sweep *sweep)
-{
-    for (size_t e = 0; sweep->point_count > 0 && e < sweep->benchmark->entrant_count; e++)
-        if (sweep->points[0].cells[e].seen)
-            return true;
-    return false;
-}
-
 bool be_pilot_visit(be_arena *arena, const be_run *run, be_visit *visit)
 {
-    size_t s = run->sweep_count;
-    while (s > 0 && !has_begun(&run->sweeps[s - 1]))
-        s--;
-    if (s > 0)
-        s--; /* the last one that has begun may not be complete */
-    for (; s < run->sweep_count; s++) {
+    for (size_t s = be_current_sweep(run, BE_PILOT); s < run->sweep_count; s++) {
         const be_sweep *const sweep = &run->sweeps[s];
         for (size_t p = 0; p < sweep->point_count; p++)
             if (visit_unseen(arena, run, sweep, sweep->points[p].size, sweep->points[p].cells,

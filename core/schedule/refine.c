@@ -139,23 +139,6 @@ static void insert_point(be_sweep *sweep, const be_point *point)
     sweep->points[at] = *point;
 }
 
-static uint64_t replay(be_arena *arena, const be_sweep *sweep, be_sweep *known, const char **why)
-{
-    for (size_t added = 0; added < MOST_ADDED;) {
-        uint64_t sizes[2];
-        const size_t count = next_split(arena, known, sizes, why);
-        if (count == 0)
-            break;
-        for (size_t i = 0; i < count && added < MOST_ADDED; i++, added++) {
-            const be_point *const point = find_point(sweep, sizes[i]);
-            if (!point)
-                return sizes[i];
-            insert_point(known, point);
-        }
-    }
-    return 0;
-}
-
 uint64_t be_next_refinement(be_arena *arena, const be_sweep *sweep, const char **why)
 {
     const be_benchmark *const benchmark = sweep->benchmark;
@@ -167,5 +150,15 @@ uint64_t be_next_refinement(be_arena *arena, const be_sweep *sweep, const char *
     for (size_t p = 0; p < sweep->point_count; p++)
         if (!sweep->points[p].refined)
             insert_point(&known, &sweep->points[p]);
-    return replay(arena, sweep, &known, why);
+    for (size_t added = 0, count = 1; added < MOST_ADDED && count > 0;) {
+        uint64_t sizes[2];
+        count = next_split(arena, &known, sizes, why);
+        for (size_t i = 0; i < count && added < MOST_ADDED; i++, added++) {
+            const be_point *const point = find_point(sweep, sizes[i]);
+            if (!point)
+                return sizes[i];
+            insert_point(&known, point);
+        }
+    }
+    return 0;
 }
