@@ -1,18 +1,14 @@
 #pragma once
 
-#include "cli/options.h"
-#include "run/child.h"
-#include "store/run.h"
+#include "cli/recording.h"
 
 typedef enum be_exit { BE_EXIT_OK, BE_EXIT_FAILED, BE_EXIT_REFUSED } be_exit;
 
 #define BE_CUDA_IS_REQUIRED "CUDA is required, but cannot run"
 
 /* Each leaves a message in `error` if it has one to give. */
-be_exit be_command_run(be_arena *arena, const be_options *options, be_child *child,
-                       be_catalogue *catalogue, be_error *error);
-be_exit be_command_profile(be_arena *arena, const be_options *options, be_child *child,
-                           be_catalogue *catalogue, be_error *error);
+be_exit be_command_run(be_recording *recording, be_error *error);
+be_exit be_command_profile(be_recording *recording, be_error *error);
 be_exit be_command_new(be_arena *arena, const be_options *options, be_child *child,
                        be_catalogue *catalogue, be_error *error);
 be_exit be_command_check(be_arena *arena, const be_options *options, be_child *child,

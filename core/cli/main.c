@@ -4,7 +4,6 @@
 #include "plan/print.h"
 #include "run/machine.h"
 #include "run/signals.h"
-#include "store/reader.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -44,6 +43,19 @@ static be_exit list(be_arena *arena, const be_options *options, be_child *child,
     return BE_EXIT_OK;
 }
 
+static be_exit record(be_arena *arena, const be_options *options, be_child *child,
+                      be_catalogue *catalogue, be_error *error)
+{
+    be_recording recording = {.options = options, .child = child, .run.arena = arena};
+    if (!be_recording_plan(&recording, catalogue, error))
+        return BE_EXIT_REFUSED;
+    const be_exit status = options->command == BE_PROFILE ? be_command_profile(&recording, error)
+                                                          : be_command_run(&recording, error);
+    if (recording.writer.file)
+        fclose(recording.writer.file);
+    return status;
+}
+
 static be_exit use_plugins(be_arena *arena, const be_options *options, be_child *child,
                            be_catalogue *catalogue, be_error *error)
 {
@@ -54,14 +66,12 @@ static be_exit use_plugins(be_arena *arena, const be_options *options, be_child 
         return list(arena, options, child, catalogue, error);
     case BE_MACHINE:
         return be_command_machine(arena, options, child, error);
-    case BE_PROFILE:
-        return be_command_profile(arena, options, child, catalogue, error);
     case BE_NEW_PROJECT:
         return be_command_new(arena, options, child, catalogue, error);
     case BE_CHECK:
         return be_command_check(arena, options, child, catalogue, error);
     default:
-        return be_command_run(arena, options, child, catalogue, error);
+        return record(arena, options, child, catalogue, error);
     }
 }
 

@@ -226,6 +226,5 @@ bool be_options_parse(be_arena *arena, int argc, char **argv, be_options *option
 
 be_invocation be_invocation_of(const be_options *options)
 {
-    return (be_invocation){options->program, options->plugin_paths.items,
-                           options->plugin_paths.count, &options->overrides};
+    return (be_invocation){options->program, options->plugin_paths, &options->overrides};
 }

@@ -1,7 +1,6 @@
 /* harness profile CONFIG.ini */
 #include "cli/commands.h"
 
-#include "cli/recording.h"
 #include "profile/calls.h"
 #include "profile/print.h"
 #include "report/formats/formats.h"
@@ -17,9 +16,9 @@ static be_exit profile(be_recording *recording, be_calls *calls, be_error *error
         return BE_EXIT_FAILED;
     }
     for (size_t i = 0; i < calls->count; i++)
-        if (!be_writer_append(&recording->writer, be_profile_to_json(&calls->items[i].profile),
-                              error))
-            return BE_EXIT_FAILED;
+        be_writer_append(&recording->writer, be_profile_to_json(&calls->items[i].profile));
+    if (recording->writer.failed)
+        return BE_EXIT_FAILED;
     printf("Profiled on %s. The times below are the profiler's, not measurements.\n\n",
            be_gpu_words(run->arena, &run->machine, NULL));
     be_print_profiles(stdout, run);
@@ -28,7 +27,7 @@ static be_exit profile(be_recording *recording, be_calls *calls, be_error *error
     return be_profiles_failed(run) ? BE_EXIT_FAILED : BE_EXIT_OK;
 }
 
-static be_exit start(be_recording *recording, be_error *error)
+be_exit be_command_profile(be_recording *recording, be_error *error)
 {
     be_run *const run = &recording->run;
     be_calls calls = {.arena = run->arena, .run = run, .quiet = recording->options->quiet};
@@ -44,15 +43,4 @@ static be_exit start(be_recording *recording, be_error *error)
         be_error_set(error, "%s\nProfiles go into a new --out, or join a run of the same plan.",
                      error->text);
     return BE_EXIT_REFUSED;
-}
-
-be_exit be_command_profile(be_arena *arena, const be_options *options, be_child *child,
-                           be_catalogue *catalogue, be_error *error)
-{
-    be_recording recording = {.options = options, .child = child, .run.arena = arena};
-    const be_exit status = be_recording_plan(&recording, catalogue, error)
-                               ? start(&recording, error)
-                               : BE_EXIT_REFUSED;
-    be_recording_close(&recording);
-    return status;
 }

@@ -42,9 +42,3 @@ bool be_recording_open(be_recording *recording, bool join, be_error *error)
     return recording->folder &&
            be_writer_open(&recording->writer, run, recording->folder, join, error);
 }
-
-void be_recording_close(be_recording *recording)
-{
-    if (recording->folder)
-        be_writer_close(&recording->writer);
-}

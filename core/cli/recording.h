@@ -18,6 +18,3 @@ bool be_recording_plan(be_recording *recording, be_catalogue *catalogue, be_erro
 
 /* Adds the ceilings, and opens the folder. With `join`, a run of the same plan may be there. */
 bool be_recording_open(be_recording *recording, bool join, be_error *error);
-
-/* After any number of those steps. */
-void be_recording_close(be_recording *recording);

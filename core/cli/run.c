@@ -2,7 +2,6 @@
 #include "cli/commands.h"
 
 #include "base/terminal.h"
-#include "cli/recording.h"
 #include "compare/expect.h"
 #include "report/report.h"
 #include "run/supervisor.h"
@@ -56,18 +55,16 @@ static bool announce_skips(const be_run *run, bool require_cuda, be_error *error
 }
 
 /* A failure is stored as a warning too, so that every report shows it. */
-static bool store_judgements(be_writer *writer, be_error *error)
+static bool store_judgements(be_writer *writer)
 {
     size_t count = 0;
     const be_judgement *const judgements = be_judge_expectations(writer->run, &count);
     for (size_t i = writer->run->judgement_count; i < count; i++) {
-        const char *const sentence = be_judgement_sentence(writer->run->arena, &judgements[i]);
-        if (!judgements[i].held && !be_writer_warn(writer, sentence, error))
-            return false;
-        if (!be_writer_append(writer, be_judgement_to_json(&judgements[i]), error))
-            return false;
+        if (!judgements[i].held)
+            be_writer_warn(writer, be_judgement_sentence(writer->run->arena, &judgements[i]));
+        be_writer_append(writer, be_judgement_to_json(&judgements[i]));
     }
-    return true;
+    return !writer->failed;
 }
 
 static be_exit measure(be_recording *recording, be_error *error)
@@ -86,7 +83,7 @@ static be_exit measure(be_recording *recording, be_error *error)
                      options->resume ? "" : " --resume");
         return BE_EXIT_FAILED;
     }
-    if (!store_judgements(writer, error) || !be_report_runs(run, 1, folder, stdout, error))
+    if (!store_judgements(writer) || !be_report_runs(run, 1, folder, stdout, error))
         return BE_EXIT_FAILED;
     for (size_t i = 0; i < run->judgement_count; i++)
         be_print_paragraph(stdout, 0, 2, be_judgement_sentence(run->arena, &run->judgements[i]));
@@ -94,7 +91,7 @@ static be_exit measure(be_recording *recording, be_error *error)
     return be_run_failed(run) ? BE_EXIT_FAILED : BE_EXIT_OK;
 }
 
-static be_exit start(be_recording *recording, be_error *error)
+be_exit be_command_run(be_recording *recording, be_error *error)
 {
     const be_options *const options = recording->options;
     be_run *const run = &recording->run;
@@ -106,15 +103,4 @@ static be_exit start(be_recording *recording, be_error *error)
     }
     return be_recording_open(recording, options->resume, error) ? measure(recording, error)
                                                                 : BE_EXIT_REFUSED;
-}
-
-be_exit be_command_run(be_arena *arena, const be_options *options, be_child *child,
-                       be_catalogue *catalogue, be_error *error)
-{
-    be_recording recording = {.options = options, .child = child, .run.arena = arena};
-    const be_exit status = be_recording_plan(&recording, catalogue, error)
-                               ? start(&recording, error)
-                               : BE_EXIT_REFUSED;
-    be_recording_close(&recording);
-    return status;
 }

@@ -7,33 +7,17 @@
 
 #include <math.h>
 
-/* One entrant's cells. A run that lacks the entrant has no points. */
-typedef struct column {
-    const be_point *next, *end;
-    size_t entrant;
-} column;
-
-static column column_of(const be_sweep *sweep, size_t entrant)
+/* The size of a sweep's point, or UINT64_MAX past the last. A run that lacks the entrant has none.
+ */
+static uint64_t size_at(const be_sweep *sweep, size_t entrant, size_t point)
 {
-    if (entrant == BE_ABSENT)
-        return (column){0};
-    return (column){sweep->points, sweep->points + sweep->point_count, entrant};
+    return entrant != BE_ABSENT && point < sweep->point_count ? sweep->points[point].size
+                                                              : UINT64_MAX;
 }
 
-static uint64_t next_size(const column *cells)
+static const be_cell *cell_at(const be_point *point, size_t entrant)
 {
-    return cells->next && cells->next != cells->end ? cells->next->size : UINT64_MAX;
-}
-
-/* NULL unless the column's next point is of this size. */
-static const be_point *take_point(column *cells, uint64_t size)
-{
-    return cells->next && next_size(cells) == size ? cells->next++ : NULL;
-}
-
-static const be_cell *cell_at(const be_point *point, const column *cells)
-{
-    return point && point->cells[cells->entrant].seen ? &point->cells[cells->entrant] : NULL;
+    return point && point->cells[entrant].seen ? &point->cells[entrant] : NULL;
 }
 
 /* Each run refines where it likes, so a size that only one of them added is no news. Nor is a skip
@@ -58,15 +42,16 @@ static bool classify(be_change *change)
 
 static void add_history(be_arena *arena, be_changes *all, be_history history)
 {
-    column before = column_of(history.old_sweep, history.old_entrant);
-    column after = column_of(history.new_sweep, history.new_entrant);
-    while (before.next != before.end || after.next != after.end) {
-        be_change change = {.size = BE_MIN(next_size(&before), next_size(&after)),
-                            .ratio = be_unsure((double)NAN)};
-        change.old_point = take_point(&before, change.size);
-        change.new_point = take_point(&after, change.size);
-        change.before = cell_at(change.old_point, &before);
-        change.after = cell_at(change.new_point, &after);
+    for (size_t then = 0, now = 0;;) {
+        const uint64_t old_size = size_at(history.old_sweep, history.old_entrant, then);
+        const uint64_t new_size = size_at(history.new_sweep, history.new_entrant, now);
+        be_change change = {.size = BE_MIN(old_size, new_size), .ratio = be_unsure((double)NAN)};
+        if (change.size == UINT64_MAX)
+            break;
+        change.old_point = old_size == change.size ? &history.old_sweep->points[then++] : NULL;
+        change.new_point = new_size == change.size ? &history.new_sweep->points[now++] : NULL;
+        change.before = cell_at(change.old_point, history.old_entrant);
+        change.after = cell_at(change.new_point, history.new_entrant);
         if (!classify(&change))
             continue;
         all->compared += change.kind == BE_STEADY;
@@ -165,13 +150,16 @@ static void judge_all(be_changes *all)
 {
     const double width = be_joint_width(all->compared);
     for (const be_history *history = all->histories; history < all->histories + all->history_count;
-         history++)
+         history++) {
+        const size_t slower_before = all->counts[BE_SLOWER];
         for (be_change *change = history->changes; change < history->changes + history->count;
              change++) {
             if (change->kind == BE_STEADY)
                 judge(all, history, change, width);
             all->counts[change->kind]++;
         }
+        all->slower_histories += all->counts[BE_SLOWER] > slower_before;
+    }
 }
 
 static bool has_moved(const be_comparison *before, const be_comparison *after, double threshold)

@@ -58,6 +58,7 @@ typedef struct be_changes {
     size_t compared;         /* measurements that are ok in both runs */
     size_t without_interval; /* among those */
     size_t without_control;  /* among those: `relative_to` was not timed with them in both runs */
+    size_t slower_histories; /* those that are BE_SLOWER at some size */
     size_t counts[BE_CHANGE_KINDS];
 } be_changes;
 

@@ -140,19 +140,6 @@ static void print_warnings(be_arena *arena, FILE *out, const be_changes *changes
                        changes->without_interval, changes->compared, BE_PASSES_FOR_SHIFT));
 }
 
-static bool all_slower(const be_changes *changes)
-{
-    for (size_t h = 0; h < changes->history_count; h++) {
-        const be_history *const history = &changes->histories[h];
-        size_t c = 0;
-        while (c < history->count && history->changes[c].kind != BE_SLOWER)
-            c++;
-        if (c == history->count)
-            return false;
-    }
-    return true;
-}
-
 static void print_summary(be_arena *arena, FILE *out, const be_changes *changes)
 {
     const char *const control = changes->gate.relative_to;
@@ -167,7 +154,8 @@ static void print_summary(be_arena *arena, FILE *out, const be_changes *changes)
                                  be_has_regression(changes) ? "Regression" : "No regression",
                                  100 * changes->gate.threshold, control ? " relative to " : "",
                                  control ? control : "", counts));
-    if (!control && changes->history_count > 1 && all_slower(changes))
+    if (!control && changes->history_count > 1 &&
+        changes->slower_histories == changes->history_count)
         be_print_paragraph(out, 0, 2,
                            "Every variant slowed down, so the cause may be the machine. If one of "
                            "them is unchanged, name it in --relative-to.");

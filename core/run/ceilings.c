@@ -87,20 +87,13 @@ static bool find_kept(be_arena *arena, const char *path, be_ceilings *ceilings)
     return fresh;
 }
 
-static bool measure(be_arena *arena, be_child *child, const be_machine *machine,
-                    const be_card *card, be_ceilings *ceilings, be_error *error)
+static be_request request_for(const be_machine *machine, const be_card *card)
 {
     const double bytes = card ? fmin(be_ceilings_bytes(), TRANSFER_BYTES) : be_ceilings_bytes();
-    const be_request request = {.kind = BE_ASK_CEILINGS,
-                                .device = card ? card->device : 0,
-                                .threads = card ? 0 : machine->threads,
-                                .bytes = (uint64_t)bytes};
-    be_fault fault;
-    const be_reply *const reply = be_child_ask(arena, child, &request, 0, &fault);
-    if (!reply)
-        return be_error_set(error, "%s", fault.cause.text);
-    *ceilings = reply->ceilings;
-    return true;
+    return (be_request){.kind = BE_ASK_CEILINGS,
+                        .device = card ? card->device : 0,
+                        .threads = card ? 0 : machine->threads,
+                        .bytes = (uint64_t)bytes};
 }
 
 void be_add_ceilings(be_arena *arena, be_machine *machine, be_child *child, bool anew, bool quiet)
@@ -115,16 +108,20 @@ void be_add_ceilings(be_arena *arena, be_machine *machine, be_child *child, bool
             continue;
         if (!quiet)
             fprintf(stderr, "Measuring the %s's ceilings\n", name);
-        be_error error;
+        be_fault fault;
+        const be_request request = request_for(machine, card);
         be_child_stop(child);
         be_load_meter load = be_load_meter_start();
-        const bool measured = measure(arena, child, machine, card, ceilings, &error);
+        const be_reply *const reply = be_child_ask(arena, child, &request, 0, &fault);
         be_child_stop(child);
         const bool busy = be_machine_was_busy(&load, 0);
-        if (measured)
+        if (reply) {
+            *ceilings = reply->ceilings;
             keep(arena, path, ceilings, busy);
-        else if (!be_interrupted())
-            fprintf(stderr, "The %s's ceilings could not be measured: %s.\n", name, error.text);
+        } else if (!be_interrupted()) {
+            fprintf(stderr, "The %s's ceilings could not be measured: %s.\n", name,
+                    fault.cause.text);
+        }
         if (busy && !quiet)
             fputs("Other work kept the CPU busy, so they may be too low.\n", stderr);
     }

@@ -62,8 +62,8 @@ static const char *with_point(be_arena *arena, const char *point, const be_plan 
 static const char *with_invocation(be_arena *arena, const char *command,
                                    const be_invocation *invocation, const char *point)
 {
-    for (size_t i = 0; i < invocation->plugin_path_count; i++)
-        command = with_option(arena, command, "--plugin-path", invocation->plugin_paths[i]);
+    for (size_t i = 0; i < invocation->plugin_paths.count; i++)
+        command = with_option(arena, command, "--plugin-path", invocation->plugin_paths.items[i]);
     for (size_t i = 0; i < invocation->overrides->sets.count; i++) {
         const char *const set = invocation->overrides->sets.items[i];
         if (!sets_key(arena, point, set) &&

@@ -9,8 +9,7 @@ const char *be_shell_word(be_arena *arena, const char *word);
 /* How the user began this run, less the options that choose sections and the output folder. */
 typedef struct be_invocation {
     const char *program;
-    const char *const *plugin_paths;
-    size_t plugin_path_count;
+    be_words plugin_paths;
     const be_overrides *overrides;
 } be_invocation;
 

@@ -8,7 +8,6 @@
 #include "run/machine.h"
 #include "run/signals.h"
 #include "schedule/schedule.h"
-#include "store/lines.h"
 
 #include <sys/stat.h>
 
@@ -16,87 +15,75 @@ typedef struct supervisor {
     be_child *child;
     be_writer *writer;
     const be_invocation *invocation;
-    be_error *error;
     be_arena arena;        /* lasts one visit */
     uint32_t pass, device; /* the worker's */
     be_load_meter load;
     uint64_t *stamps; /* of each sweep's files, when the run began */
 } supervisor;
 
-static be_record record_for(const be_visit *visit, size_t entrant, be_status status, be_cause cause)
+static be_record addressed(be_record record, const be_visit *visit, size_t entrant)
 {
-    return (be_record){.benchmark = visit->sweep->benchmark_index,
-                       .problem = visit->sweep->problem_index,
-                       .entrant = entrant,
-                       .size = visit->size,
-                       .pass = visit->pass,
-                       .status = status,
-                       .cause = cause};
+    record.benchmark = visit->sweep->benchmark_index;
+    record.problem = visit->sweep->problem_index;
+    record.entrant = entrant;
+    record.size = visit->size;
+    record.pass = visit->pass;
+    return record;
+}
+
+static void store(supervisor *self, be_record outcome, const be_visit *visit, size_t entrant)
+{
+    const be_record record = addressed(outcome, visit, entrant);
+    be_writer_record(self->writer, &record);
 }
 
 /* Records the skips, and leaves the other tasks in the visit. */
-static bool record_skips(supervisor *self, be_visit *visit)
+static void record_skips(supervisor *self, be_visit *visit)
 {
     size_t kept = 0;
     for (size_t i = 0; i < visit->entrant_count; i++) {
         const be_visit_entrant task = visit->entrants[i];
-        const be_record record = record_for(visit, task.entrant, BE_STATUS_SKIPPED, task.skip);
-        if (!task.skip.text)
+        if (task.skip.text)
+            store(self, (be_record){.status = BE_STATUS_SKIPPED, .cause = task.skip}, visit,
+                  task.entrant);
+        else
             visit->entrants[kept++] = task;
-        else if (!be_writer_record(self->writer, &record, self->error))
-            return false;
     }
     visit->entrant_count = kept;
-    return true;
 }
 
 /* A variant that fails under one timing is not trusted under the others. */
-static bool record_fault(supervisor *self, const be_visit *visit, const be_fault *fault)
+static void record_fault(supervisor *self, const be_visit *visit, const be_fault *fault)
 {
     const be_benchmark *const benchmark = visit->sweep->benchmark;
     const bool all = fault->entrant < 0 || (size_t)fault->entrant >= visit->entrant_count;
     const size_t culprit = visit->entrants[all ? 0 : fault->entrant].entrant;
     be_record record =
-        record_for(visit, culprit, fault->status, (be_cause){fault->kind, fault->cause.text});
+        addressed((be_record){.status = fault->status, .cause = {fault->kind, fault->cause.text}},
+                  visit, culprit);
     if (fault->status == BE_STATUS_WRONG)
         record.cause.text = be_format(
             &self->arena, "%s. To repeat: %s", record.cause.text,
             be_repeat_command(&self->arena, self->invocation, &self->writer->run->plan, &record));
-    for (size_t i = 0; i < (all ? visit->entrant_count : benchmark->entrant_count); i++) {
-        record.entrant = all ? visit->entrants[i].entrant : i;
-        if ((all || be_same_code(&benchmark->entrants[i], &benchmark->entrants[culprit])) &&
-            !be_writer_record(self->writer, &record, self->error))
-            return false;
-    }
-    return true;
+    for (size_t i = 0; i < (all ? visit->entrant_count : benchmark->entrant_count); i++)
+        if (all || be_same_code(&benchmark->entrants[i], &benchmark->entrants[culprit]))
+            store(self, record, visit, all ? visit->entrants[i].entrant : i);
 }
 
-static bool record_reply(supervisor *self, const be_visit *visit, const be_measure_reply *reply)
+static void record_reply(supervisor *self, const be_visit *visit, const be_measure_reply *reply)
 {
-    for (size_t i = 0; i < visit->entrant_count; i++) {
-        be_record record = reply->outcomes[i];
-        record.benchmark = visit->sweep->benchmark_index;
-        record.problem = visit->sweep->problem_index;
-        record.entrant = visit->entrants[i].entrant;
-        record.size = visit->size;
-        record.pass = visit->pass;
-        if (!be_writer_record(self->writer, &record, self->error))
-            return false;
-    }
+    for (size_t i = 0; i < visit->entrant_count; i++)
+        store(self, reply->outcomes[i], visit, visit->entrants[i].entrant);
     for (size_t i = 0; i < reply->warning_count; i++)
-        if (!be_writer_warn(self->writer, reply->warnings[i], self->error))
-            return false;
-    return true;
+        be_writer_warn(self->writer, reply->warnings[i]);
 }
 
-static bool retire_worker(supervisor *self, double shortest_load_window)
+static void retire_worker(supervisor *self, double shortest_load_window)
 {
     be_child_stop(self->child);
-    return !be_machine_was_busy(&self->load, shortest_load_window) ||
-           be_writer_warn(self->writer,
-                          "Other work kept the CPU busy during this run, so times may be too long, "
-                          "OpenMP's above all.",
-                          self->error);
+    if (be_machine_was_busy(&self->load, shortest_load_window))
+        be_writer_warn(self->writer, "Other work kept the CPU busy during this run, so times may "
+                                     "be too long, OpenMP's above all.");
 }
 
 static uint64_t stamp_with(uint64_t stamp, const char *path)
@@ -151,15 +138,14 @@ static be_request request_for(supervisor *self, const be_visit *visit)
     return request;
 }
 
-static bool pay_visit(supervisor *self, be_visit *visit)
+static bool pay_visit(supervisor *self, be_visit *visit, be_error *error)
 {
     const be_benchmark *const benchmark = visit->sweep->benchmark;
-    if (!record_skips(self, visit))
-        return false;
+    record_skips(self, visit);
     if (visit->entrant_count == 0)
         return true;
-    if ((visit->pass != self->pass || benchmark->device != self->device) && !retire_worker(self, 1))
-        return false;
+    if (visit->pass != self->pass || benchmark->device != self->device)
+        retire_worker(self, 1);
     self->pass = visit->pass;
     self->device = benchmark->device;
     idle_for(visit->pause);
@@ -168,42 +154,31 @@ static bool pay_visit(supervisor *self, be_visit *visit)
     const be_request request = request_for(self, visit);
     const be_reply *const reply =
         be_child_ask(&self->arena, self->child, &request, benchmark->timeout, &fault);
-    bool recorded =
-        stamp_of_files(self->writer->run, visit->sweep) ==
-            self->stamps[visit->sweep - self->writer->run->sweeps] ||
-        be_error_set(
-            self->error,
+    if (stamp_of_files(self->writer->run, visit->sweep) !=
+        self->stamps[visit->sweep - self->writer->run->sweeps])
+        return be_error_set(
+            error,
             "Breakeven itself, or a plugin or input file of [%s], was changed during the run",
             benchmark->name);
-    if (recorded)
-        recorded = reply ? record_reply(self, visit, &reply->measure)
-                         : be_interrupted() || record_fault(self, visit, &fault);
-    return recorded;
+    if (reply)
+        record_reply(self, visit, &reply->measure);
+    else if (!be_interrupted())
+        record_fault(self, visit, &fault);
+    return true;
 }
 
-static bool warn_of(supervisor *self, const be_benchmark *benchmark, const be_entrant *entrant)
+static void warn_of(supervisor *self, const be_benchmark *benchmark, const be_entrant *entrant)
 {
-    be_words warnings = be_build_warnings(&self->arena, benchmark, entrant);
+    const be_words warnings = be_build_warnings(&self->arena, benchmark, entrant);
+    for (size_t i = 0; i < warnings.count; i++)
+        be_writer_warn(self->writer, warnings.items[i]);
     const uint32_t threads = be_threads_of(&self->writer->run->machine, entrant);
     const uint32_t cpus = be_backends[entrant->backend].threaded ? be_usable_cpus("") : UINT32_MAX;
     if (threads > cpus && !entrant->unavailable)
-        be_words_add(&self->arena, &warnings,
-                     be_format(&self->arena, "%u threads share the %u CPUs that this run may use.",
-                               threads, cpus));
-    for (size_t i = 0; i < warnings.count; i++)
-        if (!be_writer_warn(self->writer, warnings.items[i], self->error))
-            return false;
-    return true;
-}
-
-static bool warn_of_plan(supervisor *self, const be_plan *plan)
-{
-    for (const be_benchmark *benchmark = plan->benchmarks;
-         benchmark < plan->benchmarks + plan->benchmark_count; benchmark++)
-        for (size_t e = 0; e < benchmark->entrant_count; e++)
-            if (!warn_of(self, benchmark, &benchmark->entrants[e]))
-                return false;
-    return true;
+        be_writer_warn(self->writer,
+                       be_format(&self->arena,
+                                 "%u threads share the %u CPUs that this run may use.", threads,
+                                 cpus));
 }
 
 bool be_supervise(be_child *child, be_writer *writer, const be_invocation *invocation,
@@ -214,27 +189,32 @@ bool be_supervise(be_child *child, be_writer *writer, const be_invocation *invoc
     supervisor self = {.child = child,
                        .writer = writer,
                        .invocation = invocation,
-                       .error = error,
                        .pass = BE_PILOT,
                        .device = run->plan.benchmarks[0].device};
-    for (size_t i = 0; i < run->plan.benchmark_count; i++)
-        if (run->plan.benchmarks[i].device != self.device)
+    for (const be_benchmark *benchmark = run->plan.benchmarks;
+         benchmark < run->plan.benchmarks + run->plan.benchmark_count; benchmark++) {
+        if (benchmark->device != self.device)
             be_child_stop(child);
+        for (size_t e = 0; e < benchmark->entrant_count; e++)
+            warn_of(&self, benchmark, &benchmark->entrants[e]);
+    }
     self.load = be_load_meter_start();
     self.stamps = BE_NEW(run->arena, uint64_t, run->sweep_count);
     for (size_t i = 0; i < run->sweep_count; i++)
         self.stamps[i] = stamp_of_files(run, &run->sweeps[i]);
 
-    bool going = warn_of_plan(&self, &run->plan);
+    bool going = !writer->failed;
     for (be_visit visit;
          going && !be_interrupted() && be_schedule_next(&self.arena, run, &visit);) {
         be_progress_show(&progress, run, &visit);
-        going = pay_visit(&self, &visit);
+        going = pay_visit(&self, &visit, error) && !writer->failed;
         be_arena_free(&self.arena);
     }
     be_arena_free(&self.arena);
     be_progress_end(&progress);
-    if (going && be_interrupted())
-        return be_error_set(error, "interrupted");
-    return going && retire_worker(&self, 0.25) && be_writer_finish(writer, error);
+    if (!going || be_interrupted())
+        return going && be_error_set(error, "interrupted");
+    retire_worker(&self, 0.25);
+    be_writer_finish(writer);
+    return !writer->failed;
 }

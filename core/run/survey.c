@@ -51,10 +51,6 @@ bool be_survey_files(be_child *child, be_plan *plan, be_error *error)
     return true;
 }
 
-typedef struct peaks {
-    double host, pinned, device;
-} peaks;
-
 static be_request request_for_all(be_arena *arena, const be_run *run, const be_sweep *sweep,
                                   uint64_t size)
 {
@@ -70,11 +66,12 @@ static be_request request_for_all(be_arena *arena, const be_run *run, const be_s
     return request;
 }
 
-static void print_point(const be_job_request *job, const be_describe_reply *needs, peaks *most,
-                        FILE *out)
+static void print_point(const be_job_request *job, const be_describe_reply *needs,
+                        be_describe_reply *most, FILE *out)
 {
-    *most = (peaks){fmax(most->host, needs->host_bytes), fmax(most->pinned, needs->pinned_bytes),
-                    fmax(most->device, needs->device_bytes)};
+    most->host_bytes = fmax(most->host_bytes, needs->host_bytes);
+    most->pinned_bytes = fmax(most->pinned_bytes, needs->pinned_bytes);
+    most->device_bytes = fmax(most->device_bytes, needs->device_bytes);
     fprintf(out, "  %14" PRIu64 " %11s %11s %11s\n", job->size,
             be_bytes_label(needs->host_bytes).text, be_bytes_label(needs->pinned_bytes).text,
             be_bytes_label(needs->device_bytes).text);
@@ -88,8 +85,8 @@ static void print_point(const be_job_request *job, const be_describe_reply *need
     }
 }
 
-static bool print_sweep(be_child *child, const be_run *run, const be_sweep *sweep, peaks *most,
-                        FILE *out, be_error *error)
+static bool print_sweep(be_child *child, const be_run *run, const be_sweep *sweep,
+                        be_describe_reply *most, FILE *out, be_error *error)
 {
     const char *const label = sweep->problem->values.label;
     fprintf(out, "\n  Memory%s%s\n  %14s %11s %11s %11s\n", label[0] ? " for " : "", label, "size",
@@ -112,7 +109,7 @@ static bool print_sweep(be_child *child, const be_run *run, const be_sweep *swee
 
 bool be_survey_print(be_child *child, const be_run *run, FILE *out, be_error *error)
 {
-    peaks most = {0};
+    be_describe_reply most = {0};
     for (const be_sweep *sweep = run->sweeps; sweep < run->sweeps + run->sweep_count; sweep++) {
         if (sweep > run->sweeps && sweep->benchmark->device != sweep[-1].benchmark->device)
             be_child_stop(child);
@@ -123,11 +120,12 @@ bool be_survey_print(be_child *child, const be_run *run, FILE *out, be_error *er
         if (sweep->problem_index + 1 == sweep->benchmark->problem_count)
             fputc('\n', out);
     }
-    const double host =
-        most.host + most.pinned + WORKER_BYTES + (run->machine.card_count > 0 ? CUDA_BYTES : 0);
+    const double host = most.host_bytes + most.pinned_bytes + WORKER_BYTES +
+                        (run->machine.card_count > 0 ? CUDA_BYTES : 0);
     fprintf(out, "A worker needs at most %s of host memory", be_bytes_label(host).text);
     if (run->machine.card_count > 0)
-        fprintf(out, ", and %s on the GPU beside CUDA's own", be_bytes_label(most.device).text);
+        fprintf(out, ", and %s on the GPU beside CUDA's own",
+                be_bytes_label(most.device_bytes).text);
     fprintf(out, ".\nThe first run on a machine also measures its ceilings, in %s.\n",
             be_bytes_label(be_ceilings_bytes()).text);
     return true;

@@ -1,6 +1,6 @@
 #include "store/join.h"
 
-#include "base/numbers.h"
+#include "base/text.h"
 
 #include <math.h>
 
@@ -18,10 +18,8 @@ static be_benchmark emptied(be_benchmark section)
 
 static bool is_shown(const be_plan *plan, const char *variant)
 {
-    for (size_t i = 0; i < plan->shown_count; i++)
-        if (strcmp(plan->shown[i], variant) == 0)
-            return true;
-    return plan->shown_count == 0;
+    return plan->shown_count == 0 ||
+           be_words_find((be_words){plan->shown, plan->shown_count}, variant) >= 0;
 }
 
 /* After its other timings or, if it has none, after the other tunings of its variant. */

@@ -99,16 +99,17 @@ bool be_record_from_json(be_arena *arena, const be_run *run, const json_t *json,
     address at = {0};
     if (!be_decode(arena, address_fields, json, &at, error))
         return false;
-    const be_sweep *const sweep = be_run_find(run, at.benchmark, at.problem);
-    if (!sweep)
+    const size_t s =
+        be_names_find(&run->sweep_names, be_stored_name(arena, at.benchmark, at.problem, ""));
+    if (s == run->sweep_count)
         return be_error_set(error, "the benchmark or its parameters are not in the run's plan");
+    const be_sweep *const sweep = &run->sweeps[s];
+    const be_names *const entrants = &run->entrant_names[sweep->benchmark_index];
+    const size_t e =
+        be_names_find(entrants, be_stored_name(arena, at.variant, at.tuning, at.timing));
     *record =
-        (be_record){.benchmark = sweep->benchmark_index,
-                    .problem = sweep->problem_index,
-                    .entrant = be_run_find_entrant(run, sweep, at.variant, at.tuning, at.timing),
-                    .size = at.size,
-                    .pass = at.pass};
-    if (record->entrant == BE_ABSENT)
+        (be_record){sweep->benchmark_index, sweep->problem_index, e, at.size, .pass = at.pass};
+    if (e == entrants->count)
         return be_error_set(error,
                             "the variant, its tuning or its timing is not in the run's plan");
     if (at.pass > sweep->benchmark->passes)

@@ -19,6 +19,8 @@ bool be_run_read(be_run *run, FILE *file, const char *name, be_error *error)
             sound = be_run_take_line(run, line, error);
         else if (!may_skip)
             sound = be_error_set(error, "damaged: %s", syntax.text);
+        else if (text[length - 1] != '\n' && fseeko(file, -length, SEEK_CUR) == 0)
+            break;
         json_decref(line);
     }
     free(text);

@@ -1,4 +1,4 @@
-#include "store/resume.h"
+#include "store/writer.h"
 
 /* The stored lines go by labels, so those must be the same as well as the values. */
 static bool spelt_alike(const be_values *a, const be_values *b)

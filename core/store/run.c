@@ -27,12 +27,6 @@ be_point *be_run_point(be_run *run, be_sweep *sweep, uint64_t size)
     return point;
 }
 
-/* No name or label holds a line break. */
-static const char *joined(be_arena *arena, const char *a, const char *b, const char *c)
-{
-    return be_format(arena, "%s\n%s\n%s", a, b, c);
-}
-
 static void begin_benchmark(be_run *run, size_t b)
 {
     be_arena *const arena = run->arena;
@@ -40,13 +34,13 @@ static void begin_benchmark(be_run *run, size_t b)
     for (size_t e = 0; e < benchmark->entrant_count; e++) {
         const be_entrant *const entrant = &benchmark->entrants[e];
         be_names_add(arena, &run->entrant_names[b],
-                     joined(arena, entrant->variant, entrant->tuning.label,
-                            be_timings[entrant->timing].name));
+                     be_stored_name(arena, entrant->variant, entrant->tuning.label,
+                                    be_timings[entrant->timing].name));
     }
     for (size_t p = 0; p < benchmark->problem_count; p++) {
         const be_problem *const problem = &benchmark->problems[p];
         be_names_add(arena, &run->sweep_names,
-                     joined(arena, benchmark->name, problem->values.label, ""));
+                     be_stored_name(arena, benchmark->name, problem->values.label, ""));
         be_sweep *const sweep = BE_PUSH(arena, run->sweeps, run->sweep_count);
         *sweep = (be_sweep){
             .benchmark = benchmark, .problem = problem, .benchmark_index = b, .problem_index = p};
@@ -70,26 +64,6 @@ bool be_run_begin(be_run *run)
         distinct &= run->entrant_names[b].count == run->plan.benchmarks[b].entrant_count;
     }
     return distinct && run->sweep_names.count == run->sweep_count;
-}
-
-static size_t find_name(const be_names *names, const char *a, const char *b, const char *c)
-{
-    be_arena scratch = {0};
-    const size_t at = be_names_find(names, joined(&scratch, a, b, c));
-    be_arena_free(&scratch);
-    return at < names->count ? at : BE_ABSENT;
-}
-
-be_sweep *be_run_find(const be_run *run, const char *benchmark, const char *problem)
-{
-    const size_t at = find_name(&run->sweep_names, benchmark, problem, "");
-    return at == BE_ABSENT ? NULL : &run->sweeps[at];
-}
-
-size_t be_run_find_entrant(const be_run *run, const be_sweep *sweep, const char *variant,
-                           const char *tuning, const char *timing)
-{
-    return find_name(&run->entrant_names[sweep->benchmark_index], variant, tuning, timing);
 }
 
 be_sweep *be_run_sweep(const be_run *run, size_t benchmark, size_t problem)

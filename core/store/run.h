@@ -78,11 +78,12 @@ typedef struct be_run {
  * as only a damaged one does. */
 bool be_run_begin(be_run *run);
 
-/* These two go by the labels in the run's own stored lines. They give NULL and BE_ABSENT for what
- * is not in its plan. */
-be_sweep *be_run_find(const be_run *run, const char *benchmark, const char *problem);
-size_t be_run_find_entrant(const be_run *run, const be_sweep *sweep, const char *variant,
-                           const char *tuning, const char *timing);
+/* A key of sweep_names or entrant_names. No name or label holds a line break. */
+static inline const char *be_stored_name(be_arena *arena, const char *a, const char *b,
+                                         const char *c)
+{
+    return be_format(arena, "%s\n%s\n%s", a, b, c);
+}
 
 /* The sweep's point of that size, added as a refined one if it is new. */
 be_point *be_run_point(be_run *run, be_sweep *sweep, uint64_t size);

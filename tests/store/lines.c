@@ -4,7 +4,7 @@
 #include "base/json.h"
 #include "store/lines.h"
 #include "store/reader.h"
-#include "store/resume.h"
+#include "store/writer.h"
 
 #define RECORDED BE_SOURCE_DIR "/docs/recorded/h100-sort/results.jsonl"
 
