@@ -54,13 +54,18 @@ static double calls_to_repay(const be_sweep *sweep, size_t point, const be_speed
     return saving > 0 ? fmax(1, ceil(round_trip / saving)) : (double)INFINITY;
 }
 
+const be_comparison *be_headline_under(const be_findings *findings, be_timing timing)
+{
+    for (size_t h = 0; h < findings->headline_count; h++)
+        if (findings->headlines[h].timing == timing && findings->headlines[h].crossover_count > 0)
+            return &findings->headlines[h];
+    return NULL;
+}
+
 static double *repayments(be_arena *arena, const be_findings *findings)
 {
     const be_sweep *const sweep = findings->sweep;
-    const be_comparison *resident = NULL;
-    for (size_t h = 0; h < findings->headline_count; h++)
-        if (findings->headlines[h].timing == BE_TIMING_RESIDENT)
-            resident = &findings->headlines[h];
+    const be_comparison *const resident = be_headline_under(findings, BE_TIMING_RESIDENT);
     double *const calls = BE_NEW(arena, double, sweep->point_count);
     for (size_t p = 0; p < sweep->point_count; p++)
         calls[p] = resident ? calls_to_repay(sweep, p, &resident->speedups[p]) : (double)NAN;

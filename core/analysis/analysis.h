@@ -38,4 +38,7 @@ double be_time_under(const be_sweep *sweep, size_t point, size_t entrant, be_tim
 be_speedup be_speedup_between(const be_benchmark *benchmark, const be_cell *contender,
                               const be_cell *rival);
 
+/* The headline under a timing; NULL if there is none, or if its sides share no verified point. */
+const be_comparison *be_headline_under(const be_findings *findings, be_timing timing);
+
 be_findings be_analyse(be_arena *arena, const be_sweep *sweep);

@@ -19,6 +19,11 @@ typedef struct be_crossover {
     size_t contender, rival; /* the entrants that meet there, or at the largest size */
 } be_crossover;
 
+static inline bool be_crosses(const be_crossover *crossover)
+{
+    return crossover->verdict == BE_OVERTAKES || crossover->verdict == BE_FALLS_BEHIND;
+}
+
 /* Ascending sizes, each with its speedup. A ratio of NaN is a hole, which the curve bridges. */
 typedef struct be_curve {
     const double *sizes;

@@ -11,16 +11,20 @@ typedef struct field {
     be_side all;
 } field;
 
+bool be_has_times(const be_sweep *sweep, size_t entrant)
+{
+    for (size_t p = 0; p < sweep->point_count; p++)
+        if (be_cell_verified(&sweep->points[p].cells[entrant]))
+            return true;
+    return false;
+}
+
 static field field_of(be_arena *arena, const be_sweep *sweep)
 {
     field found = {.arena = arena, .benchmark = sweep->benchmark};
-    for (size_t e = 0; e < sweep->benchmark->entrant_count; e++) {
-        size_t p = 0;
-        while (p < sweep->point_count && !be_cell_verified(&sweep->points[p].cells[e]))
-            p++;
-        if (p < sweep->point_count)
+    for (size_t e = 0; e < sweep->benchmark->entrant_count; e++)
+        if (be_has_times(sweep, e))
             *BE_PUSH(arena, found.all.entrants, found.all.count) = e;
-    }
     return found;
 }
 

@@ -25,6 +25,9 @@ typedef struct be_matches {
 
 be_matches be_matches_of(be_arena *arena, const be_sweep *sweep);
 
+/* Whether an entrant has a verified time anywhere in a sweep. */
+bool be_has_times(const be_sweep *sweep, size_t entrant);
+
 static inline bool be_cell_verified(const be_cell *cell)
 {
     return cell->seen && cell->status == BE_STATUS_OK;

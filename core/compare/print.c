@@ -4,7 +4,7 @@
 #include "base/terminal.h"
 #include "compare/shift.h"
 #include "report/digits.h"
-#include "report/prose/sentences.h"
+#include "report/prose/prose.h"
 #include "report/words.h"
 
 #include <math.h>

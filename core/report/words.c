@@ -100,14 +100,6 @@ double be_work_of(const be_benchmark *benchmark, const be_point *point)
     return work > 0 ? work : (double)NAN;
 }
 
-bool be_has_times(const be_sweep *sweep, size_t entrant)
-{
-    for (size_t p = 0; p < sweep->point_count; p++)
-        if (be_cell_verified(&sweep->points[p].cells[entrant]))
-            return true;
-    return false;
-}
-
 be_side be_shown_entrants(be_arena *arena, const be_findings *findings, size_t count)
 {
     const be_benchmark *const benchmark = findings->sweep->benchmark;

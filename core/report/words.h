@@ -34,9 +34,6 @@ const char *be_machine_words(be_arena *arena, const be_machine *machine,
 const char *be_rate_unit(be_arena *arena, const be_benchmark *benchmark);
 double be_work_of(const be_benchmark *benchmark, const be_point *point);
 
-/* Whether an entrant has a verified time anywhere in a sweep. */
-bool be_has_times(const be_sweep *sweep, size_t entrant);
-
 /* The entrants that have a verified time in any of `count` sweeps of one benchmark, in the order in
  * which timings are shown. */
 be_side be_shown_entrants(be_arena *arena, const be_findings *findings, size_t count);

@@ -30,10 +30,8 @@ static const be_findings *rebased(be_arena *arena, const be_findings *findings)
 static be_values values_of(be_arena *arena, const be_benchmark *benchmark, const char *name)
 {
     be_values values = {0};
-    for (size_t s = 0; s < benchmark->problem_count; s++)
-        be_values_collect(arena, &values, be_values_find(&benchmark->problems[s].values, name));
-    for (size_t e = 0; e < benchmark->entrant_count; e++)
-        be_values_collect(arena, &values, be_values_find(&benchmark->entrants[e].tuning, name));
+    for (size_t i = 0; be_values_at(benchmark, i); i++)
+        be_values_collect(arena, &values, be_values_find(be_values_at(benchmark, i), name));
     return values;
 }
 
@@ -139,12 +137,8 @@ void be_draw_charts(be_chart_folder *charts, const be_run *run, const be_finding
 {
     for (size_t s = 0; s < run->sweep_count; s += run->sweeps[s].benchmark->problem_count) {
         be_arena scratch = {0};
-        draw_benchmark((be_figure){.arena = &scratch,
-                                   .charts = charts,
-                                   .run = run,
-
-                                   .benchmark = run->sweeps[s].benchmark},
-                       &findings[s]);
+        const be_figure common = {&scratch, charts, run, .benchmark = run->sweeps[s].benchmark};
+        draw_benchmark(common, &findings[s]);
         be_arena_free(&scratch);
     }
 }

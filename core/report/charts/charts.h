@@ -2,7 +2,6 @@
 #pragma once
 
 #include "report/charts/figure.h"
-#include "report/machine_report.h"
 
 void be_draw_curves(const be_figure *figure, const be_selection *selection,
                     const be_measure *measure, const be_scale *x);

@@ -15,11 +15,6 @@ typedef struct drawing {
     bool few;                  /* so that they share one panel */
 } drawing;
 
-static bool on_gpu(const be_series *series)
-{
-    return be_timings[series->entrant->timing].on_gpu;
-}
-
 /* A group is what gets a panel when there are many curves: a timing or, under chart.series, a
  * variant with one timing. */
 static bool same_group(const be_series *a, const be_series *b)
@@ -75,7 +70,7 @@ static be_chart_curve curve_of(drawing *d, const be_series *series, const char *
 /* What the others are held against: the CPU's curves, or those that lack chart.series. */
 static bool is_reference(const drawing *d, const be_series *series)
 {
-    return d->selection->series ? !series->value : !on_gpu(series);
+    return d->selection->series ? !series->value : !be_entrant_on_gpu(series->entrant);
 }
 
 /* Where the GPU's curves differ only in their timings, those look as they do in the headline. */
@@ -83,7 +78,7 @@ static bool shows_timings(const drawing *d)
 {
     const be_series *first = NULL;
     for (const be_series *series = d->all.items; series < d->all.items + d->all.count; series++) {
-        if (!on_gpu(series))
+        if (!be_entrant_on_gpu(series->entrant))
             continue;
         first = first ? first : series;
         if (series->value || strcmp(short_name(d, series), short_name(d, first)) != 0)
@@ -97,11 +92,12 @@ static be_pen timing_pen(const drawing *d, const be_series *series)
 {
     static const size_t hues[MOST_IN_ONE_PANEL] = {BE_BLACK, BE_ORANGE, BE_SKY,
                                                    BE_WINE,  BE_OLIVE,  BE_INDIGO};
-    if (on_gpu(series))
+    if (be_entrant_on_gpu(series->entrant))
         return be_timing_pen(series->entrant->timing);
     bool taken[BE_DISTINCT_HUES] = {0};
     for (const be_series *other = d->all.items; other < d->all.items + d->all.count; other++)
-        taken[be_timing_pen(other->entrant->timing).hue % BE_DISTINCT_HUES] |= on_gpu(other);
+        taken[be_timing_pen(other->entrant->timing).hue % BE_DISTINCT_HUES] |=
+            be_entrant_on_gpu(other->entrant);
     size_t next = 0;
     for (const be_series *other = d->all.items;; other++) {
         while (taken[hues[next]])
@@ -109,7 +105,7 @@ static be_pen timing_pen(const drawing *d, const be_series *series)
         assert(next < MOST_IN_ONE_PANEL);
         if (other->results == series->results)
             return (be_pen){.hue = hues[next]};
-        next += !on_gpu(other);
+        next += !be_entrant_on_gpu(other->entrant);
     }
 }
 
@@ -132,8 +128,8 @@ static be_series_list groups_of(const drawing *d)
              series++) {
             if (is_reference(d, series) != references)
                 continue;
-            const bool joins =
-                references && (!on_gpu(series) || has_group[series->entrant->timing]);
+            const bool joins = references && (!be_entrant_on_gpu(series->entrant) ||
+                                              has_group[series->entrant->timing]);
             if (!joins && group_of(groups, series) == groups.count)
                 *BE_PUSH(d->arena, groups.items, groups.count) = *series;
             has_group[series->entrant->timing] = true;
@@ -165,7 +161,7 @@ static void add_panel(drawing *d, be_line_chart *chart, const be_series *first)
                                   : be_timing_words(d->arena, timing);
     for (const be_series *series = d->shown.items; series < d->shown.items + d->shown.count;
          series++) {
-        const bool cpu_reference = is_reference(d, series) && !on_gpu(series);
+        const bool cpu_reference = is_reference(d, series) && !be_entrant_on_gpu(series->entrant);
         const char *const name =
             cpu_reference ? be_timed_series_name(d->arena, series) : short_name(d, series);
         if (same_group(series, first) || cpu_reference ||

@@ -1,7 +1,6 @@
 #include "report/charts/figure.h"
 
 #include "report/digits.h"
-#include "report/prose/sentences.h"
 
 #include <assert.h>
 #include <math.h>

@@ -1,8 +1,6 @@
 /* The best GPU variant against the best CPU variant, under each timing. */
 #include "report/charts/charts.h"
 
-#include "report/prose/sentences.h"
-
 #include <math.h>
 
 static void draw_one_size(const be_figure *figure, const be_findings *findings)

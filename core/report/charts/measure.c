@@ -1,4 +1,4 @@
-#include "report/charts/measure.h"
+#include "report/charts/figure.h"
 
 #include "report/digits.h"
 
@@ -40,20 +40,17 @@ void be_measure_against(be_arena *arena, be_measure *measure, const be_value *va
 be_measure be_measure_make(be_arena *arena, const be_findings *findings, be_measure_kind kind)
 {
     const be_benchmark *const benchmark = findings->sweep->benchmark;
-    be_measure measure = {.kind = kind,
-                          .findings = findings,
-                          .rival = be_baseline_words(arena, findings, benchmark->problem_count)};
-    if (kind == BE_TIME) {
-        measure.name = "time";
-        measure.scale = (be_scale){.title = "Time of a call", .quantity = BE_SECONDS};
+    const be_measure measures[BE_MEASURE_KINDS] = {
+        [BE_TIME] = {kind, "time", .scale = {.title = "Time of a call", .quantity = BE_SECONDS}},
+        [BE_THROUGHPUT] = {kind, "throughput",
+                           .scale = {"Throughput", BE_RATE,
+                                     .unit = be_rate_unit(arena, benchmark)}},
+        [BE_SPEEDUP] = {kind, "speedup", .scale = {.quantity = BE_RATIO}}};
+    be_measure measure = measures[kind];
+    measure.findings = findings;
+    measure.rival = be_baseline_words(arena, findings, benchmark->problem_count);
+    if (kind != BE_SPEEDUP)
         return measure;
-    }
-    if (kind == BE_THROUGHPUT) {
-        measure.name = "throughput";
-        measure.scale = (be_scale){
-            .title = "Throughput", .quantity = BE_RATE, .unit = be_rate_unit(arena, benchmark)};
-        return measure;
-    }
     const char *const relative_to = benchmark->chart.relative_to;
     const char *const equals = relative_to ? strchr(relative_to, '=') : NULL;
     if (equals) {
@@ -61,10 +58,7 @@ be_measure be_measure_make(be_arena *arena, const be_findings *findings, be_meas
         const be_value value = be_default_value(name, equals + 1);
         be_measure_against(arena, &measure, &value);
     }
-    measure.name = "speedup";
-    measure.scale =
-        (be_scale){.title = be_join(arena, "Speedup", " over ", measure.rival ? measure.rival : ""),
-                   .quantity = BE_RATIO};
+    measure.scale.title = be_join(arena, "Speedup", " over ", measure.rival ? measure.rival : "");
     return measure;
 }
 

@@ -1,8 +1,6 @@
 /* The same sweep on several machines, in one chart. */
 #include "report/charts/charts.h"
 
-#include "report/prose/sentences.h"
-
 #include <math.h>
 
 typedef struct layer {

@@ -2,7 +2,6 @@
 #include "report/charts/charts.h"
 
 #include "report/digits.h"
-#include "report/prose/sentences.h"
 #include "report/threads.h"
 
 #include <math.h>
@@ -17,7 +16,7 @@ static size_t choose_sizes(be_arena *arena, const be_sweep *sweep, uint64_t chos
     for (size_t p = 0; p < sweep->point_count; p++)
         if (!sweep->points[p].refined)
             *BE_PUSH(arena, asked, count) = sweep->points[p].size;
-    const size_t kept = count < MOST_SIZES ? count : MOST_SIZES;
+    const size_t kept = BE_MIN(count, MOST_SIZES);
     for (size_t i = 0; i < kept; i++)
         chosen[i] = asked[count - 1 - (kept > 1 ? i * (count - 1) / (kept - 1) : 0)];
     return kept;
@@ -62,14 +61,10 @@ static void draw_speedups(const be_figure *figure, const be_findings *findings, 
 /* The size at which the contender takes the lead for good; NaN if there is none. */
 static be_estimate overtaking(const be_findings *findings, be_timing timing)
 {
-    for (size_t h = 0; h < findings->headline_count; h++) {
-        const be_comparison *const headline = &findings->headlines[h];
-        const size_t count = headline->crossover_count;
-        if (headline->timing == timing && count > 0 &&
-            headline->crossovers[count - 1].verdict == BE_OVERTAKES)
-            return headline->crossovers[count - 1].size;
-    }
-    return be_unsure((double)NAN);
+    const be_comparison *const headline = be_headline_under(findings, timing);
+    const be_crossover *const last =
+        headline ? &headline->crossovers[headline->crossover_count - 1] : NULL;
+    return last && last->verdict == BE_OVERTAKES ? last->size : be_unsure((double)NAN);
 }
 
 static void draw_crossovers(const be_figure *figure, const be_findings *findings, const be_scale *x)

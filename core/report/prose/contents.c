@@ -1,6 +1,5 @@
 #include "report/prose/prose.h"
 
-#include "report/prose/sentences.h"
 #include "report/threads.h"
 
 static bool has_one_size(const be_sweep *sweeps)

@@ -3,7 +3,7 @@
 
 #include "report/machine_report.h"
 
-/* Analyses the run, and fills in all but the pictures. The functions below are its parts. */
+/* Analyses the run, and fills in all but the pictures. */
 be_machine_report be_report_contents(be_arena *arena, const be_run *run);
 
 /* A table's rows are the sizes of the group's one sweep, or else its sweeps' problems. */
@@ -26,3 +26,19 @@ be_names be_placement_lines(be_arena *arena, const be_run *run, const be_finding
 /* Adds a warning for each entrant that is faster than the hardware allows. */
 void be_warn_of_impossible(be_arena *arena, const be_run *run, const be_sweep *sweep,
                            be_names *warnings);
+
+/* "Best GPU against best CPU", for findings that have a headline. */
+const char *be_headline_title(be_arena *arena, const be_findings *findings);
+
+/* These two take a comparison that has a verdict. The long form names both sides and adds the
+ * speedup at the largest size; the short one follows the contender's name, against the baseline. */
+const char *be_verdict_sentence(be_arena *arena, const be_sweep *sweep,
+                                const be_comparison *comparison);
+const char *be_verdict_phrase(be_arena *arena, const be_sweep *sweep,
+                              const be_comparison *comparison);
+
+/* NULL if the timings that it needs were not taken. */
+const char *be_repay_sentence(be_arena *arena, const be_findings *findings);
+
+/* A crossover's size alone: 67,700. */
+const char *be_crossover_size(be_arena *arena, be_estimate size);

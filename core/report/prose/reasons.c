@@ -2,7 +2,6 @@
 
 #include "analysis/placement.h"
 #include "report/digits.h"
-#include "report/prose/sentences.h"
 #include "report/series.h"
 
 #include <assert.h>
@@ -14,25 +13,20 @@ static const char *percent(be_arena *arena, double share)
     return share < 0.01 ? "under 1%" : be_format(arena, "%.0f%%", 100 * share);
 }
 
-static const char *ceiling_words(be_arena *arena, const be_entrant *entrant, be_placement placed)
+static const char *placement_words(be_arena *arena, const be_entrant *entrant, be_placement placed)
 {
     static const char *const names[] = {[BE_BOUND_TRANSFER] = "the link's bandwidth",
                                         [BE_BOUND_MEMORY] = "memory bandwidth",
                                         [BE_BOUND_CACHE] = "cache bandwidth",
                                         [BE_BOUND_COMPUTE] = "peak compute"};
+    const char *const share = percent(arena, placed.share.value);
     const be_estimate ceiling = be_unsure(placed.ceiling);
     if (placed.bound == BE_BOUND_LAUNCH)
-        return be_format(arena, "the rate of empty %s (%s each)",
+        return be_format(arena, "%s of the rate of empty %s (%s each)", share,
                          be_backends[entrant->backend].starts, be_time_label(ceiling).text);
     return be_format(
-        arena, "%s (%s)", names[placed.bound],
+        arena, "%s of %s (%s)", share, names[placed.bound],
         be_rate_words(arena, ceiling, placed.bound == BE_BOUND_COMPUTE ? "FLOP/s" : "B/s"));
-}
-
-static const char *placement_words(be_arena *arena, const be_entrant *entrant, be_placement placed)
-{
-    return be_format(arena, "%s of %s", percent(arena, placed.share.value),
-                     ceiling_words(arena, entrant, placed));
 }
 
 static bool needs_tensor_cores(const be_entrant *entrant, be_placement placed)
@@ -89,33 +83,30 @@ static const char *placement_line(be_arena *arena, const be_run *run, const be_r
 be_names be_placement_lines(be_arena *arena, const be_run *run, const be_findings *findings,
                             size_t count)
 {
-    typedef struct candidate {
-        const be_entrant *entrant; /* for its variant and timing */
-        const be_result *result;
-        double share;
-    } candidate;
-    candidate *best = NULL;
-    size_t best_count = 0;
-    for (size_t s = 0; s < count; s++) {
-        const be_series_list list = be_fastest_series(arena, &findings[s]);
-        for (const be_series *series = list.items; series < list.items + list.count; series++) {
-            size_t b = 0;
-            while (b < best_count && !be_same_variant_and_timing(best[b].entrant, series->entrant))
-                b++;
-            if (b == best_count)
-                *BE_PUSH(arena, best, best_count) = (candidate){.entrant = series->entrant};
-            const be_result *const last = be_last_result(series);
-            const be_placement placed =
-                be_place(run, findings[s].sweep, last->point, last->entrant);
-            if (placed.reach != BE_UNPLACED && placed.share.value > best[b].share)
-                best[b] = (candidate){series->entrant, last, placed.share.value};
-        }
+    be_series_list *const lists = BE_NEW(arena, be_series_list, count);
+    for (size_t s = 0; s < count; s++)
+        lists[s] = be_fastest_series(arena, &findings[s]);
+    const be_side shown = be_shown_entrants(arena, findings, count);
+    be_names lines = {0}; /* A variant's tunings all give the same line, which is kept once. */
+    for (size_t i = 0; i < shown.count; i++) {
+        const be_entrant *const entrant = &findings->sweep->benchmark->entrants[shown.entrants[i]];
+        const be_result *best = NULL;
+        double share = 0;
+        for (size_t s = 0; s < count; s++)
+            for (size_t t = 0; t < lists[s].count; t++) {
+                if (!be_same_variant_and_timing(entrant, lists[s].items[t].entrant))
+                    continue;
+                const be_result *const last = be_last_result(&lists[s].items[t]);
+                const be_placement placed =
+                    be_place(run, findings[s].sweep, last->point, last->entrant);
+                if (placed.reach != BE_UNPLACED && placed.share.value > share) {
+                    best = last;
+                    share = placed.share.value;
+                }
+            }
+        if (best)
+            be_names_add(arena, &lines, placement_line(arena, run, best, count > 1));
     }
-    be_names lines = {0};
-    for (size_t rank = 0; rank < BE_TIMING_COUNT; rank++)
-        for (size_t b = 0; b < best_count; b++)
-            if (best[b].result && best[b].entrant->timing == be_timing_shown_at(rank))
-                be_names_add(arena, &lines, placement_line(arena, run, best[b].result, count > 1));
     return lines;
 }
 
@@ -179,11 +170,8 @@ static const char *outcome_words(be_arena *arena, const be_sweep *sweep,
 static const char *pinned_words(be_arena *arena, const be_findings *findings)
 {
     const be_comparison *const plain = findings->headlines;
-    const be_comparison *pinned = NULL;
-    for (size_t h = 1; !pinned && h < findings->headline_count; h++)
-        if (be_timings[findings->headlines[h].timing].data == BE_IN_PINNED_MEMORY)
-            pinned = &findings->headlines[h];
-    if (!pinned || pinned->crossover_count == 0)
+    const be_comparison *const pinned = be_headline_under(findings, BE_TIMING_PINNED);
+    if (!pinned || pinned == plain)
         return "";
     const char *const copying = be_timings[pinned->timing].copying;
     const char *const outcome = outcome_words(arena, findings->sweep, pinned);

@@ -1,7 +1,6 @@
-#include "report/prose/sentences.h"
+#include "report/prose/prose.h"
 
 #include "report/digits.h"
-#include "report/words.h"
 
 #include <math.h>
 
@@ -149,17 +148,8 @@ static const char *standing_at(be_arena *arena, const be_sweep *sweep,
                      speedup->leader == BE_NO_WINNER ? ": no clear winner" : "");
 }
 
-static bool crosses(const be_comparison *comparison)
-{
-    const be_verdict verdict = comparison->crossovers->verdict;
-    return verdict == BE_OVERTAKES || verdict == BE_FALLS_BEHIND;
-}
-
-static const char *crossing_verb(const be_crossover *crossover)
-{
-    return crossover->verdict == BE_OVERTAKES ? "overtakes" : "falls behind";
-}
-
+static const char *const crossing_verbs[] = {
+    [BE_OVERTAKES] = "overtakes", [BE_FALLS_BEHIND] = "falls behind"};
 static const char *const lead_verbs[] = {[BE_NO_WINNER] = "is not clearly faster or slower",
                                          [BE_CONTENDER_WINS] = "is faster",
                                          [BE_RIVAL_WINS] = "is slower"};
@@ -168,7 +158,7 @@ const char *be_verdict_sentence(be_arena *arena, const be_sweep *sweep,
                                 const be_comparison *comparison)
 {
     const overlap shared = overlap_of(sweep, comparison);
-    const bool named = crosses(comparison) || shared.one_pair;
+    const bool named = be_crosses(comparison->crossovers) || shared.one_pair;
     const char *story = "";
     for (size_t c = 0; shared.all.count > 1 && c < comparison->crossover_count; c++) {
         const be_crossover *const crossover = &comparison->crossovers[c];
@@ -177,9 +167,9 @@ const char *be_verdict_sentence(be_arena *arena, const be_sweep *sweep,
                   : side_name(comparison->variant);
         const char *const rival = named ? rival_name(arena, sweep, comparison, crossover->rival)
                                         : side_name(comparison->baseline);
-        story = crosses(comparison)
+        story = be_crosses(comparison->crossovers)
                     ? be_format(arena, "%s%s%s %s %s %s. ", story, c > 0 ? "Then " : "", contender,
-                                crossing_verb(crossover), rival,
+                                crossing_verbs[crossover->verdict], rival,
                                 crossing_words(arena, sweep, crossover->size))
                     : be_format(arena, "%s %s than %s %s. ", contender, lead_verbs[shared.leader],
                                 rival, lead_words(arena, sweep, shared));
@@ -191,14 +181,14 @@ const char *be_verdict_phrase(be_arena *arena, const be_sweep *sweep,
                               const be_comparison *comparison)
 {
     const overlap shared = overlap_of(sweep, comparison);
-    if (!crosses(comparison))
+    if (!be_crosses(comparison->crossovers))
         return be_format(arena, "%s %s", lead_verbs[shared.leader],
                          lead_words(arena, sweep, shared));
     const char *story = "";
     for (size_t c = 0; c < comparison->crossover_count; c++) {
         const be_crossover *const crossover = &comparison->crossovers[c];
         story = be_join(arena, story, ", then ",
-                        be_format(arena, "%s %s", crossing_verb(crossover),
+                        be_format(arena, "%s %s", crossing_verbs[crossover->verdict],
                                   crossing_words(arena, sweep, crossover->size)));
     }
     return story;

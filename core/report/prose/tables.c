@@ -102,27 +102,19 @@ static be_table entrants_down(be_arena *arena, const be_findings *findings, mark
 {
     const be_benchmark *const benchmark = findings->sweep->benchmark;
     const be_entrant *const entrants = benchmark->entrants;
-    be_table table = {.corner = "variant"};
-    size_t *const rows = BE_NEW(arena, size_t, benchmark->entrant_count);
-    size_t *const first_in_row = BE_NEW(arena, size_t, benchmark->entrant_count);
-    for (size_t e = 0; e < benchmark->entrant_count; e++) {
-        if (!be_has_times(findings->sweep, e))
-            continue;
-        while (rows[e] < table.row_count &&
-               !be_same_code(&entrants[first_in_row[rows[e]]], &entrants[e]))
-            rows[e]++;
-        if (rows[e] == table.row_count) {
-            first_in_row[rows[e]] = e;
-            *BE_PUSH(arena, table.labels, table.row_count) = be_tuned_name(arena, &entrants[e]);
-        }
-    }
+    be_names rows = {0};
+    for (size_t e = 0; e < benchmark->entrant_count; e++)
+        if (be_has_times(findings->sweep, e))
+            be_names_add(arena, &rows, be_tuned_name(arena, &entrants[e]));
+    be_table table = {.corner = "variant", .labels = rows.items, .row_count = rows.count};
     const be_side shown = be_shown_entrants(arena, findings, 1);
     be_table_cell *cells = NULL;
     for (size_t i = 0; i < shown.count; i++) {
         const size_t e = shown.entrants[i];
         if (i == 0 || entrants[e].timing != entrants[shown.entrants[i - 1]].timing)
             cells = add_column(arena, &table, entrants[e].timing, NULL);
-        cells[rows[e]] = time_cell(arena, findings, 0, e, true, used);
+        cells[be_names_find(&rows, be_tuned_name(arena, &entrants[e]))] =
+            time_cell(arena, findings, 0, e, true, used);
     }
     return table;
 }
@@ -172,17 +164,15 @@ static be_table headline_table(be_arena *arena, const be_findings *findings, siz
     be_table table = labelled_rows(arena, findings, count);
     for (size_t t = 0; t < BE_TIMING_COUNT; t++) {
         be_table_cell *cells = NULL;
-        for (size_t s = 0, row = 0; s < count; row += findings[s++].sweep->point_count)
-            for (size_t h = 0; h < findings[s].headline_count; h++) {
-                const be_comparison *const headline = &findings[s].headlines[h];
-                if (headline->timing != be_timing_shown_at(t) || headline->crossover_count == 0)
-                    continue;
-                if (!cells)
-                    cells = add_column(arena, &table, headline->timing, NULL);
-                for (size_t p = 0; p < findings[s].sweep->point_count; p++)
-                    cells[row + p] =
-                        headline_cell(arena, findings->sweep->benchmark, &headline->speedups[p]);
-            }
+        for (size_t s = 0, row = 0; s < count; row += findings[s++].sweep->point_count) {
+            const be_comparison *const headline =
+                be_headline_under(&findings[s], be_timing_shown_at(t));
+            if (headline && !cells)
+                cells = add_column(arena, &table, headline->timing, NULL);
+            for (size_t p = 0; headline && p < findings[s].sweep->point_count; p++)
+                cells[row + p] =
+                    headline_cell(arena, findings->sweep->benchmark, &headline->speedups[p]);
+        }
     }
     return table;
 }
