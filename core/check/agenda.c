@@ -1,9 +1,9 @@
 #include "check/agenda.h"
 
-#include "check/values.h"
 #include "plan/benchmark.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 /* Just off the usual widths of vectors, warps, blocks and tiles; and some round ones, for workloads
  * that take no others. */
@@ -22,6 +22,9 @@
 static const char *const KEYS[] = {"sizes",     "variants", "threads", "seed",
                                    "tolerance", "timeout",  "device",  NULL};
 
+/* Beyond this, a number of the problem may be a count of steps that takes all day. */
+enum { LARGEST_EDGE = 4096 };
+
 typedef struct drafter {
     be_arena *arena;
     be_agenda *agenda;
@@ -31,15 +34,10 @@ typedef struct drafter {
     size_t case_count;
 } drafter;
 
-static be_setting setting_of(const drafter *self, const char *key, const char *text)
-{
-    return be_setting_make(self->arena, key, (be_line){self->agenda->plan.config, text},
-                           BE_FROM_GLOBAL, ".");
-}
-
 static void put(const drafter *self, be_section *section, const char *key, const char *text)
 {
-    *BE_PUSH(self->arena, section->settings, section->setting_count) = setting_of(self, key, text);
+    *BE_PUSH(self->arena, section->settings, section->setting_count) = be_setting_make(
+        self->arena, key, (be_line){self->agenda->plan.config, text}, BE_FROM_GLOBAL, ".");
 }
 
 static bool is_set(const drafter *self, const char *key)
@@ -141,11 +139,52 @@ static bool add_case(drafter *self, be_case kind, const char *key, const char *v
                              BE_PUSH(self->arena, plan->benchmarks, plan->benchmark_count), error);
 }
 
+/* All values of an allowed range if they are few, and else its ends. */
+static be_integers pick_from(be_arena *arena, be_range range)
+{
+    enum { FEW_VALUES = 12 };
+    be_integers all = {0};
+    be_error unused;
+    if (range.stride == BE_STRIDE_UNSTATED)
+        range = (be_range){range.text, range.first, range.last, 1, BE_STRIDE_ADD};
+    if (range.stride == BE_STRIDE_ADD) /* there may be too many to list */
+        range.last -=
+            (int64_t)(((uint64_t)range.last - (uint64_t)range.first) % (uint64_t)range.step);
+    be_range_expand(arena, &range, &all, &unused);
+    if (all.count > FEW_VALUES) {
+        all.items[1] = range.stride == BE_STRIDE_ADD ? range.last : all.items[all.count - 1];
+        all.count = 2;
+    }
+    return all;
+}
+
+/* The default comes first. */
+static be_words values_to_try(be_arena *arena, const be_param_spec *param)
+{
+    be_words values = {0};
+    if (param->default_text)
+        be_words_add(arena, &values, param->default_text);
+    for (size_t i = 0; i < param->choices.count; i++)
+        be_words_add_new(arena, &values, param->choices.items[i]);
+    const int64_t largest = param->per_variant ? INT64_MAX : LARGEST_EDGE;
+    for (size_t i = 0; *param->allowed && i < param->integers.count; i++) {
+        const be_integers picked = pick_from(arena, param->integers.items[i]);
+        for (size_t p = 0; p < picked.count; p++)
+            if (picked.items[p] >= -largest && picked.items[p] <= largest)
+                be_words_add_new(arena, &values, be_format(arena, "%" PRId64, picked.items[p]));
+    }
+    const double ends[] = {param->least, param->most};
+    for (size_t e = 0; param->kind == BE_REAL && e < BE_COUNT(ends); e++)
+        if (fabs(ends[e]) <= (double)largest)
+            be_words_add_new(arena, &values, be_real_text(arena, ends[e]));
+    return values;
+}
+
 static bool list_choices(drafter *self, const be_param_spec *param, be_error *error)
 {
     if (param->kind != BE_CHOICE || !is_open(self, param))
         return has_value(self, param, error);
-    const be_words values = be_values_to_try(self->arena, param);
+    const be_words values = values_to_try(self->arena, param);
     if (!param->per_variant)
         put(self, &self->document.global, param->name, be_words_join(self->arena, values));
     else if (!param->fallback)
@@ -159,7 +198,7 @@ static bool add_edges(drafter *self, const be_param_spec *param, be_error *error
         (param->kind == BE_CHOICE && !param->per_variant))
         return true;
     const be_case edge = {BE_CASE_EDGE, param->per_variant ? param->name : NULL};
-    const be_words values = be_values_to_try(self->arena, param);
+    const be_words values = values_to_try(self->arena, param);
     for (size_t i = 1; i < values.count; i++)
         if (!add_case(self, edge, param->name, values.items[i], error))
             return false;

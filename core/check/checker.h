@@ -23,6 +23,7 @@ typedef struct be_standing {
     bool is_reference; /* so it was compared with itself */
     size_t sanitized;  /* calls under the tools */
     uint64_t most_sanitized;
+    uint64_t slow_size; /* one that was slow under the tool in use, or 0 */
 } be_standing;
 
 typedef struct be_passed {

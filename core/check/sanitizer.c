@@ -33,7 +33,6 @@ typedef struct sanitizer {
     be_child child;
     const struct tool *tool;
     const char *log;
-    uint64_t *slow_at; /* for each variant, a size that was slow under this tool; or 0 */
 } sanitizer;
 
 static be_child child_under_tool(const sanitizer *self, const be_child *plain)
@@ -136,18 +135,13 @@ static double call_under_tool(sanitizer *self, be_entrant_point point)
     return reply->sanitize.seconds;
 }
 
-static uint64_t *slow_size_of(const sanitizer *self, be_entrant_point point)
-{
-    return &self->slow_at[be_standing_at(self->checker, point) - self->checker->standings];
-}
-
 /* Every setting gets its typical size, however slow. */
 static bool is_due(const sanitizer *self, const be_passed *passed)
 {
     const be_checker *const checker = self->checker;
     const be_standing *const standing = be_standing_at(checker, passed->point);
     const bool in_long_list = checker->agenda.cases[passed->point.benchmark].kind == BE_CASE_SIZES;
-    const uint64_t slow = *slow_size_of(self, passed->point);
+    const uint64_t slow = standing->slow_size;
     if (!be_backends[standing->variant->backend].on_gpu || be_is_out(standing))
         return false;
     if (checker->agenda.sizes_given || (passed->typical && !in_long_list))
@@ -158,7 +152,7 @@ static bool is_due(const sanitizer *self, const be_passed *passed)
 /* A kernel's first launch also pays for instrumenting it, so only a second call can tell. */
 static void sanitize_point(sanitizer *self, be_entrant_point point)
 {
-    uint64_t *const slow = slow_size_of(self, point);
+    uint64_t *const slow = &be_standing_at(self->checker, point)->slow_size;
     if (call_under_tool(self, point) > SLOW_SECONDS && *slow == 0 &&
         point.size >= BE_NEVER_TOO_SLOW_SIZE && call_under_tool(self, point) > SLOW_SECONDS)
         *slow = point.size;
@@ -168,7 +162,8 @@ static bool run_tool(sanitizer *self, const be_child *plain, bool quiet, be_erro
 {
     be_checker *const checker = self->checker;
     bool opened = false;
-    self->slow_at = BE_NEW(checker->arena, uint64_t, checker->agenda.variant_count);
+    for (size_t i = 0; i < checker->agenda.variant_count; i++)
+        checker->standings[i].slow_size = 0;
     self->child = child_under_tool(self, plain);
     for (size_t i = 0; i < checker->passed_count && !be_interrupted(); i++) {
         if (!is_due(self, &checker->passed[i]))

@@ -25,6 +25,7 @@ typedef struct walk {
     be_case_kind kind;
     be_entrant_point *points; /* of the entrants that are still going */
     size_t count;
+    size_t first;     /* its first entry in checker->passed */
     double most_cost; /* 0 for no limit, as before the first size that runs */
 } walk;
 
@@ -45,13 +46,21 @@ static void note_skip(be_checker *checker, be_entrant_point point, const char *w
         standing->skip = be_format(checker->arena, "%s: %s", be_place_of(checker, point), why);
 }
 
-static void note_pass(be_checker *checker, be_entrant_point point)
+static void note_pass(const walk *self, be_entrant_point point)
 {
+    be_checker *const checker = self->checker;
     be_standing *const standing = be_standing_at(checker, point);
     standing->status = BE_STATUS_OK;
     standing->least = standing->points++ ? BE_MIN(standing->least, point.size) : point.size;
     standing->most = BE_MAX(standing->most, point.size);
-    BE_PUSH(checker->arena, checker->passed, checker->passed_count)->point = point;
+    /* An entrant's typical size is the largest that is not past TYPICAL_SIZE, or else its first. */
+    be_passed fresh = {.point = point, .typical = true};
+    for (size_t i = self->first; i < checker->passed_count; i++)
+        if (checker->passed[i].point.entrant == point.entrant) {
+            fresh.typical = point.size <= TYPICAL_SIZE;
+            checker->passed[i].typical &= !fresh.typical;
+        }
+    *BE_PUSH(checker->arena, checker->passed, checker->passed_count) = fresh;
 }
 
 static void drop_failed(walk *self)
@@ -151,7 +160,7 @@ static void take_reply(walk *self, const be_try_reply *reply)
         if (tried->skip[0]) {
             note_skip(checker, point, tried->skip);
         } else {
-            note_pass(checker, point);
+            note_pass(self, point);
             if (self->most_cost == 0 && !checker->agenda.sizes_given)
                 self->most_cost = budget + reply->cost;
         }
@@ -175,23 +184,6 @@ static void try_size(walk *self, uint64_t size)
         take_reply(self, reply);
 }
 
-/* For each entrant, the largest size that is not past the typical one, or else its first. */
-static void mark_typical(be_checker *checker, size_t first)
-{
-    be_passed *const end = checker->passed + checker->passed_count;
-    for (be_passed *later = checker->passed + first; later < end; later++) {
-        later->typical = true;
-        for (be_passed *earlier = checker->passed + first; earlier < later; earlier++) {
-            if (earlier->point.entrant != later->point.entrant)
-                continue;
-            if (later->point.size <= TYPICAL_SIZE)
-                earlier->typical = false;
-            else
-                later->typical = false;
-        }
-    }
-}
-
 static void audit(const walk *self, be_entrant_point point)
 {
     be_checker *const checker = self->checker;
@@ -212,10 +204,10 @@ static void audit(const walk *self, be_entrant_point point)
     }
 }
 
-static void audit_once(const walk *self, size_t first)
+static void audit_once(const walk *self)
 {
     const be_checker *const checker = self->checker;
-    for (size_t i = first; i < checker->passed_count; i++) {
+    for (size_t i = self->first; i < checker->passed_count; i++) {
         const be_entrant_point point = checker->passed[i].point;
         if (checker->passed[i].typical && !be_is_out(be_standing_at(checker, point)) &&
             be_timings[be_entrant_at(checker, point)->timing].data != BE_IN_PINNED_MEMORY) {
@@ -263,24 +255,21 @@ static void choose_points(walk *self, be_entrant_point point)
 static bool walk_problem(walk *self, be_entrant_point start)
 {
     be_checker *const checker = self->checker;
-    const size_t first = checker->passed_count;
+    self->first = checker->passed_count;
     choose_points(self, start);
     if (self->count == 0)
         return false;
     self->most_cost = 0;
     for (size_t i = 0; i < self->benchmark->size_count; i++)
         try_size(self, self->benchmark->sizes[i].size);
-    mark_typical(checker, first);
     if (self->kind == BE_CASE_CHOICES && !checker->hooks_failed && may_go_on(checker))
-        audit_once(self, first);
+        audit_once(self);
     return true;
 }
 
 static int by_size(const void *a, const void *b)
 {
-    const uint64_t first = ((const be_size *)a)->size;
-    const uint64_t second = ((const be_size *)b)->size;
-    return (first > second) - (first < second);
+    return be_order_of((double)((const be_size *)a)->size, (double)((const be_size *)b)->size);
 }
 
 static void walk_case(be_checker *checker, be_child *child, size_t index)

@@ -5,6 +5,7 @@
 #include "worker/check/corrupt.h"
 #include "worker/common/elements.h"
 #include "worker/common/inputs.h"
+#include "worker/verify/compare.h"
 
 #include <stdio.h>
 
@@ -44,49 +45,26 @@ static bool fills_repeat(be_job *job)
            refuse_fill(job, "fill");
 }
 
-static bool is_same(const be_region *region, const uint8_t *a, const uint8_t *b, size_t index)
-{
-    const size_t size = region->buffer.element_size;
-    return memcmp(a + region->data + index * size, b + region->data + index * size, size) == 0;
-}
-
 /* Of a partial output, only what both the variant and the reference wrote is sure to matter. */
 static be_target target_in(audit *self, be_arena *arena, const be_region *region, size_t input)
 {
     be_job *const job = self->job;
-    const uint8_t *const before = job->memory.inputs[input].block;
+    const be_buffer *const buffer = &region->buffer;
+    const uint8_t *const before = job->memory.inputs[input].block + region->data;
+    const uint8_t *const right = self->right + region->data;
     const bool partial = be_region_has(region, BE_PARTIAL);
-    const uint8_t *expected = self->right;
-    if (partial && job->reference && be_compute_answer(&self->verifier, input))
-        expected = self->verifier.answer.set.block;
-    const size_t length = be_region_length(region, self->right);
-    size_t *const indices = BE_NEW(arena, size_t, length);
-    size_t count = 0;
-    for (size_t i = 0; i < length; i++)
-        if (!partial ||
-            !(is_same(region, self->right, before, i) || is_same(region, expected, before, i)))
-            indices[count++] = i;
-    return (be_target){.buffer = &region->buffer,
-                       .data = job->memory.working[0].block + region->data,
-                       .before = before + region->data,
-                       .indices = indices,
-                       .count = count,
-                       .odd_input = input % 2 == 1};
-}
-
-/* By value, for reals: -0 is as right as 0. */
-static bool is_corrupted(const audit *self, const be_region *region, const be_target *target)
-{
-    const uint8_t *const block = self->job->memory.working[0].block;
-    for (size_t i = 0; i < target->count; i++) {
-        const size_t index = target->indices[i];
-        if (!is_same(region, block, self->right, index) &&
-            (!be_is_real(target->buffer) ||
-             be_element_real(target->buffer, target->data, index) !=
-                 be_element_real(target->buffer, self->right + region->data, index)))
-            return true;
-    }
-    return false;
+    const uint8_t *expected = right;
+    if (partial && job->reference && be_compute_answer(job, &self->verifier.answer, input))
+        expected = self->verifier.answer.set.block + region->data;
+    be_target target = {.buffer = buffer,
+                        .data = job->memory.working[0].block + region->data,
+                        .before = before,
+                        .odd_input = input % 2 == 1};
+    for (size_t i = 0; i < be_region_length(region, self->right); i++)
+        if (!partial || !(be_same_elements(buffer, right, before, i, 1) ||
+                          be_same_elements(buffer, expected, before, i, 1)))
+            *BE_PUSH(arena, target.indices, target.count) = i;
+    return target;
 }
 
 static bool is_rejected(audit *self, const be_region *region, be_corruption way, size_t input)
@@ -111,8 +89,7 @@ static void corrupt_in_every_way(audit *self, const be_region *region, size_t in
          way++) {
         fate *const so_far = &self->fates[region - job->layout.regions][way];
         memcpy(job->memory.working[0].block, self->right, job->layout.block_bytes);
-        be_corrupt_output(&target, way);
-        if (!is_corrupted(self, region, &target))
+        if (!be_corrupt_output(&target, way))
             continue;
         if (is_rejected(self, region, way, input)) {
             self->reply->rejected++;

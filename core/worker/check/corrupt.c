@@ -20,14 +20,6 @@ static uint8_t *element_at(const be_target *target, size_t index)
     return (uint8_t *)target->data + index * target->buffer->element_size;
 }
 
-static void set_real(const be_target *target, size_t index, double value)
-{
-    if (target->buffer->type == BE_F32)
-        ((float *)target->data)[index] = (float)value;
-    else
-        ((double *)target->data)[index] = value;
-}
-
 static double wild_real(const be_target *target)
 {
     enum { TIMES_THE_LARGEST = 1000 };
@@ -54,11 +46,6 @@ static void make_bits_wild(const be_target *target, size_t index)
         element[size - 1] ^= TOP_BIT;
 }
 
-/* Positions in target->indices. */
-typedef struct stretch {
-    size_t first, end;
-} stretch;
-
 static bool is_prime(size_t number)
 {
     for (size_t factor = 2; factor * factor <= number; factor++)
@@ -76,29 +63,12 @@ static size_t prime_near_middle(size_t count)
     return position;
 }
 
-static stretch stretch_of(be_corruption way, size_t count)
-{
-    switch (way) {
-    case BE_CORRUPT_FIRST_HALF:
-        return (stretch){0, (count + 1) / 2};
-    case BE_CORRUPT_SECOND_HALF:
-        return (stretch){count / 2, count};
-    case BE_CORRUPT_FIRST:
-        return (stretch){0, 1};
-    case BE_CORRUPT_NAN:
-        return (stretch){count / 2, count / 2 + 1};
-    case BE_CORRUPT_MIDDLE:
-        return (stretch){prime_near_middle(count), prime_near_middle(count) + 1};
-    case BE_CORRUPT_LAST:
-        return (stretch){count - 1, count};
-    default:
-        return (stretch){0, count};
-    }
-}
-
-static double corrupted_real(const be_target *target, be_corruption way, double value, double wild)
+static double corrupted_real(const be_target *target, be_corruption way, size_t index, double wild)
 {
     static const double too_large = 1.25;
+    const double value = be_element_real(target->buffer, target->data, index);
+    if (way == BE_CORRUPT_ZEROS)
+        return 0;
     if (way == BE_CORRUPT_SCALED) /* a few elements may all be near zero by chance */
         return target->count < BE_FEW_ELEMENTS ? value : too_large * value;
     if (way == BE_CORRUPT_NAN)
@@ -107,23 +77,41 @@ static double corrupted_real(const be_target *target, be_corruption way, double 
     return way == BE_CORRUPT_SECOND_HALF ? -wild : wild;
 }
 
-void be_corrupt_output(const be_target *target, be_corruption way)
+/* Returns whether the element changed: by value, for reals, since -0 is as right as 0. */
+static bool corrupt_element(const be_target *target, be_corruption way, size_t index, double wild)
 {
     const be_buffer *const buffer = target->buffer;
     const size_t size = buffer->element_size;
-    const stretch part = stretch_of(way, target->count);
-    const double wild = be_is_real(buffer) ? wild_real(target) : 0;
-    for (size_t i = part.first; i < part.end; i++) {
-        const size_t index = target->indices[i];
-        if (way == BE_CORRUPT_ZEROS)
-            memset(element_at(target, index), 0, size);
-        else if (way == BE_CORRUPT_UNTOUCHED)
-            memcpy(element_at(target, index), (const uint8_t *)target->before + index * size, size);
-        else if (be_is_real(buffer))
-            set_real(
-                target, index,
-                corrupted_real(target, way, be_element_real(buffer, target->data, index), wild));
-        else if (way != BE_CORRUPT_SCALED && way != BE_CORRUPT_NAN)
-            make_bits_wild(target, index);
-    }
+    uint8_t *const element = element_at(target, index);
+    const double value = be_is_real(buffer) ? be_element_real(buffer, element, 0) : 0;
+    const uint64_t hash = be_hash(BE_HASH_START, element, size);
+    if (way == BE_CORRUPT_UNTOUCHED)
+        memcpy(element, (const uint8_t *)target->before + index * size, size);
+    else if (buffer->type == BE_F32)
+        ((float *)target->data)[index] = (float)corrupted_real(target, way, index, wild);
+    else if (buffer->type == BE_F64)
+        ((double *)target->data)[index] = corrupted_real(target, way, index, wild);
+    else if (way == BE_CORRUPT_ZEROS)
+        memset(element, 0, size);
+    else if (way != BE_CORRUPT_SCALED && way != BE_CORRUPT_NAN)
+        make_bits_wild(target, index);
+    return be_hash(BE_HASH_START, element, size) != hash &&
+           (!be_is_real(buffer) || be_element_real(buffer, element, 0) != value);
+}
+
+bool be_corrupt_output(const be_target *target, be_corruption way)
+{
+    const size_t count = target->count;
+    const size_t starts[BE_CORRUPTION_COUNT] = {[BE_CORRUPT_SECOND_HALF] = count / 2,
+                                                [BE_CORRUPT_NAN] = count / 2,
+                                                [BE_CORRUPT_MIDDLE] = prime_near_middle(count),
+                                                [BE_CORRUPT_LAST] = count - 1};
+    size_t end = way == BE_CORRUPT_FIRST_HALF ? (count + 1) / 2 : count;
+    if (way >= BE_CORRUPT_NAN)
+        end = starts[way] + 1;
+    const double wild = be_is_real(target->buffer) ? wild_real(target) : 0;
+    bool changed = false;
+    for (size_t i = starts[way]; i < end; i++)
+        changed |= corrupt_element(target, way, target->indices[i], wild);
+    return changed;
 }

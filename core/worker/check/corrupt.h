@@ -10,8 +10,8 @@ typedef enum be_corruption {
     BE_CORRUPT_SCALED,
     BE_CORRUPT_FIRST_HALF,
     BE_CORRUPT_SECOND_HALF,
-    BE_CORRUPT_NAN,
-    BE_CORRUPT_FIRST, /* from here on, one element takes a wild value */
+    BE_CORRUPT_NAN, /* from here on, only one element changes */
+    BE_CORRUPT_FIRST,
     BE_CORRUPT_MIDDLE,
     BE_CORRUPT_LAST,
     BE_CORRUPTION_COUNT
@@ -23,11 +23,11 @@ extern const char *const be_corruption_phrases[BE_CORRUPTION_COUNT];
 typedef struct be_target {
     const be_buffer *buffer;
     void *data;
-    const void *before;    /* what it held before the call */
-    const size_t *indices; /* of the elements that count; at least one */
+    const void *before; /* what it held before the call */
+    size_t *indices;    /* of the elements that count; at least one */
     size_t count;
     bool odd_input; /* chooses between two wild values, since one may be as right as the original */
 } be_target;
 
-/* May change nothing, as when zeros are right. */
-void be_corrupt_output(const be_target *target, be_corruption way);
+/* False if it changed nothing, as when zeros are right. */
+bool be_corrupt_output(const be_target *target, be_corruption way);

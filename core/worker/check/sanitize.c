@@ -8,15 +8,10 @@
 #include "cpu/clock.h"
 #include "worker/common/inputs.h"
 
-typedef struct allocation {
-    void *memory;
-    be_memory kind;
-} allocation;
-
 typedef struct allocations {
     be_job *job;
-    allocation *items;
-    size_t count;
+    void **items[BE_MEMORY_KINDS];
+    size_t counts[BE_MEMORY_KINDS];
 } allocations;
 
 /* `contents` may be NULL. */
@@ -30,7 +25,7 @@ static void *allocate(allocations *self, be_memory kind, size_t bytes, const voi
         be_job_fail(job, BE_STATUS_ERROR, "out of memory under compute-sanitizer");
         return NULL;
     }
-    *BE_PUSH(job->arena, self->items, self->count) = (allocation){memory, kind};
+    *BE_PUSH(job->arena, self->items[kind], self->counts[kind]) = memory;
     if (contents && kind == BE_DEVICE)
         gpu->copy(memory, contents, bytes, BE_UPLOAD);
     else if (contents)
@@ -88,10 +83,8 @@ void be_serve_sanitize(be_job *job, be_reply *reply)
     allocations self = {.job = job};
     if (be_job_begin(job))
         call_once(&self, &reply->sanitize);
-    for (size_t i = 0; i < self.count; i++) {
-        if (self.items[i].kind == BE_DEVICE)
-            job->device->gpu->release(self.items[i].memory);
-        else
-            job->device->gpu->unpin(self.items[i].memory);
-    }
+    for (size_t i = 0; i < self.counts[BE_DEVICE]; i++)
+        job->device->gpu->release(self.items[BE_DEVICE][i]);
+    for (size_t i = 0; i < self.counts[BE_PINNED]; i++)
+        job->device->gpu->unpin(self.items[BE_PINNED][i]);
 }

@@ -5,12 +5,12 @@
 #include <float.h>
 #include <math.h>
 
-static bool same_elements(const be_buffer *buffer, const void *a, const void *b, size_t first,
-                          size_t end)
+bool be_same_elements(const be_buffer *buffer, const void *a, const void *b, size_t first,
+                      size_t count)
 {
     const size_t at = first * buffer->element_size;
-    return memcmp((const uint8_t *)a + at, (const uint8_t *)b + at,
-                  (end - first) * buffer->element_size) == 0;
+    return memcmp((const uint8_t *)a + at, (const uint8_t *)b + at, count * buffer->element_size) ==
+           0;
 }
 
 static bool is_untouched(be_output_data output, size_t index)
@@ -43,12 +43,12 @@ static const char *reminder_of_junk(be_output_data output, size_t index)
 
 bool be_input_intact(const be_buffer *buffer, const void *now, const void *before, be_error *error)
 {
-    if (same_elements(buffer, now, before, 0, buffer->count))
+    if (be_same_elements(buffer, now, before, 0, buffer->count))
         return true;
     size_t first = SIZE_MAX;
     size_t changed = 0;
     for (size_t i = 0; i < buffer->count; i++)
-        if (!same_elements(buffer, now, before, i, i + 1)) {
+        if (!be_same_elements(buffer, now, before, i, 1)) {
             first = BE_MIN(first, i);
             changed++;
         }
@@ -129,12 +129,12 @@ bool be_outputs_agree(be_output_data got, be_output_data expected, be_tolerance 
 #pragma omp parallel for reduction(min : first) reduction(+ : bad) reduction(max : worst) if (got.count >= BE_PARALLEL_FROM)
     for (size_t chunk = 0; chunk < got.count; chunk += CHUNK) {
         const size_t end = BE_MIN(chunk + CHUNK, got.count);
-        if (same_elements(buffer, got.data, expected.data, chunk, end))
+        if (be_same_elements(buffer, got.data, expected.data, chunk, end - chunk))
             continue;
         for (size_t i = chunk; i < end; i++) {
             const double off = inexact ? distance(be_element_real(buffer, got.data, i),
                                                   be_element_real(buffer, expected.data, i))
-                                       : !same_elements(buffer, got.data, expected.data, i, i + 1);
+                                       : !be_same_elements(buffer, got.data, expected.data, i, 1);
             if (off > allowed) {
                 first = BE_MIN(first, i);
                 worst = BE_MAX(worst, off);

@@ -5,6 +5,9 @@
 
 #define BE_OUTPUTS_ARE_JUNK "outputs start as junk, not zeros"
 
+bool be_same_elements(const be_buffer *buffer, const void *a, const void *b, size_t first,
+                      size_t count);
+
 bool be_input_intact(const be_buffer *buffer, const void *now, const void *before, be_error *error);
 
 typedef struct be_output_data {

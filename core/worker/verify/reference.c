@@ -90,7 +90,7 @@ static void store_if_worth_it(const be_job *job, const uint8_t *block, size_t in
             be_result_cache_put(cache_key(job, region, input), block + region->data, region->bytes);
 }
 
-static bool compute(be_job *job, be_answer *answer, size_t input)
+bool be_compute_answer(be_job *job, be_answer *answer, size_t input)
 {
     const bool kept = is_kept(&job->memory, input);
     if (answer->input != input && !(kept && recall(job, answer->set.block, input))) {
@@ -104,17 +104,12 @@ static bool compute(be_job *job, be_answer *answer, size_t input)
     return true;
 }
 
-bool be_compute_answer(be_verifier *verifier, size_t input)
-{
-    return compute(verifier->job, &verifier->answer, input);
-}
-
 /* The magnitude that an output has over several inputs. */
 static double usual_magnitude(be_job *job, be_answer *answer, const be_region *region)
 {
     enum { SCALE_SAMPLES = 32 };
     double magnitude = 0;
-    for (size_t input = 0; input < SCALE_SAMPLES && compute(job, answer, input); input++)
+    for (size_t input = 0; input < SCALE_SAMPLES && be_compute_answer(job, answer, input); input++)
         magnitude = fmax(magnitude, be_magnitude(output_in(answer, region)));
     return magnitude;
 }
@@ -151,15 +146,16 @@ static void retry_reference(be_verifier *verifier, be_answer *answer, const be_r
                        source ? source->name : "`reference`", region->buffer.name, index);
 }
 
-bool be_matches_reference(be_verifier *verifier, const be_buffer_set *set, size_t input,
-                          const be_region *region, bool answer_in_use)
+bool be_matches_reference(be_verifier *verifier, const be_region *region)
 {
     be_job *const job = verifier->job;
-    if (!be_compute_answer(verifier, input))
+    const uint8_t *const block = verifier->set->block;
+    const size_t input = verifier->input;
+    if (!be_compute_answer(job, &verifier->answer, input))
         return false;
     const be_output_data expected = output_in(&verifier->answer, region);
-    const be_output_data got = {&region->buffer, set->block + region->data,
-                                be_region_length(region, set->block), be_poison(input)};
+    const be_output_data got = {&region->buffer, block + region->data,
+                                be_region_length(region, block), be_poison(input)};
     if (got.count != expected.count)
         return be_job_fail(job, BE_STATUS_WRONG, "\"%s\" holds %zu elements, expected %zu",
                            region->buffer.name, got.count, expected.count);
@@ -170,12 +166,12 @@ bool be_matches_reference(be_verifier *verifier, const be_buffer_set *set, size_
         return true;
 
     /* Before the variant is blamed, two other explanations are tried. Both run the reference. */
-    if (answer_in_use && !verifier->spare.set.block)
+    if (verifier->answer_in_use && !verifier->spare.set.block)
         verifier->spare = (be_answer){be_spare_set(job), SIZE_MAX};
-    be_answer *const other = answer_in_use ? &verifier->spare : &verifier->answer;
+    be_answer *const other = verifier->answer_in_use ? &verifier->spare : &verifier->answer;
     if (be_is_inexact(got.buffer) && got.count < BE_FEW_ELEMENTS) {
         tolerance.magnitude = fmax(tolerance.magnitude, usual_magnitude(job, other, region));
-        if (be_compute_answer(verifier, input) &&
+        if (be_compute_answer(job, &verifier->answer, input) &&
             be_outputs_agree(got, expected, tolerance, &bad, &error))
             return true;
     }

@@ -4,8 +4,8 @@
 #include "model/activity.h"
 
 #include <search.h>
+#include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 /* In the file, each is followed by its value, unless that is small. */
 typedef struct cache_entry {
@@ -13,6 +13,7 @@ typedef struct cache_entry {
     uint8_t small[8]; /* asked for after every call, which a system call would slow down */
 } cache_entry;
 
+static FILE *file;
 static be_arena arena;
 static void *entries; /* a search.h tree */
 static uint64_t end;
@@ -37,33 +38,20 @@ static void remember(cache_entry found)
     end = found.offset + (is_small(&found) ? 0 : found.bytes);
 }
 
-/* One read or write moves 2 GiB at most. */
 static bool read_at(uint64_t offset, void *to, size_t bytes)
 {
-    for (size_t done = 0; done < bytes;) {
-        const ssize_t got =
-            pread(BE_RESULT_CACHE_FD, (uint8_t *)to + done, bytes - done, (off_t)(offset + done));
-        if (got <= 0)
-            return false;
-        done += (size_t)got;
-    }
-    return true;
+    return fseeko(file, (off_t)offset, SEEK_SET) == 0 && fread(to, 1, bytes, file) == bytes;
 }
 
 static bool write_at(uint64_t offset, const void *from, size_t bytes)
 {
-    for (size_t done = 0; done < bytes;) {
-        const ssize_t put = pwrite(BE_RESULT_CACHE_FD, (const uint8_t *)from + done, bytes - done,
-                                   (off_t)(offset + done));
-        if (put <= 0)
-            return false;
-        done += (size_t)put;
-    }
-    return true;
+    return fseeko(file, (off_t)offset, SEEK_SET) == 0 && fwrite(from, 1, bytes, file) == bytes;
 }
 
 void be_result_cache_open(void)
 {
+    file = fdopen(BE_RESULT_CACHE_FD, "r+");
+    setvbuf(file, NULL, _IONBF, 0); /* a worker may end at any moment */
     cache_entry next;
     while (read_at(end, &next, sizeof next) && next.offset == end + sizeof next)
         remember(next);

@@ -9,41 +9,32 @@
 #include <assert.h>
 #include <pthread.h>
 
-/* The examination of one set of buffers. */
-typedef struct examination {
-    be_check_services services; /* first, so that its functions find the rest */
-    be_verifier *verifier;
-    const be_buffer_set *set;
-    size_t input;
-    pthread_mutex_t lock; /* lets one thread of `check` at a time use the verifier */
-    bool used_reference;
-    bool answer_in_use; /* `check` holds pointers into it */
-} examination;
+/* Lets one thread of `check` at a time use the verifier. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 static const be_buffer_set *lend_answer(be_check_services *services)
 {
-    examination *const self = (examination *)services;
-    pthread_mutex_lock(&self->lock);
-    self->used_reference = true;
+    be_verifier *const self = (be_verifier *)services;
+    pthread_mutex_lock(&lock);
+    self->verdict = BE_CHECK_REFERENCE;
     self->answer_in_use = true;
-    const bool computed = be_compute_answer(self->verifier, self->input);
-    pthread_mutex_unlock(&self->lock);
-    return computed ? &self->verifier->answer.set : NULL;
+    const bool computed = be_compute_answer(self->job, &self->answer, self->input);
+    pthread_mutex_unlock(&lock);
+    return computed ? &self->answer.set : NULL;
 }
 
 static bool compare_output(be_check_services *services, const be_region *region)
 {
-    examination *const self = (examination *)services;
-    pthread_mutex_lock(&self->lock);
-    self->used_reference = true;
-    const bool matches =
-        be_matches_reference(self->verifier, self->set, self->input, region, self->answer_in_use);
-    pthread_mutex_unlock(&self->lock);
+    be_verifier *const self = (be_verifier *)services;
+    pthread_mutex_lock(&lock);
+    self->verdict = BE_CHECK_REFERENCE;
+    const bool matches = be_matches_reference(self, region);
+    pthread_mutex_unlock(&lock);
     return matches;
 }
 
 /* The tests that need no reference and no hook. */
-static bool is_sound(const examination *self, const be_region *region, be_error *error)
+static bool is_sound(const be_verifier *self, const be_region *region, be_error *error)
 {
     const uint8_t *const block = self->set->block;
     const be_output_data got = {&region->buffer, block + region->data,
@@ -64,30 +55,29 @@ static bool is_sound(const examination *self, const be_region *region, be_error 
 be_check be_examine(be_verifier *verifier, const be_buffer_set *set, size_t input)
 {
     be_job *const job = verifier->job;
-    examination self = {.services = {&job->memory.inputs[input], lend_answer, compare_output},
-                        .verifier = verifier,
-                        .set = set,
-                        .input = input,
-                        .lock = PTHREAD_MUTEX_INITIALIZER};
+    verifier->services =
+        (be_check_services){&job->memory.inputs[input], lend_answer, compare_output};
+    verifier->set = set;
+    verifier->input = input;
+    verifier->verdict = BE_CHECK_PLUGIN;
+    verifier->answer_in_use = false;
     be_error error;
     BE_EACH_REGION(region, &job->layout)
-        if (!region->constant && !is_sound(&self, region, &error)) {
+        if (!region->constant && !is_sound(verifier, region, &error)) {
             be_job_fail(job, BE_STATUS_WRONG, "%s", error.text);
             return BE_CHECK_NONE;
         }
     be_hook *const check = job->workload.plugin->plugin.check;
     if (check) {
         be_hook_call hook_call = be_hook_prepare(&job->workload, BE_PHASE_CHECK, set);
-        hook_call.check = &self.services;
+        hook_call.check = &verifier->services;
         be_hook_run(&hook_call, check);
     } else {
         BE_EACH_REGION(region, &job->layout)
-            if (be_region_has(region, BE_OUT) && !compare_output(&self.services, region))
+            if (be_region_has(region, BE_OUT) && !compare_output(&verifier->services, region))
                 break;
     }
-    if (!be_job_ok(job))
-        return BE_CHECK_NONE;
-    return self.used_reference ? BE_CHECK_REFERENCE : BE_CHECK_PLUGIN;
+    return be_job_ok(job) ? verifier->verdict : BE_CHECK_NONE;
 }
 
 bool be_verify(be_verifier *verifier, be_entrant_state *entrant, const be_buffer_set *set,
