@@ -5,7 +5,6 @@
 #include "cli/folders.h"
 #include "profile/print.h"
 #include "report/report.h"
-#include "report/words.h"
 #include "run/command.h"
 #include "store/join.h"
 #include "store/reader.h"

@@ -20,6 +20,7 @@ typedef struct be_entrant {
     be_values tuning;        /* its BE_PER_VARIANT parameters, and BE_THREADS if that is swept */
     uint32_t threads;        /* 0 for the machine's default: see be_threads_of */
     const char *unavailable; /* why the build cannot run it, or NULL */
+    bool hides; /* it is an extension's, and the workload has one of its name too; not stored */
 } be_entrant;
 
 typedef struct be_plugin_file {

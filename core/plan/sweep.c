@@ -4,7 +4,6 @@
 #include "base/numbers.h"
 
 #include <assert.h>
-#include <string.h>
 
 /* The parameters that are swept together. */
 typedef struct grid {
@@ -208,6 +207,7 @@ static bool add_entrants(const be_selection *chosen, const be_variant_spec *vari
     while (chosen->plugins[entrant.plugin] != variant->plugin)
         entrant.plugin++;
     assert(entrant.plugin < chosen->plugin_count);
+    entrant.hides = entrant.plugin > 0 && be_spec_variant(chosen->plugins[0], variant->name);
     for (size_t i = 0; i < count; i++) {
         entrant.tuning = grid_point(arena, sweep, i / per_tuning);
         entrant.threads = threads.count > 0 ? (uint32_t)threads.items[i % per_tuning] : 0;

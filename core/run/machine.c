@@ -105,6 +105,10 @@ be_words be_build_warnings(be_arena *arena, const be_benchmark *benchmark,
 {
     const be_plugin_file *const plugin = &benchmark->plugins[entrant->plugin];
     be_words warnings = {0};
+    if (entrant->hides)
+        be_words_add(arena, &warnings,
+                     be_format(arena, "The variant %s is the one in %s, which hides the one in %s.",
+                               entrant->variant, plugin->name, benchmark->plugins[0].name));
     if (!entrant->unavailable && !plugin->optimised)
         be_words_add(arena, &warnings,
                      be_format(arena,

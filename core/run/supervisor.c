@@ -1,6 +1,5 @@
 #include "run/supervisor.h"
 
-#include "analysis/analysis.h"
 #include "base/numbers.h"
 #include "cpu/clock.h"
 #include "cpu/system.h"

@@ -1,6 +1,5 @@
 #include "schedule/parts.h"
 
-#include "analysis/analysis.h"
 #include "base/numbers.h"
 
 #include <math.h>

@@ -9,6 +9,7 @@ static void each_side_reads_its_own_value(void **state)
     const outcome run =
         run_config(CONFIG "step = good\ntile = 51, 52\n", WORDS("--plugin-path", PLUGINS));
     assert_all_ok(&run, 3);
+    assert_contains(run.out, "The variant first is the one in older, which hides");
 }
 
 static void the_hidden_variant_is_still_the_reference(void **state)

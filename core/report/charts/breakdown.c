@@ -2,7 +2,6 @@
 #include "report/charts/charts.h"
 
 #include "analysis/placement.h"
-#include "report/digits.h"
 
 #include <math.h>
 

@@ -3,7 +3,6 @@
 #include "report/formats/formats.h"
 
 #include "base/json.h"
-#include "base/numbers.h"
 #include "report/words.h"
 
 #include <assert.h>

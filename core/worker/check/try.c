@@ -1,6 +1,5 @@
 #include "worker/check/check.h"
 
-#include "base/numbers.h"
 #include "cpu/clock.h"
 #include "worker/measure/sample.h"
 
