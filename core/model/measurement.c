@@ -42,6 +42,16 @@ static const be_field work_fields[] = {
     BE_FIELD(be_workload, double_precision, "f64", .optional = true),
     {0}};
 
+#define SECONDS(...)                                                                               \
+    BE_FIELD(__VA_ARGS__, .digits = BE_MEASURED_DIGITS, .most = 1e9, .optional = true)
+
+static const be_field cost_fields[] = {SECONDS(be_costs, start, "start"),
+                                       SECONDS(be_costs, setup, "setup"),
+                                       SECONDS(be_costs, first_call, "first_call"),
+                                       SECONDS(be_costs, allocate, "allocate"),
+                                       SECONDS(be_costs, pin, "pin"),
+                                       {0}};
+
 static const be_field status_fields[] = {
     BE_FIELD(be_record, status, "status", BE_WORDS(be_status_names)),
     BE_FIELD(be_record, cause.text, "note", .optional = true),
@@ -61,6 +71,9 @@ static const be_field time_fields[] = {
     BE_FIELD(be_record, elapsed, "elapsed", .digits = BE_MEASURED_DIGITS),
     BE_FIELD(be_record, pinned_bytes, "pinned_bytes", .optional = true),
     BE_FIELD(be_record, gpu_mhz, "gpu_mhz", .whole = true, .optional = true),
+    BE_FIELD(be_record, costs, "costs", .fields = cost_fields, .optional = true),
+    SECONDS(be_record, upload_seconds, "upload_s"),
+    SECONDS(be_record, download_seconds, "download_s"),
     BE_LIST(be_record, spans, span_count, "spans", .codec = &span_codec, .optional = true),
     {0}};
 

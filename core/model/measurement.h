@@ -56,6 +56,19 @@ typedef struct be_span {
     double start, end;
 } be_span;
 
+/* The seconds that a program pays once, however many calls follow. A cost is 0 where the entrant
+ * does not have it, and also where this visit did not measure it. */
+typedef struct be_costs {
+    double start; /* starting CUDA in this worker, so it is the same at every point of a pass */
+    double setup; /* the variant's `setup` at this point */
+    /* How much longer its first call took than a later one. A worker makes only one first call of
+     * a variant, so each pass has this at a single point. */
+    double first_call;
+    /* These two are measured at every point in the pilot, and in later passes only where cheap. */
+    double allocate; /* its GPU buffers and its scratch */
+    double pin;      /* its pinned buffers and scratch, or the copier's memory */
+} be_costs;
+
 /* A line of results.jsonl: what one pass found for one entrant at one point. */
 typedef struct be_record {
     size_t benchmark, problem, entrant;
@@ -73,6 +86,10 @@ typedef struct be_record {
     double elapsed;        /* its share of the visit's wall clock, filling and checking included */
     uint64_t pinned_bytes; /* what the visit needed */
     double gpu_mhz;        /* the SM clock just afterwards; 0 if unknown */
+    be_costs costs;
+    /* The harness's copies alone, each with its wait, from extra calls. They are 0 where it copies
+     * nothing. A call of 2 ms or more has them only in the pilot. */
+    double upload_seconds, download_seconds;
     be_span *spans;
     size_t span_count;
 } be_record;

@@ -104,6 +104,9 @@ static void keep_times(be_arena *arena, be_cell *cell, const be_record *record)
     cell->medians[record->pass] = be_median(kept, count);
     memcpy(kept, record->samples, count * sizeof *kept); /* the median has sorted them */
     cell->samples[record->pass] = (be_samples){kept, count};
+    cell->costs[record->pass] = record->costs;
+    cell->upload_seconds[record->pass] = record->upload_seconds;
+    cell->download_seconds[record->pass] = record->download_seconds;
 
     if (record->pass == BE_PILOT) {
         cell->pilot_spent = record->spent;
@@ -130,7 +133,10 @@ void be_run_add(be_run *run, const be_record *record)
         *cell = (be_cell){.seen = true,
                           .cause.text = "",
                           .medians = BE_NEW(run->arena, double, passes),
-                          .samples = BE_NEW(run->arena, be_samples, passes)};
+                          .samples = BE_NEW(run->arena, be_samples, passes),
+                          .costs = BE_NEW(run->arena, be_costs, passes),
+                          .upload_seconds = BE_NEW(run->arena, double, passes),
+                          .download_seconds = BE_NEW(run->arena, double, passes)};
         for (size_t pass = 0; pass < passes; pass++)
             cell->medians[pass] = (double)NAN;
     }

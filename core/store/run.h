@@ -19,6 +19,8 @@ typedef struct be_cell {
     be_cause cause;
     double *medians; /* indexed by pass, BE_PILOT to benchmark->passes; NaN where not measured */
     be_samples *samples; /* likewise */
+    be_costs *costs;     /* likewise, but 0 where not measured; and so are the next two */
+    double *upload_seconds, *download_seconds;
     size_t sample_count; /* outside the pilot */
     double spent;        /* summed over the passes outside the pilot */
     double pilot_spent, last_elapsed;
