@@ -1,12 +1,9 @@
 /* Three routes. On a small pinned array the kernel reads and writes host memory itself, so one
  * launch overlaps all three stages. A large one goes through the copy engines in chunks. The GPU
- * cannot reach pageable memory, so threads pass that through pinned buffers, each filling or
- * emptying one while the kernel works on its other. */
+ * cannot reach pageable memory, so the copier takes that up and down, also in chunks. */
 #include "stages.cuh"
 
 #include <algorithm>
-#include <atomic>
-#include <omp.h>
 
 namespace
 {
@@ -21,20 +18,15 @@ uint64_t engine_chunk(const be_call *call)
     return std::clamp(call->size / CHUNKS / SMALLEST * SMALLEST, SMALLEST, LARGEST);
 }
 
-constexpr uint64_t MAX_STAGERS = 16, SIDES = 2;
+constexpr uint64_t SIDES = 2;
 
-/* The smallest chunk that repays a launch, and the largest that stays in a core's cache. */
-constexpr uint64_t MIN_CHUNK = 1 << 15, MAX_CHUNK = 1 << 18;
-
-struct staging {
-    uint64_t chunk, stagers;
-};
-
-staging staging_of(const be_call *call)
+/* The smallest chunk that repays its launches, and the largest for which the copier has room, so
+ * that an upload returns while its data is still on the way. */
+uint64_t staged_chunk(const be_call *call)
 {
-    const uint64_t quarter_share = call->size / (4 * MAX_STAGERS);
-    const uint64_t chunk = std::clamp(quarter_share / MIN_CHUNK * MIN_CHUNK, MIN_CHUNK, MAX_CHUNK);
-    return {chunk, std::min({call->threads, MAX_STAGERS, (call->size + chunk - 1) / chunk})};
+    constexpr uint64_t CHUNKS = 4, SMALLEST = 1 << 19, LARGEST = 1 << 21;
+    return std::min(call->size,
+                    std::clamp(call->size / CHUNKS / SMALLEST * SMALLEST, SMALLEST, LARGEST));
 }
 
 /* The device's address for pinned memory; null for pageable. */
@@ -46,76 +38,53 @@ float *mapped(const void *host)
                                                  : nullptr;
 }
 
-void copy_on_host(be_call *call, const char *label, float *to, const float *from, uint64_t count)
+/* Two slots of device memory take turns, each with its own stream. While a chunk goes up into one
+ * and is transformed, the chunk before it comes down from the other. */
+void stage_chunks(be_call *call, slice whole)
 {
-    const uint64_t span = be_span_begin(call, label, nullptr);
-    memcpy(to, from, count * sizeof(float));
-    be_span_end(call, span);
-}
+    be_copier &copier = pool_of(call).copier;
+    const std::vector<cudaStream_t> &streams = pool_of(call).streams;
+    const uint64_t chunk = staged_chunk(call);
 
-void stage_chunks(be_call *call, slice whole, uint64_t chunk, uint64_t stager,
-                  std::atomic<uint64_t> &taken)
-{
-    const cudaStream_t *streams = &pool_of(call).streams[stager * SIDES];
-    float *const buffers = static_cast<float *>(call->pinned_scratch) + stager * SIDES * chunk;
-    float *const on_device = mapped(buffers);
-
+    cudaError_t status = cudaSuccess; /* the copier repeats its first error */
     slice previous{};
-    for (uint64_t side = 0;; side = 1 - side) {
-        const slice part = part_of(whole, taken.fetch_add(chunk), chunk);
+    for (uint64_t first = 0; first < whole.count + chunk; first += chunk) {
+        const slice part = part_of(whole, first, chunk);
+        const uint64_t side = first / chunk % SIDES;
         if (part.count > 0) {
-            copy_on_host(call, "stage in", buffers + side * chunk, part.in, part.count);
-            transform(call, streams[side], part, on_device + side * chunk,
-                      on_device + side * chunk);
+            float *const slot = slot_of(call, side, chunk);
+            const uint64_t span = be_span_begin(call, "stage in", nullptr);
+            copier.upload(slot, part.in, part.count * sizeof(float), streams[side]);
+            be_span_end(call, span);
+            transform(call, streams[side], part, slot, slot);
         }
         if (previous.count > 0) {
-            cudaStreamSynchronize(streams[1 - side]);
-            copy_on_host(call, "stage out", previous.out, buffers + (1 - side) * chunk,
-                         previous.count);
+            const uint64_t span = be_span_begin(call, "stage out", nullptr);
+            status = copier.download(previous.out, slot_of(call, 1 - side, chunk),
+                                     previous.count * sizeof(float), streams[1 - side]);
+            be_span_end(call, span);
         }
-        if (part.count == 0)
-            return;
         previous = part;
     }
-}
-
-void stage_all(be_call *call, slice whole)
-{
-    const staging plan = staging_of(call);
-    std::atomic<uint64_t> taken{0};
-    std::atomic<cudaError_t> failure{cudaSuccess};
-    int device = 0;
-    cudaGetDevice(&device);
-
-    /* The whole team starts, since OpenMP is slow to change its size from one region to the next.
-     * The current device and the last error belong to each thread. */
-#pragma omp parallel if (plan.stagers > 1)
-    {
-        const auto stager = static_cast<uint64_t>(omp_get_thread_num());
-        if (stager < plan.stagers) {
-            cudaSetDevice(device);
-            stage_chunks(call, whole, plan.chunk, stager, taken);
-            if (const cudaError_t error = cudaGetLastError())
-                failure = error;
-        }
-    }
-    if (failure != cudaSuccess)
-        be_fail(call, "staging failed: %s", cudaGetErrorString(failure));
+    if (status != cudaSuccess)
+        be_fail(call, "staging failed: %s", cudaGetErrorString(status));
 }
 
 } // namespace
 
 void stream_describe_cuda(be_call *call)
 {
-    const staging plan = staging_of(call);
-    be_scratch(call, BE_PINNED, plan.stagers * SIDES * plan.chunk * sizeof(float));
-    if (call->size >= ENGINES_FROM)
-        be_scratch(call, BE_DEVICE, ENGINE_STREAMS * engine_chunk(call) * sizeof(float));
+    const uint64_t for_copier = SIDES * staged_chunk(call);
+    const uint64_t for_engines =
+        call->size >= ENGINES_FROM ? ENGINE_STREAMS * engine_chunk(call) : 0;
+    be_scratch(call, BE_DEVICE, std::max(for_copier, for_engines) * sizeof(float));
 }
 
 void stream_open_cuda(be_call *call)
 {
-    open_pool(call, std::max(ENGINE_STREAMS, staging_of(call).stagers * SIDES), 0);
+    open_pool(call, ENGINE_STREAMS, 0);
+    if (const cudaError_t error = pool_of(call).copier.open())
+        be_fail(call, "cannot open the copier: %s", cudaGetErrorString(error));
 }
 
 void stream_cuda(be_call *call)
@@ -124,7 +93,7 @@ void stream_cuda(be_call *call)
     const float *in = mapped(whole.in);
     float *out = mapped(whole.out);
     if (!in || !out)
-        stage_all(call, whole);
+        stage_chunks(call, whole);
     else if (whole.count < ENGINES_FROM)
         transform(call, static_cast<cudaStream_t>(call->stream), whole, in, out);
     else

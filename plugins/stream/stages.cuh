@@ -6,6 +6,7 @@
 
 #include "stream.h"
 
+#include <breakeven/copier.cuh>
 #include <vector>
 
 void upload(be_call *call, cudaStream_t stream, slice part, float *to);
@@ -19,13 +20,14 @@ void round_trip(be_call *call, cudaStream_t stream, slice part, float *slot);
 struct pool {
     std::vector<cudaStream_t> streams;
     std::vector<cudaEvent_t> events;
+    be_copier copier; /* only the `cuda` variant opens it */
 };
 
 void open_pool(be_call *call, size_t streams, size_t events);
 
-inline const pool &pool_of(const be_call *call)
+inline pool &pool_of(const be_call *call)
 {
-    return *static_cast<const pool *>(call->state);
+    return *static_cast<pool *>(call->state);
 }
 
 /* Sends the whole array round the pool's first streams, a slot to each. */
