@@ -3,6 +3,7 @@
 #include "gpu/kernels.cuh"
 
 #include <algorithm>
+#include <breakeven/copier.cuh>
 #include <cstdio>
 #include <cuda_runtime.h>
 
@@ -22,6 +23,8 @@ size_t event_count;
 be_mailbox *mailbox;
 unsigned long long *digest_total;
 void *eviction_buffer;
+bool has_persisting_cache;
+be_copier *copier; /* never destroyed, since CUDA may have shut down by then */
 
 bool check(cudaError_t status)
 {
@@ -69,6 +72,7 @@ void open_device(uint32_t device, be_gpu_info *info)
     device_info.multiprocessors = properties.multiProcessorCount;
     device_info.memory_bytes = properties.totalGlobalMem;
     device_info.cache_bytes = static_cast<uint64_t>(properties.l2CacheSize);
+    has_persisting_cache = properties.persistingL2CacheMaxSize > 0;
 
     check(cudaStreamCreate(&stream));
     check(cudaHostAlloc(&mailbox, sizeof *mailbox, cudaHostAllocMapped));
@@ -127,6 +131,22 @@ void copy(void *to, const void *from, size_t bytes, be_direction direction)
     check(cudaMemcpyAsync(to, from, bytes, kinds[direction], stream));
 }
 
+bool open_copier()
+{
+    if (!copier)
+        copier = new be_copier;
+    return if_allocated(copier->open(), copier) != nullptr;
+}
+
+void stage(const be_transfer *transfers, size_t count, be_direction direction)
+{
+    be_copy copies[BE_MOST_TRANSFERS];
+    for (size_t i = 0; i < count; i++)
+        copies[i] = {transfers[i].to, transfers[i].from, transfers[i].bytes};
+    check(direction == BE_UPLOAD ? copier->upload(copies, count, stream)
+                                 : copier->download(copies, count, stream));
+}
+
 void set(void *to, uint8_t byte, size_t bytes)
 {
     check(cudaMemsetAsync(to, byte, bytes, stream));
@@ -169,6 +189,11 @@ void evict_cache()
             return;
         set(eviction_buffer, 1, bytes);
     }
+    /* No amount of reading pushes out the lines that a variant has marked as persisting. */
+    if (has_persisting_cache) {
+        wait_stream();
+        check(cudaCtxResetPersistingL2Cache());
+    }
     queue_digest(eviction_buffer, bytes);
 }
 
@@ -188,6 +213,39 @@ void open_gate()
 bool gate_gave_way()
 {
     return mailbox->gate_gave_way != 0;
+}
+
+/* While a blocking stream is captured, CUDA refuses work for the default stream. The global mode
+ * also refuses calls such as cudaMalloc, which a replay would leave out. */
+void begin_capture()
+{
+    check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+}
+
+void *end_capture(const char **why_not)
+{
+    cudaGraph_t graph = nullptr;
+    cudaGraphExec_t executable = nullptr;
+    cudaError_t status = cudaStreamEndCapture(stream, &graph);
+    if (status == cudaSuccess) {
+        status = cudaGraphInstantiateWithFlags(&executable, graph, 0);
+        check(cudaGraphDestroy(graph));
+    }
+    if (status == cudaSuccess)
+        return executable;
+    *why_not = cudaGetErrorString(status);
+    cudaGetLastError();
+    return nullptr;
+}
+
+void replay(void *graph)
+{
+    check(cudaGraphLaunch(static_cast<cudaGraphExec_t>(graph), stream));
+}
+
+void free_graph(void *graph)
+{
+    check(cudaGraphExecDestroy(static_cast<cudaGraphExec_t>(graph)));
 }
 
 void record(size_t event, void *on)
@@ -212,11 +270,32 @@ void measure_ceilings(const be_gpu_info *info, void *pageable, size_t bytes, be_
 
 const be_gpu *breakeven_gpu(void)
 {
-    static const be_gpu gpu = {
-        open_device,     failure,       free_bytes,     allocate,    pin,
-        release,         unpin,         copy,           set,         evict_cache,
-        queue_digest,    take_digest,   wait_stream,    wait_device, close_gate,
-        open_gate,       gate_gave_way, reserve_events, record,      seconds_between,
-        measure_ceilings};
+    static const be_gpu gpu = {open_device,
+                               failure,
+                               free_bytes,
+                               allocate,
+                               pin,
+                               release,
+                               unpin,
+                               copy,
+                               open_copier,
+                               stage,
+                               set,
+                               evict_cache,
+                               queue_digest,
+                               take_digest,
+                               wait_stream,
+                               wait_device,
+                               close_gate,
+                               open_gate,
+                               gate_gave_way,
+                               begin_capture,
+                               end_capture,
+                               replay,
+                               free_graph,
+                               reserve_events,
+                               record,
+                               seconds_between,
+                               measure_ceilings};
     return &gpu;
 }

@@ -26,6 +26,14 @@ typedef struct be_gpu_info {
 
 typedef enum be_direction { BE_UPLOAD, BE_DOWNLOAD, BE_WITHIN_DEVICE } be_direction;
 
+typedef struct be_transfer {
+    void *to;
+    const void *from;
+    size_t bytes;
+} be_transfer;
+
+enum { BE_MOST_TRANSFERS = 64 };
+
 /* Events: the first two bracket a call, and the others serve timelines. */
 enum { BE_EVENT_START, BE_EVENT_STOP, BE_EVENT_SPANS, BE_EVENT_LIMIT = 4098 };
 
@@ -40,6 +48,12 @@ typedef struct be_gpu {
     void (*unpin)(void *memory);
 
     void (*copy)(void *to, const void *from, size_t bytes, be_direction direction);
+
+    /* Copies from or to ordinary memory with breakeven/copier.cuh, on the caller's OpenMP threads.
+     * A download has arrived on return. Opening gives false when out of pinned memory. */
+    bool (*open_copier)(void);
+    void (*stage)(const be_transfer *transfers, size_t count, be_direction direction);
+
     void (*set)(void *to, uint8_t byte, size_t bytes);
     void (*evict_cache)(void);
     void (*queue_digest)(const void *memory, size_t bytes);
@@ -53,6 +67,13 @@ typedef struct be_gpu {
     void (*close_gate)(void);
     void (*open_gate)(void);
     bool (*gate_gave_way)(void);
+
+    /* Between these two, work for the stream goes into a graph and does not run. The second gives
+     * the graph, or else NULL and the reason, which is no failure. */
+    void (*begin_capture)(void);
+    void *(*end_capture)(const char **why_not);
+    void (*replay)(void *graph);
+    void (*free_graph)(void *graph);
 
     void (*reserve_events)(size_t count);
     void (*record)(size_t event, void *stream);

@@ -219,6 +219,7 @@ static bool for_each_param(drafter *self,
 static bool add_cases(drafter *self, be_error *error)
 {
     put(self, &self->document.global, "timeout", TIMEOUT);
+    put(self, &self->document.global, "timings", "resident, pinned, staged, pageable");
     if (!for_each_param(self, list_choices, error) ||
         !add_case(self, (be_case){.kind = BE_CASE_SIZES}, NULL, NULL, error) ||
         !add_case(self, (be_case){.kind = BE_CASE_CHOICES}, NULL, NULL, error) ||

@@ -144,6 +144,8 @@ static bool is_due(const sanitizer *self, const be_passed *passed)
     const uint64_t slow = standing->slow_size;
     if (!be_backends[standing->variant->backend].on_gpu || be_is_out(standing))
         return false;
+    if (be_timings[be_entrant_at(checker, passed->point)->timing].by_copier)
+        return false; /* the tool would see the same call as under `resident` */
     if (checker->agenda.sizes_given || (passed->typical && !in_long_list))
         return true;
     return (self->tool->at_every_size || in_long_list) && (slow == 0 || passed->point.size <= slow);

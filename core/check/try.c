@@ -217,11 +217,14 @@ static void audit_once(const walk *self)
     }
 }
 
-/* How the harness copies makes no difference, unless the variant does the copying. */
-static bool is_own_path(const be_entrant *entrant, const be_variant_spec *variant)
+/* How the driver copies makes no difference, unless the variant does the copying. What the copier
+ * does depends on the buffers' sizes alone. */
+static bool is_own_path(const be_entrant *entrant, const be_variant_spec *variant,
+                        be_case_kind kind)
 {
     return variant->moves_data || !be_entrant_on_gpu(entrant) ||
-           entrant->timing == BE_TIMING_RESIDENT;
+           entrant->timing == BE_TIMING_RESIDENT ||
+           (be_timings[entrant->timing].by_copier && kind == BE_CASE_SIZES);
 }
 
 static bool has_passed_case(const be_checker *checker, be_entrant_point point)
@@ -245,7 +248,7 @@ static void choose_points(walk *self, be_entrant_point point)
         if (refusal && !standing->skip)
             standing->skip = refusal; /* shown only if it takes nothing else either */
         if (!refusal && !be_is_out(standing) && be_case_concerns(current, standing->variant) &&
-            is_own_path(be_entrant_at(checker, point), standing->variant) &&
+            is_own_path(be_entrant_at(checker, point), standing->variant, current->kind) &&
             (current->kind == BE_CASE_CHOICES || !has_passed_case(checker, point)))
             self->points[self->count++] = point;
     }

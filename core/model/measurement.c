@@ -5,9 +5,9 @@
 
 const char *const be_status_names[] = {"ok", "wrong", "error", "timeout", "skipped", NULL};
 const char *const be_check_names[] = {"none", "reference", "plugin", NULL};
-const char *const be_cause_names[] = {"unstated", "unavailable", "unsupported", "no-gpu",
-                                      "too-slow", "no-memory",   "declined",    "mismatch",
-                                      "reported", "crash",       "hang",        NULL};
+const char *const be_cause_names[] = {
+    "unstated", "unavailable", "unsupported", "no-gpu", "too-slow", "no-memory", "declined",
+    "mismatch", "reported",    "crash",       "hang",   "no-graph", NULL};
 
 static json_t *encode_span(const void *member)
 {

@@ -27,7 +27,8 @@ typedef enum be_cause_kind {
     BE_CAUSE_MISMATCH, /* verification found a fault */
     BE_CAUSE_REPORTED, /* an error that the plugin, CUDA or the worker reported */
     BE_CAUSE_CRASH,
-    BE_CAUSE_HANG
+    BE_CAUSE_HANG,
+    BE_CAUSE_NO_GRAPH /* the call cannot be captured and replayed */
 } be_cause_kind;
 
 /* Code goes by the kind. The text is for people alone. */

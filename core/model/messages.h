@@ -6,7 +6,7 @@
 #include "model/measurement.h"
 
 /* Raise it with every change to a message, or to activity.h. */
-enum { BE_MESSAGES_VERSION = 3 };
+enum { BE_MESSAGES_VERSION = 4 };
 
 /* Each has the member of be_reply that is named after it. Those from DESCRIBE on are jobs. */
 typedef enum be_request_kind {

@@ -28,19 +28,28 @@ const be_values *be_values_at(const be_benchmark *benchmark, size_t index)
     return index < benchmark->entrant_count ? &benchmark->entrants[index].tuning : NULL;
 }
 
+static bool same_but_for_threads(const be_entrant *a, const be_entrant *b)
+{
+    return strcmp(a->variant, b->variant) == 0 && be_same_values(&a->tuning, &b->tuning);
+}
+
 bool be_same_code(const be_entrant *a, const be_entrant *b)
 {
-    return strcmp(a->variant, b->variant) == 0 && a->threads == b->threads &&
-           be_same_values(&a->tuning, &b->tuning);
+    return (a->threads == b->threads || a->threads == 0 || b->threads == 0) &&
+           same_but_for_threads(a, b);
 }
 
 size_t be_entrant_under(const be_benchmark *benchmark, size_t entrant, be_timing timing)
 {
-    /* The timings of one variant and tuning stand next to each other. */
-    const size_t first = entrant < BE_TIMING_COUNT ? 0 : entrant - BE_TIMING_COUNT;
-    for (size_t e = first; e < benchmark->entrant_count && e < entrant + BE_TIMING_COUNT; e++)
-        if (benchmark->entrants[e].timing == timing &&
-            be_same_code(&benchmark->entrants[e], &benchmark->entrants[entrant]))
+    /* The timings and thread counts of one variant and tuning stand next to each other. */
+    const be_entrant *const all = benchmark->entrants;
+    if (all[entrant].timing == timing)
+        return entrant;
+    size_t e = entrant;
+    while (e > 0 && same_but_for_threads(&all[e - 1], &all[entrant]))
+        e--;
+    for (; e < benchmark->entrant_count && same_but_for_threads(&all[e], &all[entrant]); e++)
+        if (all[e].timing == timing && be_same_code(&all[e], &all[entrant]))
             return e;
     return BE_ABSENT;
 }

@@ -124,7 +124,8 @@ bool be_has_variant(const be_benchmark *benchmark, const char *variant); /* fals
 /* The problems' values, then the entrants' tunings; NULL after the last. */
 const be_values *be_values_at(const be_benchmark *benchmark, size_t index);
 
-/* Whether two entrants of one benchmark differ at most in their timing. */
+/* Whether two entrants of one benchmark differ at most in their timing. A timing may bring threads
+ * of its own, so `cuda threads=4 (staged)` is the same code as `cuda (kernel)`. */
 bool be_same_code(const be_entrant *a, const be_entrant *b);
 
 /* The entrant with the same variant and tuning under another timing, or BE_ABSENT. */

@@ -4,14 +4,17 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 /* After the CPU's, from the one that includes the least to the one that includes the most. The
  * order only decides how they are listed. */
 typedef enum be_timing {
     BE_TIMING_HOST,
     BE_TIMING_KERNEL,
+    BE_TIMING_GRAPH,
     BE_TIMING_RESIDENT,
     BE_TIMING_PINNED,
+    BE_TIMING_STAGED,
     BE_TIMING_PAGEABLE,
     BE_TIMING_COUNT
 } be_timing;
@@ -27,10 +30,13 @@ typedef struct be_timing_info {
     const char *name;
     be_location data;
     bool on_gpu;
-    bool by_events;      /* read from the GPU's own clock, so launching and waiting are left out */
-    bool copies;         /* includes the upload and the download */
+    bool by_events; /* read from the GPU's own clock, so launching and waiting are left out */
+    bool copies;    /* includes the upload and the download */
+    bool by_copier; /* those go through breakeven/copier.cuh, and so follow the `threads` key */
+    bool replays;   /* the call is captured once as a CUDA graph, and the graph is launched */
     bool for_own_copies; /* a variant that moves its own data has it too */
     bool by_default;     /* taken when a config names no timings */
+    uint32_t format;     /* the first format of results.jsonl that knows it */
     const char *summary; /* a few words for a chart */
     const char *method;  /* completes "The kernel timing ..." */
     const char *copying; /* if it copies: completes "With ... the GPU wins" */

@@ -62,7 +62,8 @@ static void print_entrants(be_arena *arena, const be_benchmark *benchmark, FILE 
     for (size_t e = 0; e < benchmark->entrant_count;) {
         const be_entrant *const first = &benchmark->entrants[e];
         be_words timings = {0};
-        while (e < benchmark->entrant_count && be_same_code(first, &benchmark->entrants[e]))
+        while (e < benchmark->entrant_count && be_same_code(first, &benchmark->entrants[e]) &&
+               first->threads == benchmark->entrants[e].threads)
             be_words_add(arena, &timings, be_timings[benchmark->entrants[e++].timing].name);
         ROW(out, "", "  %s%s%s: %s%s", first->variant, spelt(arena, first->tuning),
             first->threads > 0 ? be_format(arena, " threads=%" PRIu32, first->threads) : "",

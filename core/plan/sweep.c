@@ -186,6 +186,11 @@ static bool read_timings(const be_selection *chosen, const be_variant_spec *vari
                            be_words_join(chosen->arena, own));
 }
 
+static bool follows_threads(const be_variant_spec *variant, be_timing timing)
+{
+    return variant->uses_threads || be_timings[timing].by_copier;
+}
+
 static bool add_entrants(const be_selection *chosen, const be_variant_spec *variant,
                          be_integers threads, be_benchmark *benchmark, be_error *error)
 {
@@ -195,11 +200,14 @@ static bool add_entrants(const be_selection *chosen, const be_variant_spec *vari
     if (!read_tunings(chosen, variant, &sweep, error) ||
         !read_timings(chosen, variant, &timings, error))
         return false;
-    if (!variant->uses_threads)
-        threads.count = 0;
-    const size_t per_tuning = BE_MAX(threads.count, 1);
+    size_t threaded_timings = 0;
+    for (size_t t = 0; t < timings.count; t++)
+        threaded_timings += follows_threads(variant, be_timing_named(timings.items[t]));
+    const size_t per_tuning = threaded_timings > 0 ? BE_MAX(threads.count, 1) : 1;
     const size_t count = grid_size(sweep) * per_tuning;
-    if (benchmark->entrant_count + count * timings.count > BE_MAX_LIST)
+    const size_t added =
+        count * threaded_timings + grid_size(sweep) * (timings.count - threaded_timings);
+    if (benchmark->entrant_count + added > BE_MAX_LIST)
         return past_limit(chosen, BE_MAX_LIST, "combinations of variant, tuning and timing", error);
 
     be_entrant entrant = {
@@ -209,12 +217,16 @@ static bool add_entrants(const be_selection *chosen, const be_variant_spec *vari
     assert(entrant.plugin < chosen->plugin_count);
     entrant.hides = entrant.plugin > 0 && be_spec_variant(chosen->plugins[0], variant->name);
     for (size_t i = 0; i < count; i++) {
-        entrant.tuning = grid_point(arena, sweep, i / per_tuning);
-        entrant.threads = threads.count > 0 ? (uint32_t)threads.items[i % per_tuning] : 0;
-        if (threads.count > 1)
-            entrant.tuning = be_values_with_threads(arena, &entrant.tuning, entrant.threads);
+        const be_values tuning = grid_point(arena, sweep, i / per_tuning);
         for (size_t t = 0; t < timings.count; t++) {
             entrant.timing = be_timing_named(timings.items[t]);
+            const bool threaded = threads.count > 0 && follows_threads(variant, entrant.timing);
+            if (!threaded && i % per_tuning > 0)
+                continue;
+            entrant.threads = threaded ? (uint32_t)threads.items[i % per_tuning] : 0;
+            entrant.tuning = threaded && threads.count > 1
+                                 ? be_values_with_threads(arena, &tuning, entrant.threads)
+                                 : tuning;
             *BE_PUSH(arena, benchmark->entrants, benchmark->entrant_count) = entrant;
         }
     }

@@ -15,11 +15,14 @@ static uint64_t size_below(const be_benchmark *benchmark, uint64_t limit)
     return largest;
 }
 
-/* The timings of one variant and tuning are neighbours, and launch the same kernels. */
+/* The timings of one variant and tuning launch the same kernels, so the first stands for all. */
 static bool is_profiled(const be_benchmark *benchmark, size_t index)
 {
     const be_entrant *const entrant = &benchmark->entrants[index];
-    return be_entrant_on_gpu(entrant) && (index == 0 || !be_same_code(entrant - 1, entrant));
+    for (size_t earlier = index; earlier-- > 0;)
+        if (be_same_code(&benchmark->entrants[earlier], entrant))
+            return false;
+    return be_entrant_on_gpu(entrant);
 }
 
 static void add_call(be_calls *calls, be_profiled_call call, uint64_t size)

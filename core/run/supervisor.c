@@ -57,6 +57,14 @@ static void record_fault(supervisor *self, const be_visit *visit, const be_fault
     const be_benchmark *const benchmark = visit->sweep->benchmark;
     const bool all = fault->entrant < 0 || (size_t)fault->entrant >= visit->entrant_count;
     const size_t culprit = visit->entrants[all ? 0 : fault->entrant].entrant;
+    /* Its ordinary call was right just before, and a variant need not be fit for a graph. */
+    if (!all && self->child->activity->in_graph) {
+        const be_cause cause = {
+            BE_CAUSE_NO_GRAPH,
+            be_format(&self->arena, "fails as a CUDA graph: %s", fault->cause.text)};
+        store(self, (be_record){.status = BE_STATUS_SKIPPED, .cause = cause}, visit, culprit);
+        return;
+    }
     be_record record =
         addressed((be_record){.status = fault->status, .cause = {fault->kind, fault->cause.text}},
                   visit, culprit);

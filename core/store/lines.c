@@ -1,6 +1,7 @@
 #include "store/lines.h"
 
 #include "base/json.h"
+#include "base/numbers.h"
 #include "model/keys.h"
 #include "plan/plan.h"
 
@@ -47,13 +48,23 @@ static json_t *line_of(const char *type, json_t *fields)
     return line;
 }
 
-/* In format 1, the header's own "ceilings" hold the first GPU's beside the CPU's. */
+/* The earliest that will do, so that earlier releases can open as many runs as possible. */
+static uint32_t format_for(const be_plan *plan)
+{
+    uint32_t format = 1;
+    for (size_t b = 0; b < plan->benchmark_count; b++)
+        for (size_t e = 0; e < plan->benchmarks[b].entrant_count; e++)
+            format = BE_MAX(format, be_timings[plan->benchmarks[b].entrants[e].timing].format);
+    return format;
+}
+
+/* The header's own "ceilings" hold the first GPU's beside the CPU's. */
 json_t *be_header_to_json(const be_run *run)
 {
     be_run stored = *run;
     if (run->machine.card_count > 0)
         stored.machine.ceilings = be_ceilings_of(&run->machine, run->machine.cards[0].device);
-    json_t *const line = line_of("run", json_pack("{si}", "format", BE_RESULTS_FORMAT));
+    json_t *const line = line_of("run", json_pack("{si}", "format", (int)format_for(&run->plan)));
     json_object_update_new(line, be_encode(header_fields, &stored));
     json_object_set_new(line, "plan", be_plan_to_json(&run->plan));
     return line;

@@ -3,7 +3,7 @@
 
 #include "store/run.h"
 
-enum { BE_RESULTS_FORMAT = 1 };
+enum { BE_RESULTS_FORMAT = 2 }; /* the latest that this release reads */
 
 /* The first line: the plan, the machine, and how the run was started. */
 json_t *be_header_to_json(const be_run *run);

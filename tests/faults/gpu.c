@@ -36,6 +36,68 @@ static void a_private_stream_is_an_error(void **state)
     assert_failure(&run, "params=microseconds=1000", "error", "private stream");
 }
 
+static void work_that_dodges_the_events_is_found(void **state)
+{
+    (void)state;
+    const outcome run =
+        run_plugin("faulty_gpu", "sizes = 1000\ntimings = kernel\nvariants = strays_later, "
+                                 "fills_private_memory, works_on_host, launches_twenty");
+    assert_failure(&run, "variant=strays_later", "error", "private stream");
+    assert_failure(&run, "variant=fills_private_memory", "wrong", "private stream");
+    assert_true(number_where(&run.results, "variant=works_on_host", "median_s") >= 1.9e-3);
+    assert_contains(field_where(&run.results, "variant=works_on_host", "note"), "on the host");
+    assert_string_equal(field_where(&run.results, "variant=launches_twenty;status=ok", "note"), "");
+}
+
+static void a_graph_holds_all_of_the_work_or_is_skipped(void **state)
+{
+    (void)state;
+    const outcome run = run_plugin(
+        "faulty_gpu",
+        "sizes = 1000\nmicroseconds = 100\ntimings = graph, resident\nvariants = launches_twenty, "
+        "tied_stream, default_stream, partly_on_default_stream, synchronises");
+    assert_status(&run, 0);
+    assert_int_equal(count_rows(&run.results, "timing=resident;status=ok"), 5);
+    assert_true(number_where(&run.results, "variant=launches_twenty;timing=graph", "median_s") >=
+                1.99e-3);
+    assert_true(number_where(&run.results, "variant=tied_stream;timing=graph", "median_s") >=
+                0.099e-3);
+    for (const char *const *name =
+             WORDS("default_stream", "partly_on_default_stream", "synchronises");
+         *name; name++)
+        assert_contains(field_where(&run.results,
+                                    text_of("variant=%s;timing=graph;status=skipped", *name),
+                                    "note"),
+                        "cannot be captured");
+}
+
+static void staged_copies_are_right_with_any_threads(void **state)
+{
+    (void)state;
+    const outcome run = run_plugin(
+        "faulty_gpu",
+        "sizes = 1, 8193, 70001, 5000011\nvariants = cuda\ntimings = staged\nthreads = 1, 3");
+    assert_all_ok(&run, 8);
+    for (const char *const *field =
+             WORDS("start", "first_call", "allocate", "pin", "upload_s", "download_s");
+         *field; field++)
+        assert_contains(stored(&run), text_of("\"%s\":", *field));
+}
+
+/* A table left in L2 is read in about half of the time. Each variant has a run to itself, since the
+ * two would share the table. */
+static void a_cold_cache_keeps_no_persisting_lines(void **state)
+{
+    (void)state;
+    static const char keys[] = "sizes = 500\ncache = cold\ntimings = kernel\nvariants =";
+    const outcome plain = run_plugin("persisting", text_of("%s plain", keys));
+    const outcome persists = run_plugin("persisting", text_of("%s persists", keys));
+    if (count_rows(&persists.results, "status=skipped") > 0)
+        skip(); /* the GPU cannot set a part of its cache aside */
+    assert_true(number_where(&persists.results, "status=ok", "median_s") >
+                0.8 * number_where(&plain.results, "status=ok", "median_s"));
+}
+
 static void wrong_answers_and_failed_launches_are_caught(void **state)
 {
     (void)state;
@@ -95,6 +157,10 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(work_on_other_streams_is_timed_in_full),
         cmocka_unit_test(a_private_stream_is_an_error),
+        cmocka_unit_test(work_that_dodges_the_events_is_found),
+        cmocka_unit_test(a_graph_holds_all_of_the_work_or_is_skipped),
+        cmocka_unit_test(staged_copies_are_right_with_any_threads),
+        cmocka_unit_test(a_cold_cache_keeps_no_persisting_lines),
         cmocka_unit_test(wrong_answers_and_failed_launches_are_caught),
         cmocka_unit_test(code_for_another_gpu_is_an_error),
         cmocka_unit_test(a_fault_or_a_hang_costs_one_point),

@@ -17,7 +17,7 @@ static double cost_of(const be_workload *work)
 bool be_call_on(be_verifier *verifier, be_entrant_state *entrant, size_t input)
 {
     entrant->calls_made = input;
-    return be_take_sample(&(be_sample){verifier, entrant, entrant->request->timing, 1, NULL}) &&
+    return be_take_sample(&(be_sample){verifier, entrant, entrant->request->timing, .batch = 1}) &&
            be_verify_constants(entrant->instance);
 }
 
@@ -59,7 +59,7 @@ static void try_entrant(be_verifier *verifier, be_entrant_state *entrant, be_ent
         entrant->record.check == BE_CHECK_REFERENCE && instance == verifier->job->reference;
     *verify_seconds = fmax(*verify_seconds, least_verify);
     if (verifier->job->request->pilot && be_gets_device_pointers(instance))
-        be_stays_on_stream(instance);
+        be_stays_on_stream(verifier, entrant);
 }
 
 void be_serve_try(be_job *job, be_reply *reply)

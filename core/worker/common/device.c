@@ -3,9 +3,11 @@
 #include "base/files.h"
 #include "base/numbers.h"
 #include "cpu/affinity.h"
+#include "cpu/clock.h"
 #include "gpu/monitor.h"
 
 #include <dlfcn.h>
+#include <math.h>
 #include <stdlib.h>
 
 void *be_symbol_in(const char *library, const char *name)
@@ -37,11 +39,13 @@ be_device *be_device_open(uint32_t index, be_error *error)
 {
     static be_device device;
     if (!device.gpu) {
+        const int64_t start = be_now();
         device.gpu = load_back_end(error);
         if (!device.gpu)
             return NULL;
         be_unpin_thread();
         device.gpu->open(index, &device.info);
+        device.start_seconds = be_seconds_since(start);
         if (!device.gpu->failure())
             be_monitor_open(device.info.bus_id);
         be_repin_thread();
@@ -105,4 +109,12 @@ bool be_device_pin(be_device *device, size_t bytes, size_t hoped_for)
         device->pinned_bytes = device->pinned ? bytes : 0;
     }
     return device->pinned != NULL;
+}
+
+bool be_device_open_copier(be_device *device)
+{
+    const int64_t start = be_now();
+    if (device->copier_seconds == 0 && device->gpu->open_copier())
+        device->copier_seconds = fmax(be_seconds_since(start), 1e-9);
+    return device->copier_seconds > 0;
 }

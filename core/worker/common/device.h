@@ -9,6 +9,8 @@ typedef struct be_device {
     be_gpu_info info;
     uint8_t *pinned; /* kept from job to job, since pinning takes half a second a GiB */
     size_t pinned_bytes;
+    double start_seconds;  /* what opening it took */
+    double copier_seconds; /* the same for the copier; 0 until that is open */
 } be_device;
 
 be_device *be_device_open(uint32_t index, be_error *error);
@@ -22,3 +24,6 @@ void *be_symbol_in(const char *library, const char *name);
 
 /* Makes device->pinned hold `bytes`, and `hoped_for` if it has to pin anew and can. */
 bool be_device_pin(be_device *device, size_t bytes, size_t hoped_for);
+
+/* Opens the copier on first use. False if there is no pinned memory for it. */
+bool be_device_open_copier(be_device *device);

@@ -1,15 +1,32 @@
 #include "worker/common/hooks.h"
 
 #include "cpu/affinity.h"
+#include "cpu/clock.h"
 #include "cpu/modes.h"
 
 #include <assert.h>
 #include <omp.h>
 
+/* The `run` hooks that this process has called. */
+static be_arena called_arena;
+static be_hook **called;
+static size_t called_count;
+
+bool be_was_called(const be_instance *instance)
+{
+    for (size_t i = 0; i < called_count; i++)
+        if (called[i] == instance->variant->run)
+            return true;
+    return false;
+}
+
 be_hook_call be_hook_prepare(be_instance *instance, be_phase phase, const be_buffer_set *set)
 {
     assert((set == NULL) == (phase == BE_PHASE_DESCRIBE));
     be_job *const job = instance->job;
+    const bool runs = phase == BE_PHASE_RUN || phase == BE_PHASE_REFERENCE;
+    if (runs && instance->variant && !be_was_called(instance))
+        *BE_PUSH(&called_arena, called, called_count) = instance->variant->run;
     uint8_t *const *const scratch = job->memory.scratch;
     uint8_t *const host_scratch =
         instance->variant ? scratch[BE_HOST] : job->memory.workload_scratch;
@@ -75,13 +92,27 @@ static const be_buffer_set *set_for_setup(const be_instance *instance)
     return be_gets_device_pointers(instance) ? &memory->device : &memory->working[0];
 }
 
+/* The time includes what `setup` has queued on the GPU, and nothing that was queued before. */
+static void time_setup(be_call *call)
+{
+    be_instance *const instance = ((be_hook_call *)call)->instance;
+    const be_gpu *const gpu = be_on_gpu(instance) ? instance->job->device->gpu : NULL;
+    if (gpu)
+        gpu->wait_device();
+    const int64_t start = be_now();
+    instance->variant->setup(call);
+    if (gpu)
+        gpu->wait_device();
+    instance->setup_seconds = be_seconds_since(start);
+}
+
 bool be_set_up(be_instance *instance)
 {
     if (instance->is_set_up || instance->declined || !instance->variant)
         return true;
     be_unpin_thread();
-    const bool succeeded =
-        be_call_hook(instance, BE_PHASE_SETUP, set_for_setup(instance), instance->variant->setup);
+    const bool succeeded = be_call_hook(instance, BE_PHASE_SETUP, set_for_setup(instance),
+                                        instance->variant->setup ? time_setup : NULL);
     be_repin_thread();
     instance->is_set_up = succeeded && !instance->declined;
     return succeeded;

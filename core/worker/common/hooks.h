@@ -37,3 +37,6 @@ bool be_call_hook(be_instance *instance, be_phase phase, const be_buffer_set *se
 /* Neither does anything a second time. */
 bool be_set_up(be_instance *instance);
 bool be_tear_down(be_instance *instance);
+
+/* Whether this process has called the variant's `run`, in any job and even as the reference. */
+bool be_was_called(const be_instance *instance);

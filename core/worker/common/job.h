@@ -31,6 +31,7 @@ typedef struct be_instance {
     size_t guard_pattern;              /* of the guard zones around its scratch */
     const char *declined, *remark;
     bool is_set_up;
+    double setup_seconds;
     void *state; /* these two fields of be_call are handed on from each hook call to the next */
     uint64_t shape[8];
 } be_instance;
@@ -42,7 +43,12 @@ typedef struct be_entrant_state {
     size_t calls_made;    /* chooses the next input */
     double latest;        /* the seconds of one call, in the latest sample */
     double turns_seconds; /* how much of its budget it has used */
-    bool ungated;         /* it waits for the GPU inside the call, so no gate can hold it back */
+    const char *ungated;  /* why `kernel` is timed without the gate; else NULL */
+    void *graph;          /* its captured call, if its timing replays one */
+    /* If it made the worker's first call of its variant: that call's seconds, its timing, and the
+     * least seconds of the later calls under that timing. Otherwise the seconds are 0. */
+    double first_call, later_call;
+    be_timing first_timing;
     be_record record;
 } be_entrant_state;
 

@@ -57,6 +57,9 @@ static be_instance *new_instance(be_job *job, const be_loaded *plugin, const be_
                               .variant = variant,
                               .threads = be_backends[variant->backend].one_thread ? 1 : threads,
                               .declined = job->workload.declined};
+    if (be_on_gpu(instance) &&
+        !be_is_threaded(instance)) /* an entrant's threads are the copier's */
+        instance->threads = job->request->threads;
     memcpy(instance->shape, job->workload.shape, sizeof instance->shape);
     if (plugin->plugin.extends) /* first, so that it wins a name that the workload has too */
         add_arguments(instance, &plugin->plugin, &NO_VALUES, tuning);
@@ -78,19 +81,24 @@ static const be_loaded *load(be_job *job, size_t index)
     return plugin;
 }
 
-static bool share_an_instance(const be_entrant_request *a, const be_entrant_request *b)
+/* Capturing a call runs its host code and none of its kernels, which may leave its state in
+ * disorder. So an entrant that replays a graph has an instance to itself. */
+static bool shares_instance(const be_entrant_state *other, const be_entrant_request *request)
 {
-    bool same = strcmp(a->variant, b->variant) == 0 && a->threads == b->threads;
-    assert(!same || a->tuning.count == b->tuning.count);
-    for (size_t i = 0; same && i < a->tuning.count; i++)
-        same = strcmp(a->tuning.items[i].text, b->tuning.items[i].text) == 0;
+    const be_entrant_request *const theirs = other->request;
+    bool same = strcmp(theirs->variant, request->variant) == 0 &&
+                (theirs->threads == request->threads || !be_is_threaded(other->instance)) &&
+                be_timings[theirs->timing].replays == be_timings[request->timing].replays;
+    assert(!same || theirs->tuning.count == request->tuning.count);
+    for (size_t i = 0; same && i < request->tuning.count; i++)
+        same = strcmp(theirs->tuning.items[i].text, request->tuning.items[i].text) == 0;
     return same;
 }
 
 static be_instance *instance_for(be_job *job, const be_entrant_request *request)
 {
     BE_EACH_ENTRANT(other, job)
-        if (share_an_instance(other->request, request))
+        if (shares_instance(other, request))
             return other->instance;
     const be_loaded *const plugin = load(job, request->plugin);
     for (size_t i = 0; plugin && i < plugin->plugin.variant_count; i++) {
@@ -206,6 +214,9 @@ bool be_job_end(be_job *job)
 {
     BE_EACH_ENTRANT(entrant, job) {
         be_work_on(job, entrant);
+        if (entrant->graph)
+            job->device->gpu->free_graph(entrant->graph);
+        entrant->graph = NULL;
         be_tear_down(entrant->instance);
     }
     be_work_on(job, NULL);

@@ -128,6 +128,10 @@ bool be_allocate_memory(be_job *job)
             return refuse(job, BE_DEVICE);
     }
     divide_device(job);
+    BE_EACH_ENTRANT(entrant, job)
+        if (!entrant->skip.text && be_timings[entrant->request->timing].by_copier &&
+            !be_device_open_copier(job->device))
+            be_skip(entrant, BE_CAUSE_NO_MEMORY, "could not allocate pinned memory for the copier");
     return true;
 }
 

@@ -5,6 +5,7 @@
 #include "cpu/clock.h"
 #include "cpu/system.h"
 #include "gpu/monitor.h"
+#include "worker/measure/costs.h"
 
 void be_serve_describe(be_job *job, be_reply *reply)
 {
@@ -44,10 +45,7 @@ static void add_warnings(const be_job *job, be_gpu_condition gpu, be_measure_rep
 static const char *remark_on(const be_job *job, const be_entrant_state *entrant)
 {
     const char *const remark = entrant->instance->remark ? entrant->instance->remark : "";
-    if (!entrant->ungated)
-        return remark;
-    return be_join(job->arena, remark, "; ",
-                   "waits for the GPU inside the call, so `kernel` includes launch costs");
+    return be_join(job->arena, remark, "; ", entrant->ungated ? entrant->ungated : "");
 }
 
 static be_record outcome_of(const be_job *job, const be_entrant_state *entrant, double overhead,
@@ -76,7 +74,7 @@ void be_serve_measure(be_job *job, be_reply *reply)
         gpu = be_monitor_read();
     const bool measured = be_job_end(job); /* here, since it is part of what a job costs */
     nvtxRangeEnd(range);
-    if (!measured)
+    if (!measured || !be_record_costs(job))
         return;
 
     /* The time that belongs to no entrant's turns is shared out among them. */

@@ -1,5 +1,6 @@
 #include "base/numbers.h"
 #include "cpu/clock.h"
+#include "worker/measure/costs.h"
 #include "worker/measure/measure.h"
 
 #include <math.h>
@@ -26,8 +27,10 @@ static size_t full_batch(const be_entrant_state *entrant)
 static bool sample(be_verifier *verifier, be_entrant_state *entrant, be_timing timing, size_t batch)
 {
     const double timeout = verifier->job->request->timeout;
-    if (!be_take_sample(&(be_sample){verifier, entrant, timing, batch, NULL}))
+    const bool is_first = !be_was_called(entrant->instance);
+    if (!be_take_sample(&(be_sample){verifier, entrant, timing, .batch = batch}))
         return false;
+    be_note_call(entrant, timing, is_first);
     entrant->record.spent += entrant->latest * (double)batch;
     /* The supervisor, which ends a call that hangs, looks only now and then. */
     return entrant->latest <= timeout ||
@@ -65,9 +68,9 @@ static bool warm_up(be_verifier *verifier, be_entrant_state *entrant)
 {
     const be_job *const job = verifier->job;
     be_instance *const instance = entrant->instance;
-    /* A first call loads kernels, which would wait for a closed gate. */
+    /* A first call loads kernels, which would wait for a closed gate, or spoil a capture. */
     const be_timing own = entrant->request->timing;
-    const be_timing timing = be_timings[own].by_events ? BE_TIMING_RESIDENT : own;
+    const be_timing timing = be_timings[own].data == BE_IN_GPU_MEMORY ? BE_TIMING_RESIDENT : own;
     const bool is_new = !instance->is_set_up;
     if (!be_set_up(instance))
         return false;
@@ -75,9 +78,14 @@ static bool warm_up(be_verifier *verifier, be_entrant_state *entrant)
     if (entrant->skip.text)
         return true;
     if (job->request->pilot && is_new && be_gets_device_pointers(instance) &&
-        !(sample(verifier, entrant, BE_TIMING_RESIDENT, 1) && be_stays_on_stream(instance)))
+        !(sample(verifier, entrant, BE_TIMING_RESIDENT, 1) &&
+          be_stays_on_stream(verifier, entrant)))
         return false;
     if (!sample(verifier, entrant, timing, 1))
+        return false;
+    /* A first call is measured against later ones under the same timing. */
+    if (entrant->first_call > 0 && entrant->first_timing != own &&
+        !sample(verifier, entrant, entrant->first_timing, 1))
         return false;
     const bool has_spans = job->spans.count > 0 && job->spans.count <= BE_MOST_SPANS;
     if (job->request->pilot && has_spans && !record_spans(verifier, entrant, timing))
@@ -85,6 +93,16 @@ static bool warm_up(be_verifier *verifier, be_entrant_state *entrant)
     if (!be_on_gpu(instance) && !use_each_input(verifier, entrant))
         return false;
     return be_verify_constants(instance);
+}
+
+/* The first replay uploads the graph, so its time is not kept. */
+static bool make_graph(be_verifier *verifier, be_entrant_state *entrant)
+{
+    const be_timing timing = entrant->request->timing;
+    if (!be_timings[timing].replays)
+        return true;
+    return be_capture_graph(entrant) &&
+           (entrant->skip.text || sample(verifier, entrant, timing, 1));
 }
 
 /* Repeats the inputs before those to be timed, so that only timed calls move the rotation on. A
@@ -129,6 +147,38 @@ static bool take_turn(be_verifier *verifier, be_entrant_state *entrant)
     return intact;
 }
 
+static bool time_copies(be_verifier *verifier, be_entrant_state *entrant)
+{
+    enum { MOST_CALLS = 5 };
+    double uploads[MOST_CALLS];
+    double downloads[MOST_CALLS];
+    size_t count = 0;
+    for (double spent = 0; count < MOST_CALLS && spent < LONG_CALL_SECONDS; count++) {
+        if (!be_take_sample(&(be_sample){verifier, entrant, entrant->request->timing, 1,
+                                         .upload_seconds = &uploads[count],
+                                         .download_seconds = &downloads[count]}))
+            return false;
+        spent += entrant->latest;
+    }
+    const be_workload *const work = &verifier->job->layout.work;
+    entrant->record.upload_seconds = work->upload_bytes > 0 ? be_median(uploads, count) : 0;
+    entrant->record.download_seconds = work->download_bytes > 0 ? be_median(downloads, count) : 0;
+    return true;
+}
+
+/* The extra calls, which come after all timed ones so as not to disturb them. */
+static bool follow_up(be_verifier *verifier, be_entrant_state *entrant)
+{
+    const be_timing_info *const timing = &be_timings[entrant->request->timing];
+    const bool is_short = entrant->latest < LONG_CALL_SECONDS;
+    /* A variant may take to a private stream at any time. That would make `kernel` short. */
+    if (timing->by_events && is_short && !be_stays_on_stream(verifier, entrant))
+        return false;
+    const bool copies = timing->copies && be_gets_device_pointers(entrant->instance);
+    return !copies || !(is_short || verifier->job->request->pilot) ||
+           time_copies(verifier, entrant);
+}
+
 static bool run_round(be_verifier *verifier, uint64_t shuffle,
                       bool (*turn)(be_verifier *verifier, be_entrant_state *entrant))
 {
@@ -157,12 +207,13 @@ static bool run_round(be_verifier *verifier, uint64_t shuffle,
 bool be_run_rounds(be_job *job)
 {
     be_verifier verifier = be_verifier_of(job);
-    if (!run_round(&verifier, job->request->shuffle, warm_up))
+    if (!run_round(&verifier, job->request->shuffle, warm_up) ||
+        !run_round(&verifier, job->request->shuffle, make_graph))
         return false;
     for (uint64_t round = 0; round < ROUNDS; round++)
         if (!run_round(&verifier, be_random(job->request->shuffle, round), take_turn))
             return false;
-    return true;
+    return run_round(&verifier, job->request->shuffle, follow_up);
 }
 
 bool be_watch_one_call(be_job *job, be_watcher *watcher)
@@ -178,6 +229,6 @@ bool be_watch_one_call(be_job *job, be_watcher *watcher)
         return true;
     /* The watched call is not held to `timeout`, which a profiler may outlast. */
     return sample(&verifier, entrant, timing, 1) &&
-           be_take_sample(&(be_sample){&verifier, entrant, timing, 1, watcher}) &&
+           be_take_sample(&(be_sample){&verifier, entrant, timing, 1, .watcher = watcher}) &&
            be_verify_constants(entrant->instance);
 }

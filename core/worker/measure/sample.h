@@ -16,6 +16,8 @@ typedef struct be_sample {
     be_timing timing;    /* the entrant's own, or another for a call whose time is not kept */
     size_t batch;        /* the calls to time together */
     be_watcher *watcher; /* NULL but for a profiled call */
+    /* If set, the sampler waits after each of its copies, and leaves their seconds here. */
+    double *upload_seconds, *download_seconds;
 } be_sample;
 
 /* The samplers leave the seconds of one call in entrant->latest. Only the host's can time a batch.
@@ -29,7 +31,14 @@ static inline bool be_take_sample(const be_sample *sample)
 }
 
 /* Fails a variant whose work starts before the harness's stream gets to it, or goes on after. */
-bool be_stays_on_stream(be_instance *instance);
+bool be_stays_on_stream(be_verifier *verifier, be_entrant_state *entrant);
+
+/* Gives the entrant its graph, or else skips it. */
+bool be_capture_graph(be_entrant_state *entrant);
+
+/* Sets the buffers up for a GPU call on that input, and leaves the device idle. `host` is where the
+ * data starts and ends, or NULL if it stays on the GPU. */
+bool be_restore_for_gpu(be_instance *instance, const be_buffer_set *host, size_t input);
 
 /* For `cache = cold`: a host block, and the rest of the host memory that a call may touch. */
 bool be_evict_host(const be_instance *instance, uint8_t *block);

@@ -6,6 +6,7 @@
 
 #include <assert.h>
 #include <math.h>
+#include <omp.h>
 
 static const be_buffer_set *host_set(const be_job_memory *memory, be_timing timing)
 {
@@ -14,8 +15,7 @@ static const be_buffer_set *host_set(const be_job_memory *memory, be_timing timi
     return be_timings[timing].data == BE_IN_PINNED_MEMORY ? &memory->pinned : &memory->working[0];
 }
 
-/* Leaves the device idle. */
-static bool restore(be_instance *instance, const be_buffer_set *host, size_t input)
+bool be_restore_for_gpu(be_instance *instance, const be_buffer_set *host, size_t input)
 {
     be_job *const job = instance->job;
     const be_gpu *const gpu = job->device->gpu;
@@ -34,167 +34,264 @@ static bool restore(be_instance *instance, const be_buffer_set *host, size_t inp
     return be_job_ok(job);
 }
 
-static void upload(const be_job *job, const be_buffer_set *host)
+/* The copies that go one way together. */
+typedef struct transfers {
+    be_transfer items[BE_MOST_TRANSFERS];
+    size_t count;
+} transfers;
+
+static_assert((int)BE_MOST_TRANSFERS >= (int)BE_MOST_BUFFERS, "every buffer may travel");
+
+static void copy_all(const be_sample *sample, const transfers *list, be_direction direction)
 {
+    const be_gpu *const gpu = sample->verifier->job->device->gpu;
+    if (be_timings[sample->timing].by_copier) {
+        gpu->stage(list->items, list->count, direction);
+        return;
+    }
+    for (size_t i = 0; i < list->count; i++)
+        gpu->copy(list->items[i].to, list->items[i].from, list->items[i].bytes, direction);
+}
+
+static void upload(const be_sample *sample, const be_buffer_set *host)
+{
+    const be_job *const job = sample->verifier->job;
+    transfers list;
+    list.count = 0;
     BE_EACH_REGION(region, &job->layout)
         if (be_region_travels(region, BE_IN))
-            job->device->gpu->copy(job->memory.device.block + region->data,
-                                   host->block + region->data, region->bytes, BE_UPLOAD);
+            list.items[list.count++] = (be_transfer){job->memory.device.block + region->data,
+                                                     host->block + region->data, region->bytes};
+    copy_all(sample, &list, BE_UPLOAD);
 }
 
-static void download_output(const be_job *job, const be_buffer_set *host, const be_region *region)
+/* Either the outputs whose length depends on the data, or all the others. */
+static void download_some(const be_sample *sample, const be_buffer_set *host,
+                          bool of_varying_length)
 {
-    const size_t count = BE_MIN(be_region_length(region, host->block), region->buffer.count);
-    job->device->gpu->copy(host->block + region->data, job->memory.device.block + region->data,
-                           count * region->buffer.element_size, BE_DOWNLOAD);
+    const be_job *const job = sample->verifier->job;
+    transfers list;
+    list.count = 0;
+    BE_EACH_REGION(region, &job->layout) {
+        if (!be_region_travels(region, BE_OUT) || (region->length != NULL) != of_varying_length)
+            continue;
+        /* The lengths are outputs too, and must have arrived. The copier has waited for them. */
+        if (of_varying_length && list.count == 0 && !be_timings[sample->timing].by_copier)
+            job->device->gpu->wait_stream();
+        const size_t count = BE_MIN(be_region_length(region, host->block), region->buffer.count);
+        list.items[list.count++] =
+            (be_transfer){host->block + region->data, job->memory.device.block + region->data,
+                          count * region->buffer.element_size};
+    }
+    copy_all(sample, &list, BE_DOWNLOAD);
 }
 
-static void download(const be_job *job, const be_buffer_set *host)
+static void download(const be_sample *sample, const be_buffer_set *host)
 {
-    BE_EACH_REGION(region, &job->layout)
-        if (be_region_travels(region, BE_OUT) && !region->length)
-            download_output(job, host, region);
-    BE_EACH_REGION(region, &job->layout)
-        if (be_region_travels(region, BE_OUT) && region->length) {
-            job->device->gpu->wait_stream(); /* until its length, another output, has arrived */
-            download_output(job, host, region);
-        }
+    download_some(sample, host, false);
+    download_some(sample, host, true);
 }
 
-/* `host` is where the data starts and ends, or NULL if it stays on the GPU. */
+/* The GPU holds the inputs already, which would hide a fault in the copier, so they are wiped. The
+ * copier's threads are then woken, just as an OpenMP variant's are by restoring its inputs. */
+static void prepare_copier(const be_sample *sample)
+{
+    enum { JUNK = 0xa5 };
+    const be_job *const job = sample->verifier->job;
+    BE_EACH_REGION(region, &job->layout)
+        if (be_region_travels(region, BE_IN))
+            job->device->gpu->set(job->memory.device.block + region->data, JUNK, region->bytes);
+    if (job->request->cold)
+        job->device->gpu->evict_cache();
+    job->device->gpu->wait_stream();
+    omp_set_num_threads((int)sample->entrant->request->threads);
+#pragma omp parallel
+    {
+#pragma omp barrier
+    }
+}
+
 static double time_by_clock(const be_sample *sample, be_hook_call *hook_call,
                             const be_buffer_set *host)
 {
     be_job *const job = hook_call->job;
+    const be_gpu *const gpu = job->device->gpu;
+    const be_timing_info *const timing = &be_timings[sample->timing];
     be_hook *const run = hook_call->instance->variant->run;
-    const bool copies = be_timings[sample->timing].copies && !be_moves_data(hook_call->instance);
+    const bool copies = timing->copies && !be_moves_data(hook_call->instance);
     be_spans_start(&job->spans, hook_call->call.stream);
     const int64_t start = be_now();
     if (copies)
-        upload(job, host);
-    run(&hook_call->call);
+        upload(sample, host);
+    if (timing->replays)
+        gpu->replay(sample->entrant->graph);
+    else
+        run(&hook_call->call);
     if (copies)
-        download(job, host);
-    job->device->gpu->wait_device();
+        download(sample, host);
+    gpu->wait_device();
     return be_seconds_since(start);
 }
 
-/* If the gate gave way, the interval may hold launch costs, and so gives NaN. */
-static double time_by_events(const be_sample *sample, be_hook_call *hook_call)
+static double time_copies_apart(const be_sample *sample, be_hook_call *hook_call,
+                                const be_buffer_set *host)
+{
+    const be_gpu *const gpu = hook_call->job->device->gpu;
+    const int64_t start = be_now();
+    upload(sample, host);
+    gpu->wait_device();
+    *sample->upload_seconds = be_seconds_since(start);
+    hook_call->instance->variant->run(&hook_call->call);
+    gpu->wait_device();
+    const int64_t computed = be_now();
+    download(sample, host);
+    gpu->wait_device();
+    *sample->download_seconds = be_seconds_since(computed);
+    return be_seconds_since(start);
+}
+
+/* The host's time in a call that launching alone could explain. No kernel keeps the GPU for less
+ * than a microsecond. So if one launch takes the host 4 us, then the launches for 50 us of kernels
+ * take it 200 us at most. */
+static double most_launching(double one_launch, double on_gpu)
+{
+    static const double shortest_kernel = 1e-6;
+    static const double least_ratio = 3;
+    static const double slack = 100e-6;
+    return slack + on_gpu * fmax(one_launch / shortest_kernel, least_ratio);
+}
+
+/* The gate keeps launching out of the interval. If it has failed to, or has kept real work out too,
+ * the interval does not count, and `*spoilt` says why. */
+static double time_by_events(const be_sample *sample, be_hook_call *hook_call, const char **spoilt)
 {
     const be_gpu *const gpu = hook_call->job->device->gpu;
     const bool gated = !sample->entrant->ungated;
+    const int64_t start = be_now();
     if (gated)
         gpu->close_gate();
+    const double one_launch = be_seconds_since(start);
     gpu->record(BE_EVENT_START, hook_call->call.stream);
+    const int64_t called = be_now();
     hook_call->instance->variant->run(&hook_call->call);
+    const double on_host = be_seconds_since(called);
     gpu->record(BE_EVENT_STOP, hook_call->call.stream);
     gpu->open_gate();
     gpu->wait_device();
+    const double seconds = gpu->seconds_between(BE_EVENT_START, BE_EVENT_STOP);
     if (gated && gpu->gate_gave_way())
-        return (double)NAN;
-    return gpu->seconds_between(BE_EVENT_START, BE_EVENT_STOP);
+        *spoilt = "waits for the GPU inside the call, so `kernel` includes launch costs";
+    else if (gated && on_host > most_launching(one_launch, seconds))
+        *spoilt = "spends most of the call working or waiting on the host, so `kernel` includes "
+                  "that time and launch costs";
+    return seconds;
 }
 
-/* `given` is the set that the variant was given. */
-static bool verify(const be_sample *sample, const be_buffer_set *given, size_t input)
+/* A set on the host, which lacks the resident outputs until they are fetched from the GPU. */
+static bool verify_on_host(const be_sample *sample, const be_buffer_set *host, size_t input)
 {
     const be_job *const job = sample->verifier->job;
-    if (!be_verify_scratch(sample->entrant->instance))
+    BE_EACH_REGION(region, &job->layout)
+        if (be_region_has(region, BE_RESIDENT) && !region->constant)
+            be_device_download(job->device, host->block + region->start,
+                               job->memory.device.block + region->start,
+                               region->end - region->start);
+    return be_verify(sample->verifier, sample->entrant, host, input);
+}
+
+/* The driver's downloads are trusted, but the copier's are verified where they arrive. */
+static bool verify(const be_sample *sample, const be_buffer_set *host, size_t input)
+{
+    const be_instance *const instance = sample->entrant->instance;
+    if (!be_verify_scratch(instance))
         return false;
-    /* A variant that moves its own data has left the resident outputs on the GPU. */
-    if (given != &job->memory.device) {
-        BE_EACH_REGION(region, &job->layout)
-            if (be_region_has(region, BE_RESIDENT) && !region->constant)
-                job->device->gpu->copy(given->block + region->start,
-                                       job->memory.device.block + region->start,
-                                       region->end - region->start, BE_DOWNLOAD);
-        job->device->gpu->wait_stream();
-    }
-    return be_verify(sample->verifier, sample->entrant, given, input);
+    if (be_moves_data(instance))
+        return verify_on_host(sample, host, input);
+    return (!be_timings[sample->timing].by_copier || verify_on_host(sample, host, input)) &&
+           be_verify(sample->verifier, sample->entrant, &instance->job->memory.device, input);
+}
+
+static bool call_once(const be_sample *sample, const char **spoilt)
+{
+    be_entrant_state *const entrant = sample->entrant;
+    be_instance *const instance = entrant->instance;
+    be_job *const job = instance->job;
+    const be_timing_info *const timing = &be_timings[sample->timing];
+    const be_buffer_set *const host = host_set(&job->memory, sample->timing);
+    const size_t input = entrant->calls_made++ % BE_GPU_INPUTS;
+    if (!be_restore_for_gpu(instance, host, input))
+        return false;
+    be_hook_call hook_call = be_hook_prepare(instance, BE_PHASE_RUN,
+                                             be_moves_data(instance) ? host : &job->memory.device);
+    if (timing->by_copier)
+        prepare_copier(sample);
+    if (sample->watcher)
+        sample->watcher->before(sample->watcher);
+    job->activity->in_graph = timing->replays;
+    be_activity_enter(job->activity, BE_PHASE_RUN);
+    if (timing->by_events)
+        entrant->latest = time_by_events(sample, &hook_call, spoilt);
+    else if (sample->upload_seconds)
+        entrant->latest = time_copies_apart(sample, &hook_call, host);
+    else
+        entrant->latest = time_by_clock(sample, &hook_call, host);
+    entrant->latest = fmax(entrant->latest, 1e-9);
+    const bool succeeded = be_hook_finish(&hook_call);
+    be_activity_enter(job->activity, BE_PHASE_HARNESS);
+    if (sample->watcher)
+        sample->watcher->after(sample->watcher);
+    if (!succeeded || !verify(sample, host, input))
+        return false;
+    job->activity->in_graph = false;
+    return true;
 }
 
 bool be_sample_gpu(const be_sample *sample)
 {
-    /* If the gate gives way just once, the host's thread may only have lost its core. */
+    /* If a gated call is spoilt just once, the host's thread may only have lost its core. */
     enum { GATE_TRIES = 3 };
     be_entrant_state *const entrant = sample->entrant;
+    assert(be_on_gpu(entrant->instance) && sample->batch == 1);
+    assert(!be_moves_data(entrant->instance) || be_timings[sample->timing].for_own_copies);
+    for (int tries = 1;; tries++) {
+        const char *spoilt = NULL;
+        if (!call_once(sample, &spoilt))
+            return false;
+        if (!spoilt)
+            return true;
+        if (tries == GATE_TRIES)
+            entrant->ungated = spoilt;
+    }
+}
+
+bool be_capture_graph(be_entrant_state *entrant)
+{
     be_instance *const instance = entrant->instance;
     be_job *const job = instance->job;
-    const be_buffer_set *const host = host_set(&job->memory, sample->timing);
-    const be_buffer_set *const given = be_moves_data(instance) ? host : &job->memory.device;
-    assert(be_on_gpu(instance) && sample->batch == 1);
-    assert(!be_moves_data(instance) || be_timings[sample->timing].for_own_copies);
-    double seconds = (double)NAN;
-    for (int tries = 0; isnan(seconds); tries++) {
-        const size_t input = entrant->calls_made++ % BE_GPU_INPUTS;
-        if (tries == GATE_TRIES)
-            entrant->ungated = true;
-        if (!restore(instance, host, input))
-            return false;
-        be_hook_call hook_call = be_hook_prepare(instance, BE_PHASE_RUN, given);
-        if (sample->watcher)
-            sample->watcher->before(sample->watcher);
-        be_activity_enter(job->activity, BE_PHASE_RUN);
-        seconds = be_timings[sample->timing].by_events ? time_by_events(sample, &hook_call)
-                                                       : time_by_clock(sample, &hook_call, host);
-        const bool succeeded = be_hook_finish(&hook_call);
-        be_activity_enter(job->activity, BE_PHASE_HARNESS);
-        if (sample->watcher)
-            sample->watcher->after(sample->watcher);
-        if (!succeeded || !verify(sample, given, input))
-            return false;
-    }
-    entrant->latest = fmax(seconds, 1e-9);
-    return true;
-}
-
-static double seconds_to_idle(const be_gpu *gpu)
-{
-    const int64_t start = be_now();
-    gpu->wait_device();
-    return be_seconds_since(start);
-}
-
-/* One call behind a closed gate. Short work on another stream has changed the buffers by the time
- * that the gate opens, and long work is still running when the stream has drained. */
-static bool seems_to_stray(be_hook_call *hook_call)
-{
-    static const double head_start = 300e-6;
-    static const double noticeable = 20e-6;
-    be_job *const job = hook_call->job;
-    const be_gpu *const gpu = job->device->gpu;
-    const uint64_t untouched =
-        be_device_digest(job->device, job->memory.device.block, job->layout.block_bytes);
-
+    const be_build *const build = &instance->plugin->build;
+    if (!be_restore_for_gpu(instance, NULL, 0))
+        return false;
+    be_hook_call hook_call = be_hook_prepare(instance, BE_PHASE_RUN, &job->memory.device);
+    job->activity->in_graph = true;
     be_activity_enter(job->activity, BE_PHASE_RUN);
-    gpu->close_gate();
-    gpu->queue_digest(job->memory.device.block, job->layout.block_bytes);
-    hook_call->instance->variant->run(&hook_call->call);
-    for (const int64_t start = be_now(); be_seconds_since(start) < head_start;)
-        continue;
-    gpu->open_gate();
-    const bool early = gpu->take_digest() != untouched;
-    const double first_wait = seconds_to_idle(gpu);
-    const bool late = first_wait > 2 * seconds_to_idle(gpu) + noticeable;
+    job->device->gpu->begin_capture();
+    instance->variant->run(&hook_call.call);
+    const char *why_not = NULL;
+    entrant->graph = job->device->gpu->end_capture(&why_not);
+    /* Whatever CUDA refused is missing from the graph, even if the capture went on. */
+    const int refusal = build->cuda_last_error ? build->cuda_last_error() : 0;
+    if (refusal)
+        why_not = build->cuda_error_text(refusal);
+    job->device->gpu->wait_device();
+    if (!be_hook_finish(&hook_call))
+        return false;
     be_activity_enter(job->activity, BE_PHASE_HARNESS);
-    return early || late;
-}
-
-bool be_stays_on_stream(be_instance *instance)
-{
-    /* A wait can be long by chance, but not every time. */
-    enum { TRIES = 5 };
-    for (int tries = 0; tries < TRIES; tries++) {
-        if (!restore(instance, NULL, 0))
-            return false;
-        be_hook_call hook_call =
-            be_hook_prepare(instance, BE_PHASE_RUN, &instance->job->memory.device);
-        const bool strays = seems_to_stray(&hook_call);
-        if (!be_hook_finish(&hook_call) || !strays)
-            return be_job_ok(instance->job);
-    }
-    return be_job_fail(instance->job, BE_STATUS_ERROR,
-                       "its work goes to a private stream, where it cannot be timed: use "
-                       "call->stream, or tie the two together with events at both ends");
+    job->activity->in_graph = false;
+    if (why_not)
+        be_skip(entrant, BE_CAUSE_NO_GRAPH,
+                be_format(job->arena,
+                          "cannot be captured as a CUDA graph, as when a call uses the default "
+                          "stream, waits for the GPU or allocates (CUDA: %s)",
+                          why_not));
+    return true;
 }

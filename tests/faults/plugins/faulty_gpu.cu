@@ -1,5 +1,7 @@
 /* y = 2x on the GPU, after a wait of `microseconds`: done right in several ways, and wrong. */
 #include <breakeven/plugin.h>
+#include <chrono>
+#include <thread>
 
 namespace
 {
@@ -86,6 +88,45 @@ void tied_stream(be_call *call)
     cudaStreamWaitEvent(given(call), tie);
 }
 
+/* Only from the tenth call of a process, which is after a pilot's probe. */
+void strays_later(be_call *call)
+{
+    static int calls;
+    launch(call, ++calls < 10 ? given(call) : own_stream, call->size);
+}
+
+__device__ float private_array[fatal_size];
+
+/* The result reaches the output on the given stream, but nothing makes the work wait for it. */
+void fills_private_memory(be_call *call)
+{
+    float *kept = nullptr;
+    cudaGetSymbolAddress(reinterpret_cast<void **>(&kept), private_array);
+    twice<<<1, block, 0, own_stream>>>(buffer(call, X), kept, call->size, 0);
+    cudaStreamSynchronize(own_stream);
+    cudaMemcpyAsync(buffer(call, Y), kept, call->size * sizeof(float), cudaMemcpyDeviceToDevice,
+                    given(call));
+}
+
+void works_on_host(be_call *call)
+{
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    right(call);
+}
+
+void launches_twenty(be_call *call)
+{
+    for (int i = 0; i < 20; i++)
+        right(call);
+}
+
+/* A graph that lacked the second kernel would still give the right answer. */
+void partly_on_default_stream(be_call *call)
+{
+    right(call);
+    default_stream(call);
+}
+
 void synchronises(be_call *call)
 {
     right(call);
@@ -154,6 +195,11 @@ const be_variant variants[] = {
     on_gpu("default_stream", default_stream),
     on_gpu("private_stream", private_stream, make_stream),
     on_gpu("tied_stream", tied_stream, make_stream),
+    on_gpu("strays_later", strays_later, make_stream),
+    on_gpu("fills_private_memory", fills_private_memory, make_stream),
+    on_gpu("works_on_host", works_on_host),
+    on_gpu("launches_twenty", launches_twenty),
+    on_gpu("partly_on_default_stream", partly_on_default_stream),
     on_gpu("synchronises", synchronises),
     on_gpu("bad_launch", bad_launch),
     on_gpu("skips_last", skips_last),

@@ -3,7 +3,9 @@
 #include "base/digest.h"
 #include "cpu/clock.h"
 #include "gpu/backend.h"
+#include "pretend_stream.h"
 
+#include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,13 +13,14 @@
 enum { ALIGNMENT = 256, MEMORY_BYTES = 64 << 20 };
 
 static uint32_t opened;
+static pretend_stream the_stream;
 static uint64_t digest;
 static int64_t events[BE_EVENT_LIMIT];
 
 static void open_device(uint32_t device, be_gpu_info *info)
 {
     opened = device;
-    *info = (be_gpu_info){.name = "Pretend GPU", .cache_bytes = 1 << 20, .stream = events};
+    *info = (be_gpu_info){.name = "Pretend GPU", .cache_bytes = 1 << 20, .stream = &the_stream};
     if (device == 1)
         strcpy(info->name, "Slow GPU");
 }
@@ -57,6 +60,24 @@ static void copy(void *to, const void *from, size_t bytes, be_direction directio
     memcpy(to, from, bytes);
 }
 
+static bool open_copier(void)
+{
+    return !getenv("NO_COPIER");
+}
+
+/* LOSE_STAGED=up or down makes it leave out the last byte of every copy that goes that way. */
+static void stage(const be_transfer *transfers, size_t count, be_direction direction)
+{
+    const char *const way = direction == BE_UPLOAD ? "up" : "down";
+    const char *const lossy = getenv("LOSE_STAGED");
+    for (const be_transfer *one = transfers; one < transfers + count; one++) {
+        if (getenv("LOG_COPIES"))
+            fprintf(stderr, "staged %s %zu by %d\n", way, one->bytes, omp_get_max_threads());
+        const bool loses = lossy && strcmp(lossy, way) == 0 && one->bytes > 0;
+        memcpy(one->to, one->from, one->bytes - (loses ? 1 : 0));
+    }
+}
+
 static void set(void *to, uint8_t byte, size_t bytes)
 {
     memset(to, byte, bytes);
@@ -83,15 +104,51 @@ static bool gate_gave_way(void)
     return false;
 }
 
+static void begin_capture(void)
+{
+    the_stream = (pretend_stream){.capturing = true};
+}
+
+static void *end_capture(const char **why_not)
+{
+    the_stream.capturing = false;
+    if (the_stream.was_waited_for) {
+        *why_not = "waited for the stream";
+        return NULL;
+    }
+    pretend_stream *const graph = malloc(sizeof *graph);
+    if (graph)
+        *graph = the_stream;
+    return graph;
+}
+
+static void replay(void *graph)
+{
+    pretend_stream *const captured = graph;
+    if (captured->kernel)
+        captured->kernel(&captured->arguments);
+}
+
 static void reserve_events(size_t count)
 {
     (void)count;
 }
 
+static void close_gate(void)
+{
+    the_stream.gated = true;
+}
+
+static void open_gate(void)
+{
+    the_stream.gated = false;
+}
+
+/* Behind a gate, the GPU's clock does not see the time that a call spends on the host. */
 static void record(size_t event, void *stream)
 {
     (void)stream;
-    events[event] = be_now();
+    events[event] = be_now() - (the_stream.gated ? the_stream.host_nanoseconds : 0);
 }
 
 static double seconds_between(size_t first, size_t last)
@@ -108,26 +165,32 @@ static void measure_ceilings(const be_gpu_info *info, void *pageable, size_t byt
 
 const be_gpu *breakeven_gpu(void)
 {
-    static const be_gpu gpu = {open_device,
-                               failure,
-                               free_bytes,
-                               allocate,
-                               allocate,
-                               free,
-                               free,
-                               copy,
-                               set,
-                               nothing,
-                               queue_digest,
-                               take_digest,
-                               nothing,
-                               nothing,
-                               nothing,
-                               nothing,
-                               gate_gave_way,
-                               reserve_events,
-                               record,
-                               seconds_between,
-                               measure_ceilings};
+    static const be_gpu gpu = {.open = open_device,
+                               .failure = failure,
+                               .free_bytes = free_bytes,
+                               .allocate = allocate,
+                               .pin = allocate,
+                               .release = free,
+                               .unpin = free,
+                               .copy = copy,
+                               .open_copier = open_copier,
+                               .stage = stage,
+                               .set = set,
+                               .evict_cache = nothing,
+                               .queue_digest = queue_digest,
+                               .take_digest = take_digest,
+                               .wait_stream = nothing,
+                               .wait_device = nothing,
+                               .close_gate = close_gate,
+                               .open_gate = open_gate,
+                               .gate_gave_way = gate_gave_way,
+                               .begin_capture = begin_capture,
+                               .end_capture = end_capture,
+                               .replay = replay,
+                               .free_graph = free,
+                               .reserve_events = reserve_events,
+                               .record = record,
+                               .seconds_between = seconds_between,
+                               .measure_ceilings = measure_ceilings};
     return &gpu;
 }
