@@ -1,8 +1,8 @@
 #include "check/checker.h"
 
 #include "base/numbers.h"
+#include "base/signals.h"
 #include "run/machine.h"
-#include "run/signals.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #include "check/checker.h"
 
 #include "base/numbers.h"
-#include "run/signals.h"
+#include "base/signals.h"
 
 #include <math.h>
 #include <stdlib.h>

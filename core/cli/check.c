@@ -1,9 +1,9 @@
 /* harness check PLUGIN */
 #include "cli/commands.h"
 
+#include "base/signals.h"
 #include "check/checker.h"
 #include "run/machine.h"
-#include "run/signals.h"
 #include "run/survey.h"
 
 #include <unistd.h>

@@ -1,9 +1,9 @@
 #include "base/files.h"
+#include "base/signals.h"
 #include "cli/commands.h"
 #include "plan/catalogue.h"
 #include "plan/print.h"
 #include "run/machine.h"
-#include "run/signals.h"
 
 #include <errno.h>
 #include <signal.h>

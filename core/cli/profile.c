@@ -1,10 +1,10 @@
 /* harness profile CONFIG.ini */
 #include "cli/commands.h"
 
+#include "base/signals.h"
 #include "profile/calls.h"
 #include "profile/print.h"
 #include "report/formats/formats.h"
-#include "run/signals.h"
 
 static be_exit profile(be_recording *recording, be_calls *calls, be_error *error)
 {

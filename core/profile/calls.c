@@ -1,7 +1,7 @@
 #include "profile/calls.h"
 
+#include "base/signals.h"
 #include "run/job.h"
-#include "run/signals.h"
 
 #include <stdio.h>
 

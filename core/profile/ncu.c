@@ -1,7 +1,7 @@
 #include "profile/calls.h"
 
+#include "base/signals.h"
 #include "profile/ncu_log.h"
-#include "run/signals.h"
 
 #include <math.h>
 #include <unistd.h>

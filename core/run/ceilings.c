@@ -2,9 +2,9 @@
 
 #include "base/files.h"
 #include "base/numbers.h"
+#include "base/signals.h"
 #include "cpu/system.h"
 #include "run/machine.h"
-#include "run/signals.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -3,7 +3,7 @@
 #include "base/files.h"
 #include "base/json.h"
 #include "base/numbers.h"
-#include "run/signals.h"
+#include "base/signals.h"
 
 #include <assert.h>
 #include <errno.h>

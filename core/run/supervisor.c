@@ -1,11 +1,11 @@
 #include "run/supervisor.h"
 
 #include "base/numbers.h"
+#include "base/signals.h"
 #include "cpu/clock.h"
 #include "cpu/system.h"
 #include "run/job.h"
 #include "run/machine.h"
-#include "run/signals.h"
 #include "schedule/schedule.h"
 
 #include <sys/stat.h>

@@ -1,4 +1,4 @@
-#include "run/signals.h"
+#include "base/signals.h"
 
 #include "base/arena.h"
 
