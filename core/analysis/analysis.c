@@ -1,8 +1,5 @@
 #include "analysis/analysis.h"
 
-#include "analysis/pairing.h"
-#include "base/numbers.h"
-
 #include <math.h>
 
 be_estimate be_time_of(const be_sweep *sweep, size_t point, size_t entrant)
@@ -26,12 +23,30 @@ be_speedup be_speedup_between(const be_benchmark *benchmark, const be_cell *cont
     return be_match_speedup(&match, &(be_point){.cells = cells}, benchmark->passes);
 }
 
+be_side be_tied_with(be_arena *arena, const be_sweep *sweep, size_t point, const be_side *side,
+                     size_t best)
+{
+    const be_cell *const cells = sweep->points[point].cells;
+    be_side tied = {0};
+    for (size_t i = 0; i < side->count; i++) {
+        const size_t e = side->entrants[i];
+        if (be_cell_verified(&cells[e]) &&
+            (e == best || be_speedup_between(sweep->benchmark, &cells[best], &cells[e]).leader !=
+                              BE_CONTENDER_WINS))
+            *BE_PUSH(arena, tied.entrants, tied.count) = e;
+    }
+    return tied;
+}
+
 static be_comparison comparison_of(const be_sweep *sweep, const be_match *match, be_outcome outcome)
 {
     static const be_values no_tuning = {.label = ""};
     const be_entrant *const first = &sweep->benchmark->entrants[match->contenders.entrants[0]];
     return (be_comparison){.variant = match->contenders.name,
                            .baseline = match->rivals.name,
+                           .contenders = match->contenders,
+                           .rivals = match->rivals,
+                           .is_open = match->is_open,
                            .tuning = match->contenders.count == 1 ? &first->tuning : &no_tuning,
                            .timing = match->timing,
                            .speedups = outcome.speedups,
@@ -72,63 +87,14 @@ static double *repayments(be_arena *arena, const be_findings *findings)
     return calls;
 }
 
-/* Two groups matter where they disagree about the winner. NULL if they do so nowhere. */
-static const char *two_groups_warning(be_arena *arena, const be_sweep *sweep, const be_match *match)
+/* The comparisons against the baseline follow the headlines in memory. */
+static void warn_once(be_arena *arena, be_findings *findings, size_t count, be_doubt_kind kind)
 {
-    const uint32_t passes = sweep->benchmark->passes;
-    double *const ratios = BE_NEW(arena, double, passes);
-    for (const be_point *point = sweep->points; point < sweep->points + sweep->point_count;
-         point++) {
-        be_groups groups;
-        if (be_two_groups(ratios, be_match_ratios(match, point, passes, ratios), &groups) &&
-            groups.lower < 1 / BE_TIE_BAND && groups.upper > BE_TIE_BAND)
-            return be_format(arena,
-                             "the passes fall into two groups: at %s %s, %s (%s) ran %.2f times as "
-                             "fast as %s in %zu passes and %.2f times in %zu. The machine changed "
-                             "state during the run, and another run may give another verdict",
-                             be_grouped(point->size).text, sweep->benchmark->size_name,
-                             match->contenders.name, be_timings[match->timing].name, groups.lower,
-                             match->rivals.name, groups.lower_count, groups.upper,
-                             groups.upper_count);
-    }
-    return NULL;
-}
-
-static const char *dropout_warning(be_arena *arena, const be_sweep *sweep, const be_match *match,
-                                   double size)
-{
-    const be_point *above = sweep->points;
-    while (above + 1 < sweep->points + sweep->point_count && (double)above->size < size)
-        above++;
-    return be_format(arena,
-                     "near %s %s the lead between %s (%s) and %s changes only because the fastest "
-                     "of one side has no result there or just below. That is not a crossover",
-                     be_grouped(above->size).text, sweep->benchmark->size_name,
-                     match->contenders.name, be_timings[match->timing].name, match->rivals.name);
-}
-
-/* A check may miss at one size what it catches at another, such as a dropped tail. */
-static void warn_of_partly_wrong(be_arena *arena, be_findings *findings)
-{
-    const be_sweep *const sweep = findings->sweep;
-    const be_entrant *const entrants = sweep->benchmark->entrants;
-    const size_t count = sweep->benchmark->entrant_count;
-    for (size_t first = 0, e = 0; first < count; first = e) {
-        const be_point *wrong = NULL;
-        bool timed = false;
-        for (; e < count && strcmp(entrants[e].variant, entrants[first].variant) == 0; e++)
-            for (size_t p = sweep->point_count; p-- > 0;) {
-                timed |= be_cell_verified(&sweep->points[p].cells[e]);
-                if (sweep->points[p].cells[e].status == BE_STATUS_WRONG)
-                    wrong = &sweep->points[p];
-            }
-        if (wrong && timed)
-            *BE_PUSH(arena, findings->warnings, findings->warning_count) = be_format(
-                arena,
-                "%s gave a wrong result at %s %s. Its other results passed the check and count in "
-                "the verdicts, but may hide the same fault",
-                entrants[first].variant, be_grouped(wrong->size).text, sweep->benchmark->size_name);
-    }
+    const be_doubt *first = NULL;
+    for (size_t c = 0; !first && c < count; c++)
+        first = be_find_doubt(findings->headlines[c].doubts, kind);
+    if (first)
+        *BE_PUSH(arena, findings->warnings, findings->warning_count) = *first;
 }
 
 be_findings be_analyse(be_arena *arena, const be_sweep *sweep)
@@ -139,22 +105,17 @@ be_findings be_analyse(be_arena *arena, const be_sweep *sweep)
                             .headlines = comparisons,
                             .headline_count = matches.headline_count,
                             .against_baseline = comparisons + matches.headline_count};
-    const char *dropout = NULL;
-    const char *two_groups = NULL;
+    const be_doubts partly_wrong = be_partly_wrong(arena, sweep);
     for (size_t m = 0; m < matches.count; m++) {
         const be_match *const match = &matches.items[m];
         const be_outcome outcome = be_match_outcome(arena, match, sweep, sweep->benchmark->passes);
         comparisons[m] = comparison_of(sweep, match, outcome);
-        if (!dropout && outcome.dropout > 0)
-            dropout = dropout_warning(arena, sweep, match, outcome.dropout);
-        if (!two_groups)
-            two_groups = two_groups_warning(arena, sweep, match);
+        comparisons[m].doubts = be_doubts_of(arena, sweep, match, &outcome, partly_wrong);
     }
-    warn_of_partly_wrong(arena, &findings);
-    if (dropout)
-        *BE_PUSH(arena, findings.warnings, findings.warning_count) = dropout;
-    if (two_groups)
-        *BE_PUSH(arena, findings.warnings, findings.warning_count) = two_groups;
+    for (size_t d = 0; d < partly_wrong.count; d++)
+        *BE_PUSH(arena, findings.warnings, findings.warning_count) = partly_wrong.items[d];
+    warn_once(arena, &findings, matches.count, BE_DOUBT_DROPOUT);
+    warn_once(arena, &findings, matches.count, BE_DOUBT_TWO_GROUPS);
     findings.calls_to_repay = repayments(arena, &findings);
     return findings;
 }

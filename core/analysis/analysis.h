@@ -1,8 +1,7 @@
 /* From the medians of passes to times, speedups and crossovers, each with its interval. */
 #pragma once
 
-#include "analysis/crossover.h"
-#include "store/run.h"
+#include "analysis/doubts.h"
 
 typedef struct be_comparison {
     const char *variant, *baseline; /* names, or "best-gpu" and "best-cpu" */
@@ -11,6 +10,9 @@ typedef struct be_comparison {
     be_speedup *speedups;           /* one for each point of the sweep */
     be_crossover *crossovers;       /* none if the two sides share no verified point */
     size_t crossover_count;
+    be_side contenders, rivals;
+    bool is_open; /* as in be_match */
+    be_doubts doubts;
 } be_comparison;
 
 typedef struct be_findings {
@@ -23,7 +25,7 @@ typedef struct be_findings {
     /* For each point: the calls on resident data that repay one round trip from pageable memory.
      * Infinite if the CPU wins even on resident data; NaN if the timings are missing. */
     double *calls_to_repay;
-    const char **warnings; /* such as passes that fall into two groups */
+    be_doubt *warnings; /* the doubts that have a text; of a kind that repeats, only the first */
     size_t warning_count;
 } be_findings;
 
@@ -37,6 +39,10 @@ double be_time_under(const be_sweep *sweep, size_t point, size_t entrant, be_tim
  * benchmark. */
 be_speedup be_speedup_between(const be_benchmark *benchmark, const be_cell *contender,
                               const be_cell *rival);
+
+/* The members of a side that `best` does not clearly beat at this point, itself among them. */
+be_side be_tied_with(be_arena *arena, const be_sweep *sweep, size_t point, const be_side *side,
+                     size_t best);
 
 /* The headline under a timing; NULL if there is none, or if its sides share no verified point. */
 const be_comparison *be_headline_under(const be_findings *findings, be_timing timing);

@@ -63,6 +63,12 @@ static be_winner clears(double low, double high, double band)
     return high < 1 / band ? BE_RIVAL_WINS : BE_NO_WINNER;
 }
 
+be_winner be_ahead(const be_speedup *speedup)
+{
+    return speedup->leader != BE_NO_WINNER ? speedup->leader
+                                           : clears(speedup->ratio.low, speedup->ratio.high, 1);
+}
+
 be_speedup be_speedup_from(double *ratios, size_t count)
 {
     be_speedup speedup = {.ratio = be_estimate_from(ratios, count)};

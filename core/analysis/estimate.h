@@ -29,6 +29,10 @@ typedef struct be_speedup {
     size_t contender, rival; /* entrants; in a headline, the best of each side at this point */
 } be_speedup;
 
+/* The leader, or else the side that the whole interval favours, however narrowly. Only a speedup
+ * for which this finds nobody may be called a tie. */
+be_winner be_ahead(const be_speedup *speedup);
+
 /* The k for which the k-th smallest and k-th largest of `count` passes make the interval for their
  * median; 0 if there are too few. */
 size_t be_interval_rank(size_t count);

@@ -11,6 +11,18 @@ typedef struct field {
     be_side all;
 } field;
 
+const char *be_side_words(const char *name)
+{
+    static const char *const names[][2] = {{"best-gpu", "the best GPU variant"},
+                                           {BE_BEST_CPU, "the best CPU variant"},
+                                           {"best-openmp", "the best OpenMP variant"},
+                                           {"best-serial", "the best serial variant"}};
+    for (size_t i = 0; i < BE_COUNT(names); i++)
+        if (strcmp(name, names[i][0]) == 0)
+            return names[i][1];
+    return name;
+}
+
 bool be_has_times(const be_sweep *sweep, size_t entrant)
 {
     for (size_t p = 0; p < sweep->point_count; p++)
@@ -105,13 +117,16 @@ static void choose_headlines(const field *from, be_matches *matches)
     if (variant && strcmp(variant, against) != 0)
         add_headlines(from, side_of_variant(from, variant), side_of_variant(from, against),
                       matches);
+    const bool named = matches->count > 0;
     if (matches->count == 0)
         add_headlines(from, side_of_backends(from, ANY_GPU, "best-gpu"),
-                      side_of_backends(from, ANY_CPU, "best-cpu"), matches);
+                      side_of_backends(from, ANY_CPU, BE_BEST_CPU), matches);
     if (matches->count == 0)
         add_headlines(from, named_if_alone(from, side_of_backends(from, THREADED, "best-openmp")),
                       named_if_alone(from, side_of_backends(from, SERIAL, "best-serial")), matches);
     matches->headline_count = matches->count;
+    for (size_t m = 0; m < matches->count; m++)
+        matches->items[m].is_open = !named;
 }
 
 /* How many settings both entrants have, with different values. */
@@ -163,6 +178,8 @@ be_matches be_matches_of(be_arena *arena, const be_sweep *sweep)
     choose_headlines(&from, &matches);
 
     be_side baseline = side_of_variant(&from, sweep->benchmark->baseline);
+    if (strcmp(baseline.name, BE_BEST_CPU) == 0)
+        baseline = side_of_backends(&from, ANY_CPU, BE_BEST_CPU);
     if (baseline.count == 0 && from.all.count > 0)
         baseline = side_of_variant(&from, member(&from, &from.all, 0)->variant);
 
@@ -171,10 +188,14 @@ be_matches be_matches_of(be_arena *arena, const be_sweep *sweep)
         const be_entrant *const entrant = &sweep->benchmark->entrants[e];
         indices[e] = e;
         const be_side self = {entrant->variant, &indices[e], 1};
-        const bool is_baseline = strcmp(entrant->variant, baseline.name) == 0;
-        *BE_PUSH(arena, matches.items, matches.count) =
-            (be_match){self, is_baseline ? self : nearest(&from, &baseline, entrant),
-                       entrant->timing, is_baseline};
+        be_match match = {.contenders = self, .rivals = baseline, .timing = entrant->timing};
+        if (strcmp(baseline.name, BE_BEST_CPU) == 0) {
+            match.is_baseline = !be_entrant_on_gpu(entrant);
+        } else {
+            match.is_baseline = strcmp(entrant->variant, baseline.name) == 0;
+            match.rivals = match.is_baseline ? self : nearest(&from, &baseline, entrant);
+        }
+        *BE_PUSH(arena, matches.items, matches.count) = match;
     }
     return matches;
 }

@@ -14,7 +14,8 @@ typedef struct be_side {
 typedef struct be_match {
     be_side contenders, rivals;
     be_timing timing;
-    bool is_baseline; /* an entrant of the baseline variant, which is its own rival */
+    bool is_baseline; /* the contender is part of the baseline, so it cannot overtake it */
+    bool is_open;     /* the sides are whole back ends, and not variants that the config names */
 } be_match;
 
 /* The headlines, then one match against the baseline for each entrant. */
@@ -24,6 +25,9 @@ typedef struct be_matches {
 } be_matches;
 
 be_matches be_matches_of(be_arena *arena, const be_sweep *sweep);
+
+/* A side's name in a sentence: "the best GPU variant" for "best-gpu". */
+const char *be_side_words(const char *name);
 
 /* Whether an entrant has a verified time anywhere in a sweep. */
 bool be_has_times(const be_sweep *sweep, size_t entrant);

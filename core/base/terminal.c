@@ -46,11 +46,6 @@ static void put(cursor *at, size_t column, const char *text)
         put_bytes(at, column, text, strlen(text));
 }
 
-static void put_ending_at(cursor *at, size_t end, const char *text)
-{
-    put(at, end - width_of(text), text);
-}
-
 static void end_line(cursor *at)
 {
     fputc('\n', at->out);
@@ -159,6 +154,14 @@ typedef struct part {
 static void put_label(cursor *at, const part *of, const char *label)
 {
     put(at, of->table->numbered ? of->labels_end - width_of(label) : MARGIN, label);
+    if (at->column > of->labels_end)
+        end_line(at);
+}
+
+static void put_aligned(cursor *at, const be_table *table, size_t end, size_t width,
+                        const char *text)
+{
+    put(at, end - (table->worded ? width : width_of(text)), text);
 }
 
 static void print_headings(cursor *at, const part *of)
@@ -174,7 +177,8 @@ static void print_headings(cursor *at, const part *of)
         if (starts)
             put(at, start, table->columns[c].group);
         edge = start + of->widths[c].whole;
-        put_rule(at, starts ? BE_MAX(at->column + 1, start) : at->column, edge, "-");
+        if (table->columns[c].group[0] && !table->worded)
+            put_rule(at, starts ? BE_MAX(at->column + 1, start) : at->column, edge, "-");
     }
     end_line(at);
     if (!two_lines)
@@ -182,8 +186,10 @@ static void print_headings(cursor *at, const part *of)
 
     put_label(at, of, table->corner);
     edge = of->labels_end;
-    for (size_t c = of->first; c < of->end; c++)
-        put_ending_at(at, edge += GUTTER + of->widths[c].whole, table->columns[c].heading);
+    for (size_t c = of->first; c < of->end; c++) {
+        edge += GUTTER + of->widths[c].whole;
+        put_aligned(at, table, edge, of->widths[c].whole, table->columns[c].heading);
+    }
     end_line(at);
 }
 
@@ -196,7 +202,8 @@ static void print_row(cursor *at, const part *of, size_t row)
             const char *const field = of->table->columns[c].cells[row].fields[f];
             if (field && at->column == 0)
                 put_label(at, of, of->table->labels[row]);
-            put_ending_at(at, edge += of->widths[c].fields[f], field);
+            edge += of->widths[c].fields[f];
+            put_aligned(at, of->table, edge, of->widths[c].whole, field);
         }
     }
     if (at->column > 0)
@@ -209,9 +216,13 @@ void be_print_table(FILE *out, const be_table *table)
     column_widths *const widths = BE_NEW(&arena, column_widths, table->column_count);
     for (size_t c = 0; c < table->column_count; c++)
         widths[c] = measure(table, &table->columns[c]);
+    size_t used = MARGIN;
+    for (size_t c = 0; c < table->column_count; c++)
+        used += GUTTER + widths[c].whole;
     size_t label_width = width_of(table->corner);
     for (size_t row = 0; row < table->row_count; row++)
-        label_width = BE_MAX(label_width, width_of(table->labels[row]));
+        if (!table->worded || used + width_of(table->labels[row]) <= PAGE_WIDTH)
+            label_width = BE_MAX(label_width, width_of(table->labels[row]));
 
     cursor at = {out, 0};
     part next = {.table = table, .widths = widths, .labels_end = MARGIN + label_width};

@@ -23,6 +23,9 @@ typedef struct be_table {
     const char **labels;
     size_t row_count;
     bool numbered; /* the labels are aligned to the right */
+    /* Each cell is one phrase, aligned to the left. A label that would make the table too wide
+     * gets a line of its own. */
+    bool worded;
     be_table_column *columns;
     size_t column_count;
 } be_table;

@@ -43,6 +43,8 @@ static const struct option_entry {
      "add your variants to this workload, and race its own"},
     {"sanitize", NULL, SETS_FLAG, FOR(CHECK), AT(sanitize),
      "also run the CUDA variants under compute-sanitizer"},
+    {"full", NULL, SETS_FLAG, FOR(RUN) | FOR(REPORT), AT(full),
+     "print every time, verdict and reason before the answer"},
     {"debug", NULL, SETS_FLAG, FOR(RUN), AT(debug),
      "say why the schedule chose each size and pass"},
     {"quiet", NULL, SETS_FLAG, ALWAYS, AT(quiet), "show no progress"},

@@ -31,7 +31,7 @@ typedef struct be_options {
     const char *needed_of; /* the bundled plugins, when the launcher asks which to build */
     be_overrides overrides;
     be_words plugin_paths;
-    bool require_cuda, sanitize, dry_run, resume, debug, quiet, help, version;
+    bool require_cuda, sanitize, dry_run, resume, debug, full, quiet, help, version;
 } be_options;
 
 bool be_options_parse(be_arena *arena, int argc, char **argv, be_options *options, be_error *error);

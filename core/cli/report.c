@@ -107,7 +107,8 @@ be_exit be_command_report(be_arena *arena, const be_options *options, be_error *
                                    : NULL;
     if (!folder)
         return BE_EXIT_REFUSED;
-    if (!be_report_runs(runs, count, folder, stdout, error))
+    if (!be_report_runs(runs, count, folder, stdout,
+                        (be_report_style){options->full, options->quiet}, error))
         return BE_EXIT_FAILED;
     printf("Tables and charts are in %s\n", be_shell_word(arena, folder));
     for (size_t m = 0; m < count; m++)

@@ -1,9 +1,9 @@
 /* harness CONFIG.ini */
 #include "cli/commands.h"
 
-#include "base/terminal.h"
 #include "compare/expect.h"
 #include "report/report.h"
+#include "report/words.h"
 #include "run/supervisor.h"
 #include "run/survey.h"
 
@@ -83,10 +83,10 @@ static be_exit measure(be_recording *recording, be_error *error)
                      options->resume ? "" : " --resume");
         return BE_EXIT_FAILED;
     }
-    if (!store_judgements(writer) || !be_report_runs(run, 1, folder, stdout, error))
+    if (!store_judgements(writer) ||
+        !be_report_runs(run, 1, folder, stdout, (be_report_style){options->full, options->quiet},
+                        error))
         return BE_EXIT_FAILED;
-    for (size_t i = 0; i < run->judgement_count; i++)
-        be_print_paragraph(stdout, 0, 2, be_judgement_sentence(run->arena, &run->judgements[i]));
     printf("Results are in %s\n", shown);
     return be_run_failed(run) ? BE_EXIT_FAILED : BE_EXIT_OK;
 }

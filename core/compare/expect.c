@@ -90,11 +90,3 @@ be_judgement *be_judge_expectations(const be_run *run, size_t *count)
         }
     return judgements;
 }
-
-const char *be_judgement_sentence(be_arena *arena, const be_judgement *judgement)
-{
-    return be_format(arena, "%s: expect \"%s\" %s%s.",
-                     be_join(arena, judgement->benchmark, " ", judgement->problem),
-                     judgement->expectation, judgement->held ? "holds" : "FAILS ",
-                     judgement->breach ? judgement->breach : "");
-}

@@ -1,9 +1,9 @@
 #include "model/backend.h"
 
 const be_backend_info be_backends[BE_BACKEND_COUNT + 1] = {
-    [BE_SERIAL] = {.name = "serial", .one_thread = true, .starts = "calls"},
-    [BE_OPENMP] = {.name = "openmp", .threaded = true, .starts = "parallel regions"},
-    [BE_CUDA] = {.name = "cuda", .on_gpu = true, .starts = "launches"}};
+    [BE_SERIAL] = {.name = "serial", .one_thread = true, .starts = "making the call"},
+    [BE_OPENMP] = {.name = "openmp", .threaded = true, .starts = "starting the threads"},
+    [BE_CUDA] = {.name = "cuda", .on_gpu = true, .starts = "launching a kernel"}};
 
 int be_backend_named(const char *name)
 {

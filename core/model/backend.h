@@ -10,7 +10,7 @@ typedef struct be_backend_info {
     bool on_gpu;        /* needs a GPU, has the GPU's timings, and counts for the GPU's side */
     bool threaded;      /* works on several CPU threads, and so follows the `threads` key */
     bool one_thread;    /* is held to one CPU thread, whatever `threads` says */
-    const char *starts; /* what it pays to begin its work, in the plural */
+    const char *starts; /* how it begins its work: completes "... takes 5 us" */
 } be_backend_info;
 
 /* Ends with a NULL name. */

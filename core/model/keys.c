@@ -64,7 +64,7 @@ const be_key be_keys[] = {
     {"timings", BE_KEY_POINTS, .help = "of the GPU (* by default):"},
     {"threads", BE_KEY_POINTS, .help = "CPU threads; a list sweeps them (default: all allowed)"},
     {"baseline", BE_KEY_REPORT, BE_AS_VARIANT, AT(baseline, "baseline"), BE_ALWAYS_STORED,
-     .refers = true, .help = "for speedups (default: serial, else the first)"},
+     .refers = true, .help = "a variant or best-cpu (default: serial, else the first)"},
     {"headline", BE_KEY_REPORT, BE_AS_HEADLINE, HEADLINE, .refers = true,
      .help = "A vs B (default: best GPU against best CPU)"},
     {"expect", BE_KEY_EFFORT, BE_AS_EXPECTATIONS,

@@ -77,7 +77,7 @@ typedef struct be_benchmark {
     be_entrant *entrants; /* by variant in the config's order, then tuning, then timing */
     size_t entrant_count;
     be_values defaults;   /* of the parameters that the config sets, where they have one */
-    const char *baseline; /* a variant */
+    const char *baseline; /* a variant, or BE_BEST_CPU */
     const char *headline_variant, *headline_against; /* NULL: best GPU against best CPU */
     uint32_t passes, device;
     uint64_t seed;
@@ -107,6 +107,9 @@ extern const char *const be_rate_names[];
 extern const char *const be_chart_format_names[]; /* by the position of the format's bit */
 
 #define BE_ABSENT SIZE_MAX
+
+/* Stands for whichever CPU variant is the fastest at each size. */
+#define BE_BEST_CPU "best-cpu"
 
 static inline bool be_entrant_on_gpu(const be_entrant *entrant)
 {

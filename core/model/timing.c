@@ -10,26 +10,28 @@ const be_timing_info be_timings[BE_TIMING_COUNT + 1] = {
                         .format = 1,
                         .pen = 4,
                         .summary = "on the CPU",
-                        .method = "is the wall clock around a call on the CPU"},
-    [BE_TIMING_KERNEL] = {.name = "kernel",
-                          .data = BE_IN_GPU_MEMORY,
-                          .on_gpu = true,
-                          .by_events = true,
-                          .by_default = true,
-                          .format = 1,
-                          .pen = 3,
-                          .summary = "device time alone",
-                          .method =
-                              "lies between two events on the GPU, and leaves out the launch"},
-    [BE_TIMING_GRAPH] = {.name = "graph",
-                         .data = BE_IN_GPU_MEMORY,
-                         .on_gpu = true,
-                         .replays = true,
-                         .format = 2,
-                         .pen = 7,
-                         .summary = "replay a graph and wait, no copies",
-                         .method = "is the wall clock for launching the call as a CUDA graph and "
-                                   "waiting, with the data on the GPU already"},
+                        .method = "is the wall-clock time of a call on the CPU"},
+    [BE_TIMING_KERNEL] =
+        {.name = "kernel",
+         .data = BE_IN_GPU_MEMORY,
+         .on_gpu = true,
+         .by_events = true,
+         .by_default = true,
+         .format = 1,
+         .pen = 3,
+         .summary = "device time alone",
+         .method =
+             "is the time of the kernels alone, on the GPU clock, without the launch and the wait"},
+    [BE_TIMING_GRAPH] =
+        {.name = "graph",
+         .data = BE_IN_GPU_MEMORY,
+         .on_gpu = true,
+         .replays = true,
+         .format = 2,
+         .pen = 7,
+         .summary = "replay a graph and wait, no copies",
+         .method =
+             "is like resident, but replays the call as a CUDA graph, a recorded set of launches"},
     [BE_TIMING_RESIDENT] = {.name = "resident",
                             .data = BE_IN_GPU_MEMORY,
                             .on_gpu = true,
@@ -37,8 +39,8 @@ const be_timing_info be_timings[BE_TIMING_COUNT + 1] = {
                             .format = 1,
                             .pen = 2,
                             .summary = "launch and wait, no copies",
-                            .method = "is the wall clock for launching and waiting, with the data "
-                                      "on the GPU already"},
+                            .method = "is the wall-clock time to launch the call and wait, with "
+                                      "the data already on the GPU"},
     [BE_TIMING_PINNED] = {.name = "pinned",
                           .data = BE_IN_PINNED_MEMORY,
                           .on_gpu = true,
@@ -49,33 +51,32 @@ const be_timing_info be_timings[BE_TIMING_COUNT + 1] = {
                           .pen = 1,
                           .copying = "pinned memory",
                           .summary = "with copies, pinned memory",
-                          .method = "is the wall clock for a GPU call with its copies from and to "
-                                    "pinned memory"},
+                          .method = "is the wall-clock time of a GPU call with its copies, from "
+                                    "pinned (page-locked) memory"},
     [BE_TIMING_STAGED] =
-        {
-            .name = "staged",
-            .data = BE_IN_ORDINARY_MEMORY,
-            .on_gpu = true,
-            .copies = true,
-            .by_copier = true,
-            .format = 2,
-            .pen = 9,
-            .copying = "staged copies",
-            .summary = "with fast copies, plain memory",
-            .method = "is the wall clock for a GPU call with its copies from and to ordinary "
-                      "memory, which the CPU's threads pass through pinned buffers"},
-    [BE_TIMING_PAGEABLE] = {.name = "pageable",
-                            .data = BE_IN_ORDINARY_MEMORY,
-                            .on_gpu = true,
-                            .copies = true,
-                            .for_own_copies = true,
-                            .by_default = true,
-                            .format = 1,
-                            .pen = 0,
-                            .copying = "pageable memory",
-                            .summary = "with copies, plain memory",
-                            .method = "is the wall clock for copying in from ordinary memory, "
-                                      "running on the GPU, copying out and waiting"}};
+        {.name = "staged",
+         .data = BE_IN_ORDINARY_MEMORY,
+         .on_gpu = true,
+         .copies = true,
+         .by_copier = true,
+         .format = 2,
+         .pen = 9,
+         .copying = "staged copies",
+         .summary = "with fast copies, plain memory",
+         .method = "is like pageable, but CPU threads speed up the copies by using pinned buffers"},
+    [BE_TIMING_PAGEABLE] = {
+        .name = "pageable",
+        .data = BE_IN_ORDINARY_MEMORY,
+        .on_gpu = true,
+        .copies = true,
+        .for_own_copies = true,
+        .by_default = true,
+        .format = 1,
+        .pen = 0,
+        .copying = "pageable memory",
+        .summary = "with copies, plain memory",
+        .method =
+            "is the wall-clock time to copy from ordinary memory, run on the GPU and copy back"}};
 
 be_timing be_timing_named(const char *name)
 {

@@ -41,7 +41,11 @@ static bool pick_variant(const be_key_input *in, const char *typed, const char *
 
 bool be_read_variant(const be_key_input *in)
 {
-    return pick_variant(in, in->text, in->member);
+    be_words known = be_benchmark_variants(in->arena, in->benchmark);
+    for (size_t e = 0; e < in->benchmark->entrant_count; e++)
+        if (!be_entrant_on_gpu(&in->benchmark->entrants[e]))
+            be_words_add_new(in->arena, &known, BE_BEST_CPU);
+    return pick(in, in->text, known, "variants", in->member);
 }
 
 bool be_read_headline(const be_key_input *in)

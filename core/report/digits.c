@@ -88,12 +88,35 @@ be_label be_ratio_label(be_estimate ratio)
 be_label be_speedup_label(const be_speedup *speedup)
 {
     const be_label ratio = be_ratio_label(speedup->ratio);
-    return speedup->leader == BE_NO_WINNER ? with_suffix((be_label){"~"}, ratio.text) : ratio;
+    return be_ahead(speedup) == BE_NO_WINNER ? with_suffix((be_label){"~"}, ratio.text) : ratio;
 }
+
+static double as_printed(be_estimate time)
+{
+    return be_significant(time.value, be_digits(time));
+}
+
+bool be_disagrees(const be_sweep *sweep, size_t point, const be_speedup *speedup)
+{
+    const double of_times = as_printed(be_time_of(sweep, point, speedup->rival)) /
+                            as_printed(be_time_of(sweep, point, speedup->contender));
+    const double printed = be_significant(speedup->ratio.value, be_short_digits(speedup->ratio));
+    return fabs(log(printed / of_times)) > log(1.1);
+}
+
+be_label be_speedup_beside_times(const be_sweep *sweep, size_t point, const be_speedup *speedup)
+{
+    const be_label label = be_speedup_label(speedup);
+    return be_disagrees(sweep, point, speedup) ? with_suffix((be_label){"!"}, label.text) : label;
+}
+
+const char be_tie_key[] = "[~] No clear winner.";
+const char be_disagreement_key[] =
+    "[!] The times varied so much that this speedup is over 10% away from their ratio.";
 
 const char *be_typeset(be_label *room, const char *text)
 {
-    const size_t digits = strspn(text, "~0123456789,.");
+    const size_t digits = strspn(text, "!~0123456789,.");
     const bool micro = strcmp(text + digits, " us") == 0;
     if (digits == 0 || !(micro || strcmp(text + digits, "x") == 0))
         return text;

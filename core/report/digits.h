@@ -22,6 +22,16 @@ be_label be_spread_label(be_estimate figure); /* ±2%, the interval's longer sid
 /* ~1.01x where there is no clear winner. */
 be_label be_speedup_label(const be_speedup *speedup);
 
+/* A speedup is a median of ratios, so it need not be the ratio of two medians. True if it is more
+ * than a tenth away from the ratio of its two times, as they are printed. */
+bool be_disagrees(const be_sweep *sweep, size_t point, const be_speedup *speedup);
+
+/* For a table that shows the two times as well: !1.4x if it disagrees with them. */
+be_label be_speedup_beside_times(const be_sweep *sweep, size_t point, const be_speedup *speedup);
+
+/* What a caption says about those two marks. */
+extern const char be_tie_key[], be_disagreement_key[];
+
 /* A time or a ratio with the µ or × that a terminal does without. Any other text is returned. */
 const char *be_typeset(be_label *room, const char *text);
 

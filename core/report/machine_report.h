@@ -37,7 +37,28 @@ typedef struct be_machine_report {
     const char *method;          /* a paragraph for the methods section of a paper */
     be_sweep_group *groups;
     size_t group_count;
-    bool has_failures; /* some result is wrong, an error or a time-out */
+    size_t failure_count; /* the first statements of `not_ok`: wrong, an error or a time-out */
     be_text_block not_ok, remarks, warnings;
+    be_text_block cautions; /* the warnings that the answer shows in no other way */
+    be_names afterword;     /* sentences that follow the answer, in the terminal and on the page */
     be_pictures pictures;
 } be_machine_report;
+
+/* The routines that answer one question: a row for each, and a column for each place of the data.
+ */
+typedef struct be_answer_table {
+    const char *question, *key;
+    be_table table;
+} be_answer_table;
+
+/* What a reader needs in order to decide, for all the machines of a report. */
+typedef struct be_answer {
+    be_answer_table *tables;
+    size_t table_count;
+    size_t row_count;
+    be_text_block doubts;  /* each has its mark for a lead */
+    be_names afterword;    /* reasons, the verdicts of `expect`, and each machine's afterword */
+    be_text_block timings; /* what each of those in use includes */
+    const char *times_title;
+    be_table times; /* a few sizes of each sweep that has a headline and several sizes */
+} be_answer;

@@ -10,9 +10,10 @@ static const struct {
     void (*write)(FILE *out, const be_machine_report *reports, size_t count);
     bool one_machine;
 } files[] = {
-    {"results.csv", be_write_results, false},       {"crossovers.csv", be_write_crossovers, false},
-    {"placements.csv", be_write_placements, false}, {"tables.md", be_write_markdown, false},
-    {"tables.tex", be_write_latex, false},          {"benchmark.json", be_write_google, true}};
+    {"results.csv", be_write_results, false},     {"crossovers.csv", be_write_crossovers, false},
+    {"decisions.csv", be_write_decisions, false}, {"placements.csv", be_write_placements, false},
+    {"tables.md", be_write_markdown, false},      {"tables.tex", be_write_latex, false},
+    {"benchmark.json", be_write_google, true}};
 
 /* One machine's report, or the one that overlays several. */
 static bool fill_folder(be_arena *arena, be_machine_report *reports, size_t count,
@@ -47,14 +48,13 @@ static bool fill_folder(be_arena *arena, be_machine_report *reports, size_t coun
 }
 
 bool be_report_runs(const be_run *runs, size_t count, const char *folder, FILE *out,
-                    be_error *error)
+                    be_report_style style, be_error *error)
 {
     be_arena arena = {0};
     be_machine_report *const reports = BE_NEW(&arena, be_machine_report, count);
-    for (size_t m = 0; m < count; m++) {
+    for (size_t m = 0; m < count; m++)
         reports[m] = be_report_contents(&arena, &runs[m]);
-        be_print_report(&arena, out, &reports[m]);
-    }
+    be_print_reports(&arena, out, reports, count, style.full);
     fflush(out);
     bool written = true;
     for (size_t m = 0; written && count > 1 && m < count; m++)

@@ -44,6 +44,33 @@ const char *be_timed_name(be_arena *arena, const be_entrant *entrant)
     return be_with_timing(arena, be_tuned_name(arena, entrant), entrant->timing);
 }
 
+be_values be_winning_tuning(be_arena *arena, const be_sweep *sweep, size_t point,
+                            const be_side *side, size_t best)
+{
+    const be_entrant *const entrants = sweep->benchmark->entrants;
+    const be_side tied = be_tied_with(arena, sweep, point, side, best);
+    be_values shared = entrants[best].tuning;
+    for (size_t i = 0; i < tied.count; i++) {
+        const be_entrant *const other = &entrants[tied.entrants[i]];
+        if (!be_same_variant_and_timing(other, &entrants[best]))
+            continue;
+        for (size_t v = 0; v < other->tuning.count; v++) {
+            const be_value *const value = &other->tuning.items[v];
+            if (!be_equal_value(value, be_values_find(&shared, value->name)))
+                shared = be_values_without(arena, &shared, value->name);
+        }
+    }
+    return shared;
+}
+
+const char *be_winning_name(be_arena *arena, const be_sweep *sweep, size_t point,
+                            const be_side *side, size_t best)
+{
+    const be_values tuning = be_winning_tuning(arena, sweep, point, side, best);
+    return be_join(arena, sweep->benchmark->entrants[best].variant, " ",
+                   be_values_words(arena, &tuning));
+}
+
 const char *be_sweep_name(be_arena *arena, const be_sweep *sweep)
 {
     return be_join(arena, sweep->benchmark->name, " ", sweep->problem->values.label);
@@ -134,6 +161,16 @@ const char *be_baseline_words(be_arena *arena, const be_findings *findings, size
             }
     if (!first)
         return NULL;
+    if (strcmp(benchmark->baseline, BE_BEST_CPU) == 0 && !be_entrant_on_gpu(first))
+        return be_with_timing(arena, be_side_words(BE_BEST_CPU), first->timing);
     return be_format(arena, "%s (%s)", one_tuning ? be_tuned_name(arena, first) : first->variant,
                      one_timing ? be_timings[first->timing].name : "matching timing");
+}
+
+const char *be_judgement_sentence(be_arena *arena, const be_judgement *judgement)
+{
+    return be_format(arena, "%s: expect \"%s\" %s%s.",
+                     be_join(arena, judgement->benchmark, " ", judgement->problem),
+                     judgement->expectation, judgement->held ? "holds" : "FAILS ",
+                     judgement->breach ? judgement->breach : "");
 }

@@ -20,6 +20,13 @@ const char *be_sweep_name(be_arena *arena, const be_sweep *sweep);     /* sort k
 const char *be_sweep_title(be_arena *arena, const be_sweep *sweep);    /* Radix sort: keys=u32 */
 const char *be_size_words(be_arena *arena, const be_benchmark *benchmark, uint64_t size);
 
+/* The fastest of a side at one point, with only those settings that all its tied tunings share.
+ * If block=64 ties with block=128, but streams=4 is clearly the best, that is "streams=4". */
+be_values be_winning_tuning(be_arena *arena, const be_sweep *sweep, size_t point,
+                            const be_side *side, size_t best);
+const char *be_winning_name(be_arena *arena, const be_sweep *sweep, size_t point,
+                            const be_side *side, size_t best); /* cuda streams=4 */
+
 /* "from 1,000 to 4,000 keys", or "at 4,000 keys" if they are the same. The unit may be "". */
 const char *be_range_words(be_arena *arena, uint64_t from, uint64_t to, const char *unit);
 
@@ -41,3 +48,6 @@ be_side be_shown_entrants(be_arena *arena, const be_findings *findings, size_t c
 /* What the speedups of some sweeps of one benchmark are over: "serial (host)". NULL if there are
  * no speedups. */
 const char *be_baseline_words(be_arena *arena, const be_findings *findings, size_t count);
+
+/* For people: sort keys=u32: expect "cuda beats serial" holds. */
+const char *be_judgement_sentence(be_arena *arena, const be_judgement *judgement);

@@ -149,7 +149,7 @@ static void a_failed_cell_is_never_a_speed(void **state)
     assert_true(isnan(findings.against_baseline[KERNEL].speedups[0].ratio.value));
     assert_int_equal(findings.headlines[3].speedups[0].contender, PEER_KERNEL);
     assert_int_equal(findings.warning_count, 1);
-    assert_non_null(strstr(findings.warnings[0], "cuda gave a wrong result at 100 keys"));
+    assert_non_null(strstr(findings.warnings[0].text, "cuda gave a wrong result at 100 keys"));
 }
 
 static void drop_out(be_run *run, size_t entrant, uint64_t smallest, uint64_t largest)
@@ -173,7 +173,7 @@ static void losing_the_best_of_a_side_is_no_crossover(void **state)
     assert_int_equal(findings.headlines[0].crossover_count, 1);
     assert_int_equal(findings.headlines[0].crossovers[0].verdict, BE_UNCLEAR);
     assert_int_equal(findings.warning_count, 1);
-    assert_non_null(strstr(findings.warnings[0], "near 1,600 keys"));
+    assert_non_null(strstr(findings.warnings[0].text, "near 1,600 keys"));
 }
 
 static void a_crossover_outlives_an_entrant_that_does_not_decide_it(void **state)
@@ -239,8 +239,9 @@ static void two_groups_are_reported_only_if_they_disagree(void **state)
         record(run, OPENMP, 1000, pass, 20);
     const be_findings findings = analyse(run);
     assert_int_equal(findings.warning_count, 1);
-    assert_non_null(strstr(findings.warnings[0], "at 1,000 keys, openmp (host) ran 0.50 times"));
-    assert_non_null(strstr(findings.warnings[0], "in 4 passes and 2.50 times in 8"));
+    assert_non_null(
+        strstr(findings.warnings[0].text, "at 1,000 keys, openmp (host) ran 0.50 times"));
+    assert_non_null(strstr(findings.warnings[0].text, "in 4 passes and 2.50 times in 8"));
 }
 
 /* Taking the fastest of these by all passes would make their side about 6% too fast. */

@@ -82,9 +82,10 @@ static void only_a_terminal_gets_the_text_chart(void **state)
     assert_lacks(report(WORDS(RECORDED)).out, "slower | faster");
     if (!have_program("script"))
         skip();
-    const outcome shown = run_program(WORDS(
-        "env", text_of("HARNESS=%s", BE_HARNESS), text_of("RUN=%s", RECORDED), "SHELL=/bin/sh",
-        "script", "-qec", "PATH= \"$HARNESS\" report \"$RUN\" --out on-a-terminal", "/dev/null"));
+    const outcome shown = run_program(
+        WORDS("env", text_of("HARNESS=%s", BE_HARNESS), text_of("RUN=%s", RECORDED),
+              "SHELL=/bin/sh", "script", "-qec",
+              "PATH= \"$HARNESS\" report \"$RUN\" --full --out on-a-terminal", "/dev/null"));
     assert_contains(shown.out, "Speedup by size (pageable)");
     assert_contains(shown.out, "#####| 0.0");
 }

@@ -5,8 +5,9 @@
 static outcome report_with(const char *setting, const char *const *words)
 {
     const char *const folder = new_path("");
-    const char *command[16] = {"env", setting, BE_HARNESS, "report", "--out", folder};
-    for (size_t at = 6; *words; at++) {
+    const char *command[24] = {"env",    setting,   BE_HARNESS, "report",
+                               "--full", "--quiet", "--out",    folder};
+    for (size_t at = 8; *words; at++) {
         assert_true(at + 1 < BE_COUNT(command));
         command[at] = *words++;
     }

@@ -1,6 +1,6 @@
 add_library(report_fixture STATIC fixture.c)
 target_link_libraries(report_fixture PUBLIC be_report deps::cmocka)
 
-foreach(part text csv charts chart_folder threads placement cards)
+foreach(part answer text csv charts chart_folder threads placement cards)
   breakeven_add_test(report_${part} SOURCES ${part}.c LIBRARIES report_fixture)
 endforeach()

@@ -29,14 +29,17 @@ static void results_have_a_row_for_each_cell_seen(void **state)
     assert_string_equal(
         read_file(f, "results.csv"),
         "benchmark,params,size,variant,backend,timing,status,samples,median_s,low_s,high_s,"
-        "throughput,unit,speedup,note,cache,fits_cache,baseline,file\n"
-        "sort,keys=u32,1000,serial,serial,host,ok,1,1e-05,,,1e+08,keys/s,1,,warm,no,serial,\n"
+        "throughput,unit,speedup,note,cache,fits_cache,baseline,file,speedup_low,speedup_high,"
+        "winner,margin,doubts\n"
+        "sort,keys=u32,1000,serial,serial,host,ok,1,1e-05,,,1e+08,keys/s,1,,warm,no,serial,,,,,,\n"
         "sort,keys=u32 "
-        "threads=2,1000,openmp,openmp,host,ok,1,2.5e-05,,,4e+07,keys/s,0.4,,warm,no,serial,\n"
-        "sort,keys=u32,2000,serial,serial,host,ok,1,2e-05,,,1e+08,keys/s,1,,warm,no,serial,\n"
+        "threads=2,1000,openmp,openmp,host,ok,1,2.5e-05,,,4e+07,keys/"
+        "s,0.4,,warm,no,serial,,,,serial,estimate,\n"
+        "sort,keys=u32,2000,serial,serial,host,ok,1,2e-05,,,1e+08,keys/s,1,,warm,no,serial,,,,,,\n"
         "sort,keys=u32 threads=2,2000,openmp,openmp,host,error,0,,,,,,,"
-        "\"'=cmd(\"\"x\"\"), again\",warm,,,\n"
-        "sort,keys=u32,4000,serial,serial,host,ok,1,4e-05,,,1e+08,keys/s,1,,warm,no,serial,\n");
+        "\"'=cmd(\"\"x\"\"), again\",warm,,,,,,,,\n"
+        "sort,keys=u32,4000,serial,serial,host,ok,1,4e-05,,,1e+08,keys/"
+        "s,1,,warm,no,serial,,,,,,\n");
 }
 
 static void a_size_that_a_file_set_is_named_after_it(void **state)
@@ -49,8 +52,8 @@ static void a_size_that_a_file_set_is_named_after_it(void **state)
     add_entrant(f, "serial", BE_TIMING_HOST, "");
     measure(f, usual_costs);
     report(f);
-    assert_contains(read_file(f, "results.csv"), ",serial,/in/thumbnail.pgm\nsort,,10000,");
-    assert_contains(read_file(f, "results.csv"), ",serial,\"/in/a, b.pgm\"\n");
+    assert_contains(read_file(f, "results.csv"), ",serial,/in/thumbnail.pgm,,,,,\nsort,,10000,");
+    assert_contains(read_file(f, "results.csv"), ",serial,\"/in/a, b.pgm\",,,,,\n");
     assert_contains(f->printed, "thumbnail.pgm     100  ");
     assert_contains(f->printed, "a, b.pgm  10,000  ");
 }
@@ -66,9 +69,10 @@ static void crossovers_begin_with_the_headlines(void **state)
     measure(f, usual_costs);
     report(f);
     const char *const rows = read_file(f, "crossovers.csv");
-    assert_contains(rows, "benchmark,params,variant,timing,baseline,verdict,size,low,high\n"
-                          "'@sort,,best-gpu,pageable,best-cpu,overtakes,10000,9");
-    assert_contains(rows, "\n'@sort,,cuda,kernel,serial,always,,,\n");
+    assert_contains(
+        rows, "benchmark,params,variant,timing,baseline,verdict,size,low,high,pattern,doubts\n"
+              "'@sort,,best-gpu,pageable,best-cpu,overtakes,10000,9");
+    assert_contains(rows, "\n'@sort,,cuda,kernel,serial,always,,,,faster,\n");
     assert_int_equal(occurrences(rows, "\n"), 1 + 4 + 4);
     assert_contains(read_file(f, "results.csv"), ",2e+08,FLOP/s,");
 }
@@ -93,7 +97,7 @@ static void a_full_disk_is_an_error(void **state)
     assert_int_equal(symlink("/dev/full", path_in(f, "results.csv")), 0);
     FILE *const out = tmpfile();
     be_error error;
-    assert_false(be_report_runs(&f->run, 1, f->folder, out, &error));
+    assert_false(be_report_runs(&f->run, 1, f->folder, out, (be_report_style){0}, &error));
     fclose(out);
     assert_contains(error.text, "results.csv: No space left");
 }

@@ -172,7 +172,8 @@ static void report_on_this_path(fixture *f)
     FILE *const usual = stderr;
     be_error error;
     stderr = complaints;
-    const bool written = be_report_runs(&f->run, 1, f->folder, out, &error);
+    const bool written =
+        be_report_runs(&f->run, 1, f->folder, out, (be_report_style){!f->brief, true}, &error);
     stderr = usual;
     f->printed = contents_of(f, out);
     f->complaints = contents_of(f, complaints);

@@ -14,6 +14,7 @@ typedef struct fixture {
     be_run run;
     be_benchmark benchmark;
     const char *folder; /* a new, empty one */
+    bool brief;         /* report as without --full */
     const char *printed, *complaints;
 } fixture;
 

@@ -42,8 +42,7 @@ static void the_headline_comes_first_and_names_both_sides(void **state)
     assert_contains(f->printed, "cuda (pageable) overtakes at about 10,100 keys (interval ");
     assert_contains(f->printed,
                     "cuda (kernel) is faster at every size from 1,000 to 1,024,000 keys.");
-    assert_contains(f->printed,
-                    "repay one pageable round trip: no number is enough at 1,000 keys; ");
+    assert_contains(f->printed, "calls: never at 1,000 keys; ");
     assert_contains(f->printed, "warm cache, and speedup over serial (host)");
     assert_contains(f->printed, "against the reference");
 }
@@ -145,7 +144,7 @@ static void problems_of_one_size_share_a_table(void **state)
     add_entrant(f, "cuda", BE_TIMING_KERNEL, "");
     measure(f, usual_costs);
     report(f);
-    assert_int_equal(occurrences(f->printed, "Radix sort"), 1);
+    assert_int_equal(occurrences(f->printed, "Radix sort, at 65,536 keys\n"), 1);
     assert_contains(f->printed, "  chunk=1Mi  ");
     assert_contains(f->printed, "  chunk=1000000  ");
     assert_contains(f->printed, "100.0 M keys/s");

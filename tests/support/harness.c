@@ -130,8 +130,8 @@ outcome start_config_file(const char *path, const char *folder, const char *cons
 {
     const char **words = NULL;
     size_t count = 0;
-    for (const char *const *word =
-             WORDS("env", "PATH=/nonexistent", BE_HARNESS, path, "--out", folder, "--quiet");
+    for (const char *const *word = WORDS("env", "PATH=/nonexistent", BE_HARNESS, path, "--out",
+                                         folder, "--quiet", "--full");
          *word; word++)
         *BE_PUSH(&arena, words, count) = *word;
     for (; options && *options; options++)

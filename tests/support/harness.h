@@ -32,7 +32,7 @@ void finish_program(outcome *started);
 /* harness WORD... */
 #define HARNESS(...) run_program(WORDS(BE_HARNESS, __VA_ARGS__))
 
-/* harness CONFIG --out NEW_FOLDER --quiet OPTION..., without gnuplot, which only takes time.
+/* harness CONFIG --out NEW_FOLDER --quiet --full OPTION..., without gnuplot, which only takes time.
  * `options` may be NULL. */
 outcome run_config_file(const char *path, const char *const *options);
 outcome run_config(const char *text, const char *const *options);

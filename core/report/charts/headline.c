@@ -13,10 +13,14 @@ static void draw_one_size(const be_figure *figure, const be_findings *findings)
         const be_speedup *const speedup = headline->speedups;
         if (isnan(speedup->ratio.value))
             continue;
-        const be_row row = {.heading = be_timing_words(arena, headline->timing),
-                            .name = be_format(arena, "%s over %s",
-                                              be_tuned_name(arena, &entrants[speedup->contender]),
-                                              be_timed_name(arena, &entrants[speedup->rival]))};
+        const char *const rival =
+            be_winning_name(arena, findings->sweep, 0, &headline->rivals, speedup->rival);
+        const be_row row = {
+            .heading = be_timing_words(arena, headline->timing),
+            .name = be_format(arena, "%s over %s",
+                              be_winning_name(arena, findings->sweep, 0, &headline->contenders,
+                                              speedup->contender),
+                              be_with_timing(arena, rival, entrants[speedup->rival].timing))};
         be_add_figure_row(arena, &chart, row, be_timing_pen(headline->timing), speedup->ratio);
     }
     be_draw_rows(

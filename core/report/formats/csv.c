@@ -1,6 +1,7 @@
 #include "report/formats/formats.h"
 
 #include "analysis/placement.h"
+#include "report/digits.h"
 #include "report/threads.h"
 
 #include <inttypes.h>
@@ -41,10 +42,12 @@ typedef struct sheet {
     const char *machine; /* the last column; NULL unless the report is on several machines */
 } sheet;
 
-static void put_file(FILE *out, const char *header, void (*put_sweep)(const sheet *on),
-                     const be_machine_report *reports, size_t count)
+/* Columns keep their places, so those that a file gained `later` come after the machine's. */
+static void put_grown_file(FILE *out, const char *header, const char *later,
+                           void (*put_sweep)(const sheet *on), const be_machine_report *reports,
+                           size_t count)
 {
-    fprintf(out, "%s%s\n", header, reports->run->machine.tag ? ",machine" : "");
+    fprintf(out, "%s%s%s\n", header, reports->run->machine.tag ? ",machine" : "", later);
     for (const be_machine_report *report = reports; report < reports + count; report++)
         for (size_t s = 0; s < report->run->sweep_count; s++) {
             const be_run *const run = report->run;
@@ -57,6 +60,12 @@ static void put_file(FILE *out, const char *header, void (*put_sweep)(const shee
         }
 }
 
+static void put_file(FILE *out, const char *header, void (*put_sweep)(const sheet *on),
+                     const be_machine_report *reports, size_t count)
+{
+    put_grown_file(out, header, "", put_sweep, reports, count);
+}
+
 static void begin_row(const sheet *on, const char *tuning)
 {
     const be_sweep *const sweep = on->findings->sweep;
@@ -64,11 +73,57 @@ static void begin_row(const sheet *on, const char *tuning)
     put_text(on->out, be_join(on->arena, sweep->problem->values.label, " ", tuning), ',');
 }
 
+static void put_with_machine(const sheet *on, const char *text, char end)
+{
+    put_text(on->out, text, on->machine ? ',' : end);
+    if (on->machine)
+        put_text(on->out, on->machine, end);
+}
+
 static void end_row(const sheet *on, const char *last)
 {
-    put_text(on->out, last, on->machine ? ',' : '\n');
-    if (on->machine)
-        put_text(on->out, on->machine, '\n');
+    put_with_machine(on, last, '\n');
+}
+
+/* Those about one point or, with BE_ABSENT, about the verdict. */
+static const char *doubts_text(const sheet *on, const be_comparison *comparison, size_t point)
+{
+    bool found[BE_DOUBT_KINDS] = {0};
+    for (size_t d = 0; d < comparison->doubts.count; d++) {
+        const be_doubt *const doubt = &comparison->doubts.items[d];
+        found[doubt->kind] |=
+            point == BE_ABSENT || doubt->point == point || doubt->kind == BE_DOUBT_PARTLY_WRONG;
+    }
+    const char *text = "";
+    for (size_t kind = 0; kind < BE_DOUBT_KINDS; kind++)
+        text = be_join(on->arena, text, " ", found[kind] ? be_doubt_names[kind] : "");
+    if (point != BE_ABSENT &&
+        be_disagrees(on->findings->sweep, point, &comparison->speedups[point]))
+        text = be_join(on->arena, text, " ", "times-disagree");
+    return text;
+}
+
+/* With no interval there is no evidence of a tie either. */
+static const char *outcome_of(const be_speedup *speedup, const char *if_won, const char *if_lost)
+{
+    if (be_ahead(speedup) != BE_NO_WINNER)
+        return be_ahead(speedup) == BE_CONTENDER_WINS ? if_won : if_lost;
+    return be_has_interval(speedup->ratio) ? "tie" : "unclear";
+}
+
+/* The columns for a speedup's interval, its winner, and the winner's margin. */
+static void put_standing(const sheet *on, const be_comparison *comparison,
+                         const be_speedup *speedup)
+{
+    put_number(on->out, speedup->ratio.low);
+    put_number(on->out, speedup->ratio.high);
+    put_text(on->out, outcome_of(speedup, comparison->variant, comparison->baseline), ',');
+    const char *margin = "";
+    if (speedup->winner != BE_NO_WINNER)
+        margin = "clear";
+    else if (be_ahead(speedup) != BE_NO_WINNER)
+        margin = be_has_interval(speedup->ratio) ? "narrow" : "estimate";
+    put_text(on->out, margin, ',');
 }
 
 static void begin_cell_row(const sheet *on, size_t p, size_t e)
@@ -108,7 +163,12 @@ static void put_result(const sheet *on, size_t p, size_t e)
     put_text(out, sweep->benchmark->cold ? "cold" : "warm", ',');
     put_text(out, !be_cell_verified(cell) ? "" : cell->fits_cache ? "yes" : "no", ',');
     put_text(out, isnan(comparison->speedups[p].ratio.value) ? "" : comparison->baseline, ',');
-    end_row(on, point->file ? point->file : "");
+    put_with_machine(on, point->file ? point->file : "", ',');
+    if (isnan(comparison->speedups[p].ratio.value) || comparison->speedups[p].rival == e)
+        fputs(",,,,", out);
+    else
+        put_standing(on, comparison, &comparison->speedups[p]);
+    put_text(out, be_cell_verified(cell) ? doubts_text(on, comparison, p) : "", '\n');
 }
 
 static void put_results(const sheet *on)
@@ -122,15 +182,31 @@ static void put_results(const sheet *on)
 
 void be_write_results(FILE *out, const be_machine_report *reports, size_t count)
 {
-    put_file(out,
-             "benchmark,params,size,variant,backend,timing,status,samples,median_s,low_s,high_s,"
-             "throughput,unit,speedup,note,cache,fits_cache,baseline,file",
-             put_results, reports, count);
+    put_grown_file(
+        out,
+        "benchmark,params,size,variant,backend,timing,status,samples,median_s,low_s,high_s,"
+        "throughput,unit,speedup,note,cache,fits_cache,baseline,file",
+        ",speedup_low,speedup_high,winner,margin,doubts", put_results, reports, count);
 }
 
 static const char *size_text(const sheet *on, double size)
 {
     return isfinite(size) ? be_format(on->arena, "%.0f", size) : "";
+}
+
+/* How the contender fares from the smallest size to the largest: "slower tie faster". */
+static const char *pattern_of(const sheet *on, const be_comparison *comparison)
+{
+    const char *pattern = "";
+    const char *last = "";
+    for (size_t p = 0; p < on->findings->sweep->point_count; p++) {
+        const char *const word = outcome_of(&comparison->speedups[p], "faster", "slower");
+        if (isnan(comparison->speedups[p].ratio.value) || strcmp(word, last) == 0)
+            continue;
+        pattern = be_join(on->arena, pattern, " ", word);
+        last = word;
+    }
+    return pattern;
 }
 
 static void put_comparison(const sheet *on, const be_comparison *comparison, const char *tuning)
@@ -144,7 +220,9 @@ static void put_comparison(const sheet *on, const be_comparison *comparison, con
         put_text(on->out, be_verdict_names[crossover->verdict], ',');
         put_text(on->out, size_text(on, crossover->size.value), ',');
         put_text(on->out, size_text(on, crossover->size.low), ',');
-        end_row(on, size_text(on, crossover->size.high));
+        put_with_machine(on, size_text(on, crossover->size.high), ',');
+        put_text(on->out, pattern_of(on, comparison), ',');
+        put_text(on->out, doubts_text(on, comparison, BE_ABSENT), '\n');
     }
 }
 
@@ -188,8 +266,73 @@ static void put_crossovers(const sheet *on)
 
 void be_write_crossovers(FILE *out, const be_machine_report *reports, size_t count)
 {
-    put_file(out, "benchmark,params,variant,timing,baseline,verdict,size,low,high", put_crossovers,
-             reports, count);
+    put_grown_file(out, "benchmark,params,variant,timing,baseline,verdict,size,low,high",
+                   ",pattern,doubts", put_crossovers, reports, count);
+}
+
+/* The four columns on the fastest member of a side. */
+static void put_best(const sheet *on, size_t point, const be_side *side, size_t best)
+{
+    const be_sweep *const sweep = on->findings->sweep;
+    const be_entrant *const entrants = sweep->benchmark->entrants;
+    put_text(on->out, entrants[best].variant, ',');
+    put_text(on->out, be_winning_tuning(on->arena, sweep, point, side, best).label, ',');
+    put_number(on->out, be_time_of(sweep, point, best).value);
+    const be_side tied = be_tied_with(on->arena, sweep, point, side, best);
+    const char *names = "";
+    for (size_t i = 0; tied.count > 1 && i < tied.count; i++) {
+        const be_entrant *const entrant = &entrants[tied.entrants[i]];
+        names = be_join(on->arena, names, "; ",
+                        be_join(on->arena, entrant->variant, " ", entrant->tuning.label));
+    }
+    put_text(on->out, names, ',');
+}
+
+static void put_headlines(const sheet *on, const be_findings *findings)
+{
+    for (size_t p = 0; p < findings->sweep->point_count; p++)
+        for (size_t h = 0; h < findings->headline_count; h++) {
+            const be_comparison *const headline = &findings->headlines[h];
+            const be_speedup *const speedup = &headline->speedups[p];
+            if (isnan(speedup->ratio.value))
+                continue;
+            begin_row(on, "");
+            fprintf(on->out, "%" PRIu64 ",%s,", findings->sweep->points[p].size,
+                    be_timings[headline->timing].name);
+            put_text(on->out, headline->variant, ',');
+            put_best(on, p, &headline->contenders, speedup->contender);
+            put_text(on->out, headline->baseline, ',');
+            put_best(on, p, &headline->rivals, speedup->rival);
+            put_number(on->out, speedup->ratio.value);
+            put_standing(on, headline, speedup);
+            end_row(on, doubts_text(on, headline, p));
+        }
+}
+
+/* The best GPU variant meets the best CPU variant here even if the config has another headline. */
+static void put_decisions(const sheet *on)
+{
+    const be_findings *const findings = on->findings;
+    if (findings->headline_count > 0 && !findings->headlines->is_open) {
+        be_benchmark benchmark = *findings->sweep->benchmark;
+        benchmark.headline_variant = NULL;
+        be_sweep sweep = *findings->sweep;
+        sweep.benchmark = &benchmark;
+        const be_findings usual = be_analyse(on->arena, &sweep);
+        if (usual.headline_count > 0 && strcmp(usual.headlines->baseline, BE_BEST_CPU) == 0)
+            put_headlines(on, &usual);
+    }
+    put_headlines(on, findings);
+}
+
+void be_write_decisions(FILE *out, const be_machine_report *reports, size_t count)
+{
+    put_file(
+        out,
+        "benchmark,params,size,timing,contender,contender_variant,contender_tuning,contender_s,"
+        "contender_ties,rival,rival_variant,rival_tuning,rival_s,rival_ties,ratio,low,high,"
+        "winner,margin,doubts",
+        put_decisions, reports, count);
 }
 
 static void put_placements(const sheet *on)

@@ -6,6 +6,7 @@
 /* In a report on several machines, each CSV file has one more column, which names the machine. */
 void be_write_results(FILE *out, const be_machine_report *reports, size_t count);
 void be_write_crossovers(FILE *out, const be_machine_report *reports, size_t count);
+void be_write_decisions(FILE *out, const be_machine_report *reports, size_t count);
 void be_write_placements(FILE *out, const be_machine_report *reports, size_t count);
 
 /* Every table of a report. The LaTeX is a whole document, of which any tabular stands alone. */
@@ -23,8 +24,10 @@ void be_write_google(FILE *out, const be_machine_report *report, size_t count);
 void be_write_html(FILE *out, const be_machine_report *reports, size_t count,
                    const be_pictures *overlays);
 
-/* For the terminal: tables and verdicts, then what was not ok, remarks and warnings. */
-void be_print_report(be_arena *arena, FILE *out, const be_machine_report *report);
+/* For the terminal: times, then what was not ok, remarks and warnings, and last the answer. Only
+ * with `full` does each sweep get all its times, verdicts and placements. */
+void be_print_reports(be_arena *arena, FILE *out, const be_machine_report *reports, size_t count,
+                      bool full);
 
 /* A table for each GPU, with the CPU beside it, or one for the CPU alone. */
 void be_print_ceilings(FILE *out, const be_machine *machine);

@@ -2,8 +2,11 @@
 
 #include "base/numbers.h"
 #include "profile/print.h"
+#include "report/prose/prose.h"
 
 #include <stdlib.h>
+
+enum { PAGE_ROWS = 24 }; /* of the answer, which then prints on one page */
 
 extern const char be_html_style[]; /* report.css */
 
@@ -19,7 +22,8 @@ static void put_block(FILE *out, be_text_block block)
 {
     if (block.count == 0)
         return;
-    put_element(out, "h4", block.title);
+    if (block.title)
+        put_element(out, "h4", block.title);
     fputs("<ul>\n", out);
     for (const be_statement *said = block.statements; said < block.statements + block.count;
          said++) {
@@ -48,6 +52,7 @@ static void put_base64(FILE *out, const char *text)
 /* As images, whose ids and styles cannot meet those of the page or of each other. */
 static void put_pictures(FILE *out, const be_pictures *pictures)
 {
+    fputs("<div class=pictures>\n", out);
     for (size_t p = 0; p < pictures->count; p++) {
         fputs("<img alt=\"", out);
         be_put_html(out, pictures->items[p].description);
@@ -55,6 +60,7 @@ static void put_pictures(FILE *out, const be_pictures *pictures)
         put_base64(out, pictures->items[p].svg);
         fputs("\">\n", out);
     }
+    fputs("</div>\n", out);
     if (pictures->left_out > 0)
         fprintf(out,
                 "<p>To keep this page small, it leaves out %zu of the charts in "
@@ -68,10 +74,6 @@ static void put_pictures(FILE *out, const be_pictures *pictures)
 
 static void put_verdicts(FILE *out, const be_machine_report *report)
 {
-    if (report->has_failures)
-        fputs("<p class=alarm>Some results were wrong, failed or timed out, and have no part in "
-              "what follows. <a href=#notes>The notes</a> say which.</p>\n",
-              out);
     for (size_t g = 0; g < report->group_count; g++) {
         const be_sweep_group *const group = &report->groups[g];
         put_element(out, "h3", group->title);
@@ -234,26 +236,93 @@ static void put_head(be_arena *arena, FILE *out, const be_machine_report *report
     put_element(out, "h1", title);
     for (const be_machine_report *report = reports; report < reports + count; report++)
         put_element(out, "p", report->origin);
-    fputs("<nav>\n", out);
-    for (size_t p = 0; p < BE_COUNT(parts); p++)
-        fprintf(out, "<a href=#%s>%s</a>\n", parts[p].id, parts[p].title);
-    fputs("</nav>\n</header>\n", out);
+    fputs("</header>\n", out);
+}
+
+static void put_answer_table(FILE *out, const be_table *table)
+{
+    fputs("<div class=wide tabindex=0><table class=answer>\n<thead><tr><th>", out);
+    for (size_t c = 0; c < table->column_count; c++) {
+        fputs("<th>", out);
+        be_put_html(out, table->columns[c].group);
+        put_element(out, "small", table->columns[c].heading);
+    }
+    fputs("<tbody>", out);
+    for (size_t row = 0; row < table->row_count; row++) {
+        fputs("<tr>", out);
+        put_element(out, "th", table->labels[row]);
+        for (size_t c = 0; c < table->column_count; c++)
+            put_element(out, "td", table->columns[c].cells[row].fields[0]);
+    }
+    fputs("</table></div>\n", out);
+}
+
+static void put_alarm(be_arena *arena, FILE *out, const be_machine_report *report)
+{
+    const char *const tag = report->run->machine.tag;
+    if (report->failure_count == 0)
+        return;
+    fputs("<div class=alarm>\n", out);
+    put_block(out, (be_text_block){be_format(arena,
+                                             "Some results%s%s were wrong, failed or timed out, "
+                                             "and have no part in what follows",
+                                             tag ? " on machine " : "", tag ? tag : ""),
+                                   report->not_ok.statements, report->failure_count});
+    fputs("</div>\n", out);
+}
+
+static void put_answer(be_arena *arena, FILE *out, const be_answer *answer,
+                       const be_machine_report *reports, size_t count)
+{
+    fputs("<section id=answer>\n", out);
+    for (size_t m = 0; m < count; m++)
+        put_alarm(arena, out, &reports[m]);
+    for (size_t t = 0; t < answer->table_count; t++) {
+        put_element(out, "h2", answer->tables[t].question);
+        if (answer->tables[t].key)
+            put_element(out, "p class=key", answer->tables[t].key);
+        put_answer_table(out, &answer->tables[t].table);
+    }
+    fputs("<div class=doubts>\n", out);
+    put_block(out, answer->doubts);
+    fputs("</div>\n", out);
+    for (size_t i = 0; i < answer->afterword.count; i++)
+        put_element(out, "p", answer->afterword.items[i]);
+    for (size_t m = 0; m < count; m++) {
+        be_text_block cautions = reports[m].cautions;
+        const char *const tag = reports[m].run->machine.tag;
+        cautions.title = be_join(arena, cautions.title, ", on machine ", tag ? tag : "");
+        put_block(out, cautions);
+    }
+    put_block(out, answer->timings);
+    fputs("</section>\n", out);
 }
 
 void be_write_html(FILE *out, const be_machine_report *reports, size_t count,
                    const be_pictures *overlays)
 {
-    put_head(reports->run->arena, out, reports, count);
+    be_arena *const arena = reports->run->arena;
+    const be_answer answer = be_answer_of(arena, reports, count, PAGE_ROWS);
+    put_head(arena, out, reports, count);
+    put_answer(arena, out, &answer, reports, count);
     for (size_t p = 0; p < BE_COUNT(parts); p++) {
-        fprintf(out, "<section id=%s>\n<h2>%s</h2>\n", parts[p].id, parts[p].title);
+        /* A run that answers no question is there for its charts and its times. */
+        const bool open =
+            answer.table_count == 0 && (parts[p].put == put_charts || parts[p].put == put_tables);
+        fprintf(out, "<details id=%s%s>\n<summary><h2>%s</h2></summary>\n", parts[p].id,
+                open ? " open" : "", parts[p].title);
         if (parts[p].put == put_charts)
             put_pictures(out, overlays);
+        if (parts[p].put == put_tables && answer.times_title) {
+            put_element(out, "p class=key", answer.times_title);
+            be_put_html_table(out, &answer.times);
+        }
         for (size_t m = 0; m < count; m++) {
             if (parts[p].names_machine && reports[m].run->machine.tag)
                 fprintf(out, "<h3>Machine %s</h3>\n", reports[m].run->machine.tag);
             parts[p].put(out, &reports[m]);
         }
-        fputs("</section>\n", out);
+        fputs("</details>\n", out);
     }
     fputs("</html>\n", out);
 }

@@ -109,7 +109,8 @@ static void put_row(FILE *out, const escape *escapes, const part *some, size_t r
 static void put_heading(FILE *out, const escape *escapes, const be_table_column *column)
 {
     put(out, escapes, column->heading);
-    fprintf(out, column->heading ? " (%s)" : "%s", column->group);
+    if (column->group[0])
+        fprintf(out, column->heading ? " (%s)" : "%s", column->group);
 }
 
 void be_put_html(FILE *out, const char *text)
@@ -220,8 +221,8 @@ static void put_tables(FILE *out, dialect in, const be_machine_report *reports, 
             fprintf(out, "%s\n\n", in.heading_end);
             put(out, in.escapes, group->origin);
             fputs(".\n\n", out);
-            put_captioned(out, &in, group->times_title, &group->times);
             put_captioned(out, &in, group->verdict.title, &group->headlines);
+            put_captioned(out, &in, group->times_title, &group->times);
         }
 }
 

@@ -96,22 +96,34 @@ static be_text_block baseline_block(be_arena *arena, const be_findings *findings
     return block;
 }
 
-static be_names warnings_of(be_arena *arena, const be_run *run, const be_findings *findings)
+/* A failed `expect` is stored as a warning too. */
+static bool is_a_judgement(be_arena *arena, const be_run *run, const char *warning)
+{
+    for (size_t j = 0; j < run->judgement_count; j++)
+        if (strcmp(warning, be_judgement_sentence(arena, &run->judgements[j])) == 0)
+            return true;
+    return false;
+}
+
+/* Without `all`, it leaves out what the answer shows as a doubt or as a verdict of `expect`. */
+static be_text_block warnings_of(be_arena *arena, const be_run *run, const be_findings *findings,
+                                 bool all)
 {
     be_names warnings = {0};
     if (was_cut_off(run))
         be_names_add(arena, &warnings,
                      "the run was cut off and did not finish: these are its results so far");
     for (size_t w = 0; w < run->warnings.count; w++)
-        be_names_add(arena, &warnings, run->warnings.items[w]);
+        if (all || !is_a_judgement(arena, run, run->warnings.items[w]))
+            be_names_add(arena, &warnings, run->warnings.items[w]);
     for (size_t s = 0; s < run->sweep_count; s++) {
-        for (size_t w = 0; w < findings[s].warning_count; w++)
+        for (size_t w = 0; all && w < findings[s].warning_count; w++)
             be_names_add(arena, &warnings,
                          be_format(arena, "%s: %s", be_sweep_name(arena, &run->sweeps[s]),
-                                   findings[s].warnings[w]));
+                                   findings[s].warnings[w].text));
         be_warn_of_impossible(arena, run, &run->sweeps[s], &warnings);
     }
-    return warnings;
+    return block_of(arena, "Warnings", warnings);
 }
 
 static const char *origin_words(be_arena *arena, const be_run *run, const be_benchmark *benchmark)
@@ -156,8 +168,8 @@ be_machine_report be_report_contents(be_arena *arena, const be_run *run)
                                 .findings = findings,
                                 .origin = origin_words(arena, run, NULL),
                                 .method = be_method_words(arena, run),
-                                .warnings =
-                                    block_of(arena, "Warnings", warnings_of(arena, run, findings))};
+                                .warnings = warnings_of(arena, run, findings, true),
+                                .cautions = warnings_of(arena, run, findings, false)};
     for (size_t s = 0; s < run->sweep_count && !is_only_profiles(run);) {
         const be_sweep_group group = group_from(arena, run, &findings[s]);
         *BE_PUSH(arena, report.groups, report.group_count) = group;

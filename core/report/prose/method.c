@@ -2,16 +2,21 @@
 
 #include <inttypes.h>
 
-static const char *timings_used(be_arena *arena, const be_run *run)
+bool be_uses_timing(const be_run *run, be_timing timing)
 {
-    bool used[BE_TIMING_COUNT] = {0};
     for (const be_sweep *sweep = run->sweeps; sweep < run->sweeps + run->sweep_count; sweep++)
         for (size_t e = 0; e < sweep->benchmark->entrant_count; e++)
-            used[sweep->benchmark->entrants[e].timing] |= be_has_times(sweep, e);
+            if (sweep->benchmark->entrants[e].timing == timing && be_has_times(sweep, e))
+                return true;
+    return false;
+}
+
+static const char *timings_used(be_arena *arena, const be_run *run)
+{
     const char *text = "";
     for (size_t rank = 0; rank < BE_TIMING_COUNT; rank++) {
         const be_timing timing = be_timing_shown_at(rank);
-        if (used[timing])
+        if (be_uses_timing(run, timing))
             text = be_format(arena, "%s The %s timing %s.", text, be_timings[timing].name,
                              be_timings[timing].method);
     }

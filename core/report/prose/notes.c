@@ -179,6 +179,6 @@ void be_add_notes(be_arena *arena, be_machine_report *report)
             const bool remark = found->status == BE_STATUS_OK;
             be_text_block *const block = remark ? &report->remarks : &report->not_ok;
             *BE_PUSH(arena, block->statements, block->count) = statement_of(arena, found);
-            report->has_failures |= !remark && found->status != BE_STATUS_SKIPPED;
+            report->failure_count += !remark && found->status != BE_STATUS_SKIPPED;
         }
 }

@@ -6,6 +6,25 @@
 /* Analyses the run, and fills in all but the pictures. */
 be_machine_report be_report_contents(be_arena *arena, const be_run *run);
 
+/* Rows past `most_rows` are left out, and the afterword says so. */
+be_answer be_answer_of(be_arena *arena, const be_machine_report *reports, size_t count,
+                       size_t most_rows);
+
+/* The headline that answers for data in that place, or NULL. Where several timings start from
+ * there, it is the one under which the GPU does best. */
+const be_comparison *be_headline_from(const be_findings *findings, be_location data);
+
+/* Whether a sweep belongs in the answer's table of times, which the second function fills in. */
+bool be_has_short_times(const be_findings *findings);
+void be_add_short_times(be_arena *arena, be_answer *answer, const be_machine_report *reports,
+                        size_t count);
+
+/* A sweep's title, with its GPU and its machine where the report has several. */
+const char *be_row_title(be_arena *arena, const be_run *run, const be_sweep *sweep,
+                         const char *brackets);
+
+const char *be_size_label(be_arena *arena, const be_sweep *sweep, const be_point *point);
+
 /* A table's rows are the sizes of the group's one sweep, or else its sweeps' problems. */
 void be_add_tables(be_arena *arena, be_sweep_group *group);
 
@@ -13,6 +32,9 @@ void be_add_tables(be_arena *arena, be_sweep_group *group);
 void be_add_notes(be_arena *arena, be_machine_report *report);
 
 const char *be_method_words(be_arena *arena, const be_run *run);
+
+/* Whether any entrant has a verified time under that timing. */
+bool be_uses_timing(const be_run *run, be_timing timing);
 
 /* "With pageable memory the GPU wins from about 41,000 keys; 97% of its time at..." NULL unless
  * the first headline sets a GPU variant, with its copies, against the CPU. */
@@ -37,8 +59,15 @@ const char *be_verdict_sentence(be_arena *arena, const be_sweep *sweep,
 const char *be_verdict_phrase(be_arena *arena, const be_sweep *sweep,
                               const be_comparison *comparison);
 
+/* The shortest form, for a cell of the answer: "from 74,000" or "1,300 to 17,000 only". */
+const char *be_verdict_answer(be_arena *arena, const be_sweep *sweep,
+                              const be_comparison *comparison);
+
 /* NULL if the timings that it needs were not taken. */
 const char *be_repay_sentence(be_arena *arena, const be_findings *findings);
 
 /* A crossover's size alone: 67,700. */
 const char *be_crossover_size(be_arena *arena, be_estimate size);
+
+/* "47,000 to 138,000", or "" if it has none. */
+const char *be_crossover_interval(be_arena *arena, be_estimate size);

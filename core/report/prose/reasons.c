@@ -22,10 +22,10 @@ static const char *placement_words(be_arena *arena, const be_entrant *entrant, b
     const char *const share = percent(arena, placed.share.value);
     const be_estimate ceiling = be_unsure(placed.ceiling);
     if (placed.bound == BE_BOUND_LAUNCH)
-        return be_format(arena, "%s of the rate of empty %s (%s each)", share,
-                         be_backends[entrant->backend].starts, be_time_label(ceiling).text);
+        return be_format(arena, "%s takes %s, which is %s of the call",
+                         be_backends[entrant->backend].starts, be_time_label(ceiling).text, share);
     return be_format(
-        arena, "%s of %s (%s)", share, names[placed.bound],
+        arena, "it reaches %s of %s (%s)", share, names[placed.bound],
         be_rate_words(arena, ceiling, placed.bound == BE_BOUND_COMPUTE ? "FLOP/s" : "B/s"));
 }
 
@@ -74,8 +74,8 @@ static const char *placement_line(be_arena *arena, const be_run *run, const be_r
     return be_format(arena, "%s%s: %s%s.%s", be_timed_name(arena, entrant), where,
                      placement_words(arena, entrant, placed),
                      needs_tensor_cores(entrant, placed) ? ", which only tensor cores can pass"
-                     : placed.reach == BE_FAR            ? ", far from every ceiling"
-                     : placed.reach == BE_BEYOND         ? ", beyond the hardware"
+                     : placed.reach == BE_FAR            ? ", so no ceiling explains its time"
+                     : placed.reach == BE_BEYOND         ? ", which is beyond the hardware"
                                                          : "",
                      earlier_bounds(arena, run, sweep, result->point, result->entrant));
 }
@@ -116,12 +116,12 @@ static const char *impossibility(be_arena *arena, const char *who, const be_entr
     const char *const share = placement_words(arena, entrant, placed);
     if (needs_tensor_cores(entrant, placed))
         return be_format(arena,
-                         "%s runs at %s, a ceiling that leaves out the tensor cores. Unless it "
+                         "%s: %s, a ceiling that leaves out the tensor cores. Unless it "
                          "uses them, it does less work than the plugin declares",
                          who, share);
     return be_format(
-        arena, "%s is beyond the hardware, at %s. It does less work than the plugin declares%s",
-        who, share, be_entrant_on_gpu(entrant) ? "" : ", or uses more threads than it was given");
+        arena, "%s is beyond the hardware: %s. It does less work than the plugin declares%s", who,
+        share, be_entrant_on_gpu(entrant) ? "" : ", or uses more threads than it was given");
 }
 
 void be_warn_of_impossible(be_arena *arena, const be_run *run, const be_sweep *sweep,
@@ -163,7 +163,11 @@ static const char *outcome_words(be_arena *arena, const be_sweep *sweep,
         return one_size ? "wins" : "wins at every size";
     if (last->verdict == BE_NEVER)
         return one_size ? "loses" : "wins at no size";
-    return "has no clear crossover";
+    size_t wins = 0;
+    for (size_t p = 0; p < sweep->point_count; p++)
+        wins += be_ahead(&headline->speedups[p]) == BE_CONTENDER_WINS;
+    return wins > 0 ? be_format(arena, "wins at %zu of the %zu sizes", wins, sweep->point_count)
+                    : "has no clear win";
 }
 
 /* What pinning the data would do to the first headline's verdict; "" if that is not known. */
@@ -212,7 +216,7 @@ const char *be_verdict_reasons(be_arena *arena, const be_run *run, const be_find
                                             be_time_of(sweep, point, speedup->contender).value),
                          size);
     else if (placed.reach == BE_NEAR)
-        text = be_format(arena, "%s; at %s it runs at %s", text, size,
+        text = be_format(arena, "%s; at %s, %s", text, size,
                          placement_words(arena, &entrants[speedup->contender], placed));
     return be_format(arena, "%s.", be_join(arena, text, "; ", pinned_words(arena, findings)));
 }

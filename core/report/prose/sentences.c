@@ -11,11 +11,11 @@ typedef struct extent {
 
 /* The points at which both sides of a comparison have a time. */
 typedef struct overlap {
-    extent all;
-    extent led;       /* those at which a side is ahead */
-    be_winner leader; /* at the last of them */
-    bool sure;        /* some lead is more than an estimate */
-    bool one_pair;    /* the same two entrants meet everywhere */
+    extent all, won, lost; /* by the contender */
+    be_winner leader;      /* the side that is ahead at more of them */
+    extent led;            /* those at which it is */
+    bool sure;             /* some lead is more than an estimate */
+    bool one_pair;         /* the same two entrants meet everywhere */
 } overlap;
 
 static void extend(extent *points, size_t point)
@@ -31,36 +31,25 @@ static overlap overlap_of(const be_sweep *sweep, const be_comparison *comparison
         if (isnan(speedup->ratio.value))
             continue;
         extend(&shared.all, p);
-        if (speedup->leader != BE_NO_WINNER) {
-            extend(&shared.led, p);
-            shared.leader = speedup->leader;
-        }
-        shared.sure |= speedup->winner != BE_NO_WINNER;
+        if (be_ahead(speedup) != BE_NO_WINNER)
+            extend(be_ahead(speedup) == BE_CONTENDER_WINS ? &shared.won : &shared.lost, p);
+        shared.sure |= speedup->winner != BE_NO_WINNER || be_has_interval(speedup->ratio);
         const be_speedup *const first = &comparison->speedups[shared.all.first];
         shared.one_pair &= speedup->contender == first->contender && speedup->rival == first->rival;
     }
+    const bool loses = shared.lost.count > shared.won.count;
+    shared.led = loses ? shared.lost : shared.won;
+    if (shared.led.count > 0)
+        shared.leader = loses ? BE_RIVAL_WINS : BE_CONTENDER_WINS;
     return shared;
-}
-
-static const char *side_name(const char *side)
-{
-    static const char *const names[][2] = {{"best-gpu", "the best GPU variant"},
-                                           {"best-cpu", "the best CPU variant"},
-                                           {"best-openmp", "the best OpenMP variant"},
-                                           {"best-serial", "the best serial variant"}};
-    for (size_t i = 0; i < BE_COUNT(names); i++)
-        if (strcmp(side, names[i][0]) == 0)
-            return names[i][1];
-    return side;
 }
 
 const char *be_headline_title(be_arena *arena, const be_findings *findings)
 {
     const be_comparison *const headline = findings->headlines;
-    const char *const asked = findings->sweep->benchmark->headline_variant;
     if (strcmp(headline->variant, "best-gpu") == 0)
         return "Best GPU against best CPU";
-    if (asked && strcmp(asked, headline->variant) == 0)
+    if (!headline->is_open)
         return be_format(arena, "%s against %s", headline->variant, headline->baseline);
     return "OpenMP against serial";
 }
@@ -90,13 +79,18 @@ static const char *edges_words(be_arena *arena, be_estimate figure, int digits)
                      be_rounded(figure.high, high_digits).text);
 }
 
+const char *be_crossover_interval(be_arena *arena, be_estimate size)
+{
+    return be_has_interval(size)
+               ? edges_words(arena, size, whole_digits(size.value, be_digits(size)))
+               : "";
+}
+
 static const char *crossing_words(be_arena *arena, const be_sweep *sweep, be_estimate size)
 {
     const char *const interval =
-        be_has_interval(size)
-            ? be_format(arena, "interval %s",
-                        edges_words(arena, size, whole_digits(size.value, be_digits(size))))
-            : "estimate, no interval";
+        be_has_interval(size) ? be_format(arena, "interval %s", be_crossover_interval(arena, size))
+                              : "estimate, no interval";
     return be_format(arena, "at about %s %s (%s)", be_crossover_size(arena, size),
                      sweep->benchmark->size_name, interval);
 }
@@ -107,7 +101,7 @@ static const char *extent_words(be_arena *arena, const be_sweep *sweep, extent p
                           sweep->benchmark->size_name);
 }
 
-/* Where the only side that ever leads does so. */
+/* Where the leader is ahead. */
 static const char *lead_words(be_arena *arena, const be_sweep *sweep, overlap shared)
 {
     const extent led = shared.led;
@@ -117,35 +111,49 @@ static const char *lead_words(be_arena *arena, const be_sweep *sweep, overlap sh
                                       shared.sure ? "" : "(estimate, no interval)");
     if (led.count == shared.all.count)
         return be_join(arena, led.count > 1 ? "at every size" : "", " ", where);
-    return be_format(arena, "%s%s, with no clear winner at the other %zu",
+    const bool both_lead = shared.won.count > 0 && shared.lost.count > 0;
+    return be_format(arena, "%s%s, %s at the other %zu",
                      led.count > 1 ? be_format(arena, "at %zu sizes ", led.count) : "", where,
-                     shared.all.count - led.count);
+                     both_lead ? "but not" : "with no clear winner", shared.all.count - led.count);
 }
 
 /* The contender's timing is said before the sentence; the rival's goes unsaid only if the same. */
 static const char *rival_name(be_arena *arena, const be_sweep *sweep,
-                              const be_comparison *comparison, size_t rival)
+                              const be_comparison *comparison, size_t point, size_t rival)
 {
-    const be_entrant *const entrant = &sweep->benchmark->entrants[rival];
-    return entrant->timing == comparison->timing ? be_tuned_name(arena, entrant)
-                                                 : be_timed_name(arena, entrant);
+    const be_timing timing = sweep->benchmark->entrants[rival].timing;
+    const char *const name = be_winning_name(arena, sweep, point, &comparison->rivals, rival);
+    return timing == comparison->timing ? name : be_with_timing(arena, name, timing);
 }
 
+/* The faster of the two comes first, so that the factor is above 1. */
 static const char *standing_at(be_arena *arena, const be_sweep *sweep,
                                const be_comparison *comparison, size_t point)
 {
     const be_speedup *const speedup = &comparison->speedups[point];
-    const bool slower = speedup->leader == BE_RIVAL_WINS;
+    const bool slower = be_ahead(speedup) == BE_RIVAL_WINS;
     const be_estimate ratio = slower ? be_divide(1, speedup->ratio) : speedup->ratio;
-    const char *const factor =
-        be_has_interval(ratio) ? be_format(arena, "%s (%s)", be_ratio_label(ratio).text,
-                                           edges_words(arena, ratio, be_short_digits(ratio)))
-                               : be_format(arena, "an estimated %s", be_ratio_label(ratio).text);
-    return be_format(arena, "At %s, %s is %s as %s as %s%s.",
+    const int digits = be_short_digits(ratio);
+    const bool sure = be_has_interval(ratio);
+    const char *const contender =
+        be_winning_name(arena, sweep, point, &comparison->contenders, speedup->contender);
+    const char *const rival = rival_name(arena, sweep, comparison, point, speedup->rival);
+    return be_format(arena, "At %s, %s is %s%s times as fast as %s%s%s.",
                      be_size_words(arena, sweep->benchmark, sweep->points[point].size),
-                     be_tuned_name(arena, &sweep->benchmark->entrants[speedup->contender]), factor,
-                     slower ? "slow" : "fast", rival_name(arena, sweep, comparison, speedup->rival),
-                     speedup->leader == BE_NO_WINNER ? ": no clear winner" : "");
+                     slower ? rival : contender, sure ? "" : "an estimated ",
+                     be_rounded(ratio.value, digits).text, slower ? contender : rival,
+                     sure ? be_format(arena, " (interval %s)", edges_words(arena, ratio, digits))
+                          : "",
+                     be_ahead(speedup) == BE_NO_WINNER ? ": no clear winner" : "");
+}
+
+/* Where a crossover's two entrants meet: just after it, or else at the last point they share. */
+static size_t point_of(const be_sweep *sweep, const be_crossover *crossover, size_t last)
+{
+    size_t point = 0;
+    while (point < last && !((double)sweep->points[point].size >= crossover->size.value))
+        point++;
+    return point;
 }
 
 static const char *const crossing_verbs[] = {
@@ -162,11 +170,14 @@ const char *be_verdict_sentence(be_arena *arena, const be_sweep *sweep,
     const char *story = "";
     for (size_t c = 0; shared.all.count > 1 && c < comparison->crossover_count; c++) {
         const be_crossover *const crossover = &comparison->crossovers[c];
+        const size_t point = point_of(sweep, crossover, shared.all.last);
         const char *const contender =
-            named ? be_tuned_name(arena, &sweep->benchmark->entrants[crossover->contender])
-                  : side_name(comparison->variant);
-        const char *const rival = named ? rival_name(arena, sweep, comparison, crossover->rival)
-                                        : side_name(comparison->baseline);
+            named ? be_winning_name(arena, sweep, point, &comparison->contenders,
+                                    crossover->contender)
+                  : be_side_words(comparison->variant);
+        const char *const rival =
+            named ? rival_name(arena, sweep, comparison, point, crossover->rival)
+                  : be_side_words(comparison->baseline);
         story = be_crosses(comparison->crossovers)
                     ? be_format(arena, "%s%s%s %s %s %s. ", story, c > 0 ? "Then " : "", contender,
                                 crossing_verbs[crossover->verdict], rival,
@@ -174,7 +185,11 @@ const char *be_verdict_sentence(be_arena *arena, const be_sweep *sweep,
                     : be_format(arena, "%s %s than %s %s. ", contender, lead_verbs[shared.leader],
                                 rival, lead_words(arena, sweep, shared));
     }
-    return be_format(arena, "%s%s", story, standing_at(arena, sweep, comparison, shared.all.last));
+    const bool climbing = be_find_doubt(comparison->doubts, BE_DOUBT_CLIMBING) != NULL;
+    return be_format(
+        arena, "%s%s%s", story, standing_at(arena, sweep, comparison, shared.all.last),
+        climbing ? " The speedup is still climbing there, so extend the sweep to larger sizes."
+                 : "");
 }
 
 const char *be_verdict_phrase(be_arena *arena, const be_sweep *sweep,
@@ -194,6 +209,85 @@ const char *be_verdict_phrase(be_arena *arena, const be_sweep *sweep,
     return story;
 }
 
+static const char *size_at(be_arena *arena, const be_sweep *sweep, size_t point)
+{
+    return be_strdup(arena, be_grouped(sweep->points[point].size).text);
+}
+
+/* With no interval there is no evidence of a tie either. */
+static const char *tie_at(const be_comparison *comparison, size_t point)
+{
+    return be_has_interval(comparison->speedups[point].ratio) ? "a tie" : "unclear";
+}
+
+/* Each stretch between two crossings in which the contender leads. */
+static const char *crossings_answer(be_arena *arena, const be_sweep *sweep,
+                                    const be_comparison *comparison, overlap shared)
+{
+    const char *answer = "";
+    const char *from = NULL;
+    for (size_t c = 0; c < comparison->crossover_count; c++) {
+        const char *const size = be_crossover_size(arena, comparison->crossovers[c].size);
+        const bool overtakes = comparison->crossovers[c].verdict == BE_OVERTAKES;
+        if (!overtakes)
+            answer = be_join(arena, answer, " and ",
+                             be_format(arena, "%s to %s", from ? from : "up", size));
+        from = overtakes ? size : NULL;
+    }
+    if (!from)
+        return be_format(arena, "%s only", answer);
+    const bool ends_level = shared.won.last < shared.all.last;
+    return be_join(arena, answer, " and ",
+                   ends_level ? be_format(arena, "%s to %s, then %s", from,
+                                          size_at(arena, sweep, shared.won.last),
+                                          tie_at(comparison, shared.all.last))
+                              : be_format(arena, "from %s", from));
+}
+
+/* For a contender that wins at some sizes, and loses at none. */
+static const char *wins_and_ties_answer(be_arena *arena, const be_sweep *sweep,
+                                        const be_comparison *comparison, overlap shared)
+{
+    const char *const first = size_at(arena, sweep, shared.won.first);
+    const char *const last = size_at(arena, sweep, shared.won.last);
+    const bool from_start = shared.won.first == shared.all.first;
+    if (shared.won.last == shared.all.last)
+        return from_start ? be_format(arena, "from %s, with ties", first)
+                          : be_format(arena, "from %s, %s below", first,
+                                      tie_at(comparison, shared.all.first));
+    const char *const tie = tie_at(comparison, shared.all.last);
+    if (from_start)
+        return be_format(arena, "up to %s, then %s", last, tie);
+    return shared.won.count == 1 ? be_format(arena, "at %s, else %s", first, tie)
+                                 : be_format(arena, "%s to %s, else %s", first, last, tie);
+}
+
+const char *be_verdict_answer(be_arena *arena, const be_sweep *sweep,
+                              const be_comparison *comparison)
+{
+    const overlap shared = overlap_of(sweep, comparison);
+    const char *const tie = tie_at(comparison, shared.all.last);
+    if (shared.all.count == 1) {
+        const char *const word = shared.won.count > 0 ? "yes" : shared.lost.count > 0 ? "no" : tie;
+        return sweep->point_count > 1
+                   ? be_format(arena, "%s at %s", word, size_at(arena, sweep, shared.all.last))
+                   : be_format(arena, "%s, %s as fast", word,
+                               be_ratio_label(comparison->speedups->ratio).text);
+    }
+    if (be_crosses(comparison->crossovers))
+        return crossings_answer(arena, sweep, comparison, shared);
+    if (shared.won.count > 0 && shared.lost.count > 0 &&
+        comparison->crossovers->verdict == BE_UNCLEAR)
+        return "no clear answer";
+    if (shared.won.count == shared.all.count)
+        return be_format(arena, "all sizes from %s", size_at(arena, sweep, shared.all.first));
+    if (shared.leader == BE_CONTENDER_WINS)
+        return wins_and_ties_answer(arena, sweep, comparison, shared);
+    if (shared.leader == BE_NO_WINNER)
+        return be_format(arena, "%s at all sizes", tie);
+    return be_format(arena, "not up to %s", size_at(arena, sweep, shared.all.last));
+}
+
 const char *be_repay_sentence(be_arena *arena, const be_findings *findings)
 {
     const be_sweep *const sweep = findings->sweep;
@@ -207,7 +301,7 @@ const char *be_repay_sentence(be_arena *arena, const be_findings *findings)
         if (isnan(findings->calls_to_repay[p]) || sweep->points[p].refined)
             continue;
         const double needed = fmax(ceil(findings->calls_to_repay[p]), 1);
-        const char *const calls = isinf(needed) ? "no number is enough" : whole(arena, needed, 2);
+        const char *const calls = isinf(needed) ? "never" : whole(arena, needed, 2);
         if (count == 0 || strcmp(calls, stretches[count - 1].calls) != 0)
             *BE_PUSH(arena, stretches, count) = (stretch){calls, sweep->points[p].size, 0};
         stretches[count - 1].to = sweep->points[p].size;
@@ -222,5 +316,8 @@ const char *be_repay_sentence(be_arena *arena, const be_findings *findings)
             be_range_words(arena, s->from, s->to, i == 0 ? sweep->benchmark->size_name : "");
         list = be_join(arena, list, "; ", be_join(arena, s->calls, " ", where));
     }
-    return be_format(arena, "Calls on resident data that repay one pageable round trip: %s.", list);
+    return be_format(arena,
+                     "If the data stays on the GPU between calls, one copy there and back "
+                     "(pageable) pays off after this many calls: %s.",
+                     list);
 }

@@ -10,7 +10,7 @@ enum { MOST_WITH_THROUGHPUT = 2 };                  /* columns, which then fill 
 
 /* What a table turned out to hold, and so what its caption must explain. */
 typedef struct marks {
-    bool spread, no_spread, cached, tie, refined;
+    bool spread, no_spread, cached, tie, disagreement, refined;
     bool checks[BE_CHECK_PLUGIN + 1];
 } marks;
 
@@ -40,13 +40,15 @@ static be_table_cell time_cell(be_arena *arena, const be_findings *findings, siz
 
     const be_speedup *const speedup = &findings->against_baseline[entrant].speedups[point];
     if (!isnan(speedup->ratio.value) && speedup->rival != entrant) {
-        shown.fields[SPEEDUP] = be_strdup(arena, be_speedup_label(speedup).text);
-        used->tie |= speedup->leader == BE_NO_WINNER;
+        shown.fields[SPEEDUP] =
+            be_strdup(arena, be_speedup_beside_times(findings->sweep, point, speedup).text);
+        used->tie |= be_ahead(speedup) == BE_NO_WINNER;
+        used->disagreement |= be_disagrees(findings->sweep, point, speedup);
     }
     return shown;
 }
 
-static const char *size_label(be_arena *arena, const be_sweep *sweep, const be_point *point)
+const char *be_size_label(be_arena *arena, const be_sweep *sweep, const be_point *point)
 {
     if (!point->file)
         return be_join(arena, point->refined ? "+" : "", " ", be_grouped(point->size).text);
@@ -64,7 +66,7 @@ static be_table labelled_rows(be_arena *arena, const be_findings *findings, size
         for (size_t p = 0; p < sweep->point_count; p++)
             *BE_PUSH(arena, table.labels, table.row_count) =
                 count > 1 ? be_values_words(arena, &sweep->problem->values)
-                          : size_label(arena, sweep, &sweep->points[p]);
+                          : be_size_label(arena, sweep, &sweep->points[p]);
     }
     return table;
 }
@@ -139,7 +141,8 @@ static const char *caption_of(be_arena *arena, const be_findings *findings, size
         : own            ? "Verified by the plugin's own check."
                          : "",
         used->cached ? "[*] The working set fits in the last-level cache." : "",
-        used->tie ? "[~] No clear winner." : "",
+        used->tie ? be_tie_key : "",
+        used->disagreement ? be_disagreement_key : "",
         used->refined ? "[+] A size added near a crossover." : ""};
     const char *caption = "";
     for (size_t i = 0; i < BE_COUNT(parts); i++)
@@ -147,15 +150,19 @@ static const char *caption_of(be_arena *arena, const be_findings *findings, size
     return caption;
 }
 
-static be_table_cell headline_cell(be_arena *arena, const be_benchmark *benchmark,
-                                   const be_speedup *speedup)
+static be_table_cell headline_cell(be_arena *arena, const be_sweep *sweep,
+                                   const be_comparison *headline, size_t point)
 {
+    const be_speedup *const speedup = &headline->speedups[point];
     if (isnan(speedup->ratio.value))
         return (be_table_cell){0};
-    return (be_table_cell){{be_tuned_name(arena, &benchmark->entrants[speedup->contender]),
-                            be_strdup(arena, be_speedup_label(speedup).text),
-                            be_strdup(arena, be_spread_label(speedup->ratio).text), "over",
-                            be_timed_name(arena, &benchmark->entrants[speedup->rival])}};
+    const char *const rival =
+        be_winning_name(arena, sweep, point, &headline->rivals, speedup->rival);
+    return (be_table_cell){
+        {be_winning_name(arena, sweep, point, &headline->contenders, speedup->contender),
+         be_strdup(arena, be_speedup_label(speedup).text),
+         be_strdup(arena, be_spread_label(speedup->ratio).text), "over",
+         be_with_timing(arena, rival, sweep->benchmark->entrants[speedup->rival].timing)}};
 }
 
 /* Each headline's speedup and the two variants behind it. */
@@ -170,8 +177,7 @@ static be_table headline_table(be_arena *arena, const be_findings *findings, siz
             if (headline && !cells)
                 cells = add_column(arena, &table, headline->timing, NULL);
             for (size_t p = 0; headline && p < findings[s].sweep->point_count; p++)
-                cells[row + p] =
-                    headline_cell(arena, findings->sweep->benchmark, &headline->speedups[p]);
+                cells[row + p] = headline_cell(arena, findings[s].sweep, headline, p);
         }
     }
     return table;

@@ -1,0 +1,153 @@
+/* One small table of the times behind the answer, with the ratios that the answer rests on. */
+#include "report/prose/prose.h"
+
+#include "report/digits.h"
+
+#include <math.h>
+
+enum { MOST_ROWS = 18, MOST_RIVAL_COLUMNS = 2 };
+
+typedef struct sheet {
+    be_arena *arena;
+    be_table table;
+    bool one_sweep;
+    bool tie, disagreement, cold;
+    const char *subject; /* the title of the one sweep, or "" */
+    be_names rivals;     /* what the speedups are over, in words */
+} sheet;
+
+/* The cell in the last row, of a column that may be new. */
+static be_table_cell *cell_under(sheet *on, const char *group, const char *heading)
+{
+    be_table *const table = &on->table;
+    size_t c = 0;
+    while (c < table->column_count && (strcmp(table->columns[c].group, group) != 0 ||
+                                       strcmp(table->columns[c].heading, heading) != 0))
+        c++;
+    if (c == table->column_count)
+        *BE_PUSH(on->arena, table->columns, table->column_count) =
+            (be_table_column){group, heading, BE_NEW(on->arena, be_table_cell, MOST_ROWS)};
+    return &table->columns[c].cells[table->row_count - 1];
+}
+
+static be_table_cell *put_time(sheet *on, const be_sweep *sweep, size_t point, size_t entrant,
+                               const char *heading)
+{
+    const be_cell *const cell = &sweep->points[point].cells[entrant];
+    be_table_cell *const shown =
+        cell_under(on, be_timings[sweep->benchmark->entrants[entrant].timing].name, heading);
+    if (be_cell_verified(cell))
+        shown->fields[0] =
+            be_strdup(on->arena, be_time_label(be_time_of(sweep, point, entrant)).text);
+    else if (cell->seen)
+        shown->fields[0] = be_status_names[cell->status];
+    return shown;
+}
+
+/* Several sweeps share their columns, so those go by the back end and not by a variant's name. */
+static const char *heading_of(const sheet *on, const be_sweep *sweep, const be_comparison *headline,
+                              const be_side *side)
+{
+    const be_entrant *const first = &sweep->benchmark->entrants[side->entrants[0]];
+    if (on->one_sweep && side->count == 1)
+        return be_tuned_name(on->arena, first);
+    if (!headline->is_open)
+        return side->name;
+    if (be_entrant_on_gpu(first))
+        return "best GPU";
+    if (strcmp(side->name, BE_BEST_CPU) == 0)
+        return "best CPU";
+    return be_backends[first->backend].threaded ? "best threaded" : "best serial";
+}
+
+static void put_headline(sheet *on, const be_sweep *sweep, size_t point,
+                         const be_comparison *headline)
+{
+    const be_speedup *const speedup = &headline->speedups[point];
+    const be_side *const rivals = &headline->rivals;
+    if (on->one_sweep && rivals->count <= MOST_RIVAL_COLUMNS)
+        for (size_t i = 0; i < rivals->count; i++)
+            put_time(on, sweep, point, rivals->entrants[i],
+                     be_tuned_name(on->arena, &sweep->benchmark->entrants[rivals->entrants[i]]));
+    else
+        put_time(on, sweep, point, speedup->rival, heading_of(on, sweep, headline, rivals));
+    be_table_cell *const cell = put_time(on, sweep, point, speedup->contender,
+                                         heading_of(on, sweep, headline, &headline->contenders));
+    if (isnan(speedup->ratio.value))
+        return;
+    cell->fields[1] = be_strdup(on->arena, be_speedup_beside_times(sweep, point, speedup).text);
+    on->tie |= be_ahead(speedup) == BE_NO_WINNER;
+    on->disagreement |= be_disagrees(sweep, point, speedup);
+    const bool by_back_end =
+        headline->is_open && !on->one_sweep && strcmp(rivals->name, BE_BEST_CPU) != 0;
+    be_names_add(on->arena, &on->rivals, be_side_words(by_back_end ? "best-serial" : rivals->name));
+}
+
+/* Of the config's sizes, every so many, ending with the last that has a speedup. */
+static void put_sweep(sheet *on, const be_run *run, const be_findings *findings, size_t most_rows)
+{
+    const be_sweep *const sweep = findings->sweep;
+    size_t *const points = BE_NEW(on->arena, size_t, sweep->point_count);
+    size_t count = 0;
+    for (size_t p = 0, asked = 0; p < sweep->point_count; p++) {
+        if (sweep->points[p].refined)
+            continue;
+        points[asked++] = p;
+        for (size_t h = 0; h < findings->headline_count; h++)
+            count = isnan(findings->headlines[h].speedups[p].ratio.value) ? count : asked;
+    }
+    const size_t stride = (count + most_rows - 1) / most_rows;
+    const char *title = be_row_title(on->arena, run, sweep, NULL);
+    for (size_t i = count > 0 ? (count - 1) % stride : 0; i < count; i += stride, title = "") {
+        const char *const size = be_size_label(on->arena, sweep, &sweep->points[points[i]]);
+        *BE_PUSH(on->arena, on->table.labels, on->table.row_count) = on->one_sweep ? size : title;
+        if (!on->one_sweep)
+            cell_under(on, "", "size")->fields[0] = size;
+        for (be_location data = 0; data <= BE_IN_GPU_MEMORY; data++)
+            if (be_headline_from(findings, data))
+                put_headline(on, sweep, points[i], be_headline_from(findings, data));
+    }
+    on->cold |= sweep->benchmark->cold;
+    if (on->one_sweep) {
+        on->table.corner = sweep->benchmark->size_name;
+        on->subject = be_sweep_title(on->arena, sweep);
+    }
+}
+
+bool be_has_short_times(const be_findings *findings)
+{
+    for (be_location data = 0; data <= BE_IN_GPU_MEMORY; data++)
+        if (findings->sweep->point_count > 1 && be_headline_from(findings, data))
+            return true;
+    return false;
+}
+
+void be_add_short_times(be_arena *arena, be_answer *answer, const be_machine_report *reports,
+                        size_t count)
+{
+    size_t sweeps = 0;
+    for (size_t m = 0; m < count; m++)
+        for (size_t s = 0; s < reports[m].run->sweep_count; s++)
+            sweeps += be_has_short_times(&reports[m].findings[s]);
+    if (sweeps == 0)
+        return;
+    sheet on = {.arena = arena,
+                .table = {.corner = "", .numbered = sweeps == 1},
+                .one_sweep = sweeps == 1,
+                .subject = ""};
+    for (size_t m = 0; m < count; m++)
+        for (size_t s = 0; s < reports[m].run->sweep_count && on.table.row_count < MOST_ROWS; s++)
+            if (be_has_short_times(&reports[m].findings[s]))
+                put_sweep(&on, reports[m].run, &reports[m].findings[s],
+                          BE_MAX(MOST_ROWS / sweeps, 1));
+    const char *title = be_format(
+        arena, "Median time of a call%s, and its speedup over %s%s.",
+        on.cold ? " (with a cold cache where the config asks for one)" : ", with a warm cache",
+        be_names_list(arena, &on.rivals),
+        sweeps > MOST_ROWS ? be_format(arena, ", for the first %d of %zu sweeps", MOST_ROWS, sweeps)
+                           : "");
+    title = be_join(arena, on.subject, ". ", title);
+    title = be_join(arena, title, " ", on.tie ? be_tie_key : "");
+    answer->times_title = be_join(arena, title, " ", on.disagreement ? be_disagreement_key : "");
+    answer->times = on.table;
+}
