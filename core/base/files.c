@@ -3,9 +3,11 @@
 #include "base/numbers.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <libgen.h>
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -41,6 +43,25 @@ bool be_close_file(FILE *file, const char *path, be_error *error)
 {
     const bool failed = ferror(file);
     return (fclose(file) == 0 && !failed) || cannot_write(path, error);
+}
+
+int be_make_temporary(be_arena *arena, const char **path, be_error *error)
+{
+    /* A batch job may inherit a TMPDIR that exists only on the node where it was submitted. */
+    const char *const folders[] = {getenv("TMPDIR"), P_tmpdir};
+    for (size_t i = 0; i < BE_COUNT(folders); i++) {
+        if (!folders[i] || !folders[i][0])
+            continue;
+        char *const name = be_format(arena, "%s/breakeven-XXXXXX", folders[i]);
+        const int fd = mkostemp(name, O_CLOEXEC);
+        *path = name;
+        if (fd >= 0)
+            return fd;
+        be_error_set(error, "cannot make a file in %s: %s", folders[i], strerror(errno));
+        if (i == 0)
+            fprintf(stderr, "harness: TMPDIR is passed over for " P_tmpdir ": %s\n", error->text);
+    }
+    return -1;
 }
 
 const char *be_hash_file(be_arena *arena, const char *path, be_error *error)

@@ -12,6 +12,9 @@ bool be_make_folders(const char *path, be_error *error);
 FILE *be_create_file(const char *path, be_error *error);
 bool be_close_file(FILE *file, const char *path, be_error *error);
 
+/* A new file in TMPDIR, or in /tmp. Returns its descriptor, or -1. The caller removes `path`. */
+int be_make_temporary(be_arena *arena, const char **path, be_error *error);
+
 /* Sixteen hex digits that change with the file's contents; NULL if it cannot be read. */
 const char *be_hash_file(be_arena *arena, const char *path, be_error *error);
 

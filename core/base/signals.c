@@ -29,3 +29,13 @@ int be_interrupted(void)
 {
     return caught;
 }
+
+void be_interrupt(void)
+{
+    caught = SIGTERM;
+}
+
+bool be_go_on(be_error *error)
+{
+    return !caught || be_error_set(error, "interrupted");
+}

@@ -1,5 +1,6 @@
 #include "check/checker.h"
 
+#include "base/files.h"
 #include "base/numbers.h"
 #include "base/signals.h"
 #include "run/machine.h"
@@ -184,10 +185,10 @@ static bool run_tool(sanitizer *self, const be_child *plain, bool quiet, be_erro
 
 bool be_sanitize(be_checker *checker, const be_child *plain, bool quiet, be_error *error)
 {
-    char log[] = P_tmpdir "/breakeven-sanitizer-XXXXXX";
-    const int fd = mkstemp(log);
+    const char *log = NULL;
+    const int fd = be_make_temporary(checker->arena, &log, error);
     if (fd < 0)
-        return be_error_set(error, "cannot make a file in " P_tmpdir ": %s", strerror(errno));
+        return false;
     close(fd);
     sanitizer self = {.checker = checker, .log = log};
     bool ran = true;

@@ -48,6 +48,10 @@ bool be_load_run(be_run *run, const char *subject, be_error *error)
     if (!file)
         return be_error_set(error, "no stored run: cannot read %s: %s", path, strerror(errno));
     const bool read = be_run_read(run, file, path, error);
+    if (read && getc(file) != EOF)
+        fprintf(stderr, "harness: the last line of %s is cut off, and was left out.\n", path);
+    if (read && run->damage)
+        fprintf(stderr, "harness: %s\n", run->damage);
     fclose(file);
     if (read && run->finished && run->judgement_count == 0) /* release 1.0 stored no verdicts */
         run->judgements = be_judge_expectations(run, &run->judgement_count);

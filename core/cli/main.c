@@ -1,3 +1,4 @@
+#include "base/descendants.h"
 #include "base/files.h"
 #include "base/signals.h"
 #include "cli/commands.h"
@@ -6,9 +7,11 @@
 #include "run/machine.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 static be_catalogue *open_catalogue(be_arena *arena, const be_options *options, be_child *child,
                                     be_error *error)
@@ -78,7 +81,6 @@ static be_exit use_plugins(be_arena *arena, const be_options *options, be_child 
 static be_exit with_worker(be_arena *arena, const be_options *options, be_error *error)
 {
     be_child child;
-    be_catch_signals();
     if (!be_child_open(&child, arena, error))
         return BE_EXIT_FAILED;
     be_catalogue *const catalogue = open_catalogue(arena, options, &child, error);
@@ -112,11 +114,23 @@ static be_exit dispatch(be_arena *arena, int argc, char **argv, be_error *error)
     }
 }
 
+/* Were stdout closed, the next file to be opened would get its number, and all that we print. */
+static void fill_standard_files(void)
+{
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", O_RDWR) != fd)
+            exit(BE_EXIT_FAILED);
+}
+
 int main(int argc, char **argv)
 {
     be_arena arena = {0};
     be_error error = {{0}};
+    fill_standard_files();
+    be_catch_signals();
+    be_adopt_descendants();
     be_exit status = dispatch(&arena, argc, argv, &error);
+    be_end_descendants();
     be_arena_free(&arena);
     if (fflush(stdout) != 0 && errno != EPIPE && status == BE_EXIT_OK) {
         be_error_set(&error, "cannot write the output: %s", strerror(errno));
@@ -124,7 +138,7 @@ int main(int argc, char **argv)
     }
     if (status != BE_EXIT_OK && error.text[0])
         fprintf(stderr, "harness: %s\n", error.text);
-    if (be_interrupted()) { /* so that a shell loop round us stops too */
+    if (be_interrupted()) { /* so that a shell loop around us stops too */
         signal(be_interrupted(), SIG_DFL);
         raise(be_interrupted());
     }

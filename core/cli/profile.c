@@ -11,10 +11,8 @@ static be_exit profile(be_recording *recording, be_calls *calls, be_error *error
     const be_run *const run = &recording->run;
     be_calls_trace(calls, recording->child);
     be_calls_count(calls, recording->child, recording->folder);
-    if (be_interrupted()) {
-        be_error_set(error, "interrupted");
+    if (!be_go_on(error))
         return BE_EXIT_FAILED;
-    }
     for (size_t i = 0; i < calls->count; i++)
         be_writer_append(&recording->writer, be_profile_to_json(&calls->items[i].profile));
     if (recording->writer.failed)

@@ -1,5 +1,6 @@
 #include "cli/recording.h"
 
+#include "base/signals.h"
 #include "cli/folders.h"
 #include "run/ceilings.h"
 #include "run/machine.h"
@@ -31,13 +32,15 @@ bool be_recording_plan(be_recording *recording, be_catalogue *catalogue, be_erro
     run->version = BE_VERSION;
     run->started = time_now(run->arena);
     run->command = be_format(run->arena, "harness%s", options->arguments);
-    return true;
+    return be_go_on(error); /* a question that was cut short says nothing about the machine */
 }
 
 bool be_recording_open(be_recording *recording, bool join, be_error *error)
 {
     be_run *const run = &recording->run;
     be_add_ceilings(run->arena, &run->machine, recording->child, false, recording->options->quiet);
+    if (!be_go_on(error))
+        return false;
     recording->folder = be_out_folder(run->arena, recording->options, error);
     return recording->folder &&
            be_writer_open(&recording->writer, run, recording->folder, join, error);

@@ -23,13 +23,17 @@ typedef enum be_phase {
     BE_PHASE_COUNT
 } be_phase;
 
+/* Who sent the signal that ended a worker. SIGKILL leaves it no time to find out. */
+typedef enum be_sender { BE_SENDER_UNKNOWN, BE_SENDER_WORKER, BE_SENDER_OUTSIDE } be_sender;
+
 enum { BE_ALL_ENTRANTS = -1, BE_NOTE_BYTES = 1024 };
 
 typedef struct be_activity {
     _Atomic uint64_t step; /* rises whenever the phase is set */
     _Atomic be_phase phase;
-    _Atomic int32_t entrant;  /* its position in the request, or BE_ALL_ENTRANTS */
-    _Atomic bool in_graph;    /* the entrant's call is being captured, or its graph is on trial */
+    _Atomic int32_t entrant; /* its position in the request, or BE_ALL_ENTRANTS */
+    _Atomic bool in_graph;   /* the entrant's call is being captured, or its graph is on trial */
+    _Atomic be_sender sender;
     char note[BE_NOTE_BYTES]; /* a failure already reported, in case a crash follows from it */
 } be_activity;
 

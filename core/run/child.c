@@ -1,9 +1,11 @@
 #include "run/child.h"
 
+#include "base/descendants.h"
 #include "base/files.h"
 #include "base/json.h"
 #include "base/numbers.h"
 #include "base/signals.h"
+#include "cpu/clock.h"
 
 #include <assert.h>
 #include <errno.h>
@@ -21,6 +23,10 @@
 
 enum { LOOK_EVERY_MS = 200, EXIT_PATIENCE_MS = 5000 };
 enum { TOOL_LOOK_MS = 20, TOOL_PATIENCE_MS = 120000 };
+
+/* A signal of unknown origin that ends the same request so many times is the request's own doing.
+ */
+enum { TRIES_TO_BLAME = 3, MOST_TRIES = 20 };
 
 /* A short `timeout` is meant for a plugin's calls, not for loading it or for the harness's work. */
 static const double LOAD_SECONDS = 30;
@@ -57,11 +63,13 @@ bool be_child_open(be_child *child, be_arena *arena, be_error *error)
 {
     *child = (be_child){.program = be_own_path(arena, "../lib/breakeven/worker"),
                         .environment = worker_environment(arena)};
-    FILE *const results = tmpfile();
-    if (!results)
-        return be_error_set(error, "cannot make a file in " P_tmpdir ": %s", strerror(errno));
-    child->result_cache_fd = high_copy(fileno(results));
-    fclose(results);
+    const char *path = NULL;
+    const int results = be_make_temporary(arena, &path, error);
+    if (results < 0)
+        return false;
+    unlink(path);
+    child->result_cache_fd = high_copy(results);
+    close(results);
 
     const int shared = memfd_create("activity", MFD_CLOEXEC);
     child->activity_fd = high_copy(shared);
@@ -137,23 +145,26 @@ static int end_process(be_child *child)
     kill(-child->pid, SIGKILL);
     while (waitpid(child->pid, &status, 0) < 0 && errno == EINTR)
         continue;
+    be_end_descendants();
     close(child->channel);
     child->pid = 0;
     return status;
 }
 
-static bool has_ended(const be_child *child)
+/* `event` is WEXITED, WSTOPPED or WCONTINUED. The last is told only once. */
+static bool has(const be_child *child, int event)
 {
     siginfo_t info = {0};
-    return waitid(P_PID, (id_t)child->pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 ||
-           info.si_pid != 0;
+    const int options = event | WNOHANG | (event == WCONTINUED ? 0 : WNOWAIT);
+    return waitid(P_PID, (id_t)child->pid, &info, options) == 0 ? info.si_pid != 0
+                                                                : event == WEXITED;
 }
 
 /* A tool writes its report after the worker has gone. */
 static void await_tool(const be_child *child)
 {
     for (int waited = 0; child->command && waited < TOOL_PATIENCE_MS; waited += TOOL_LOOK_MS) {
-        if (has_ended(child) || be_interrupted())
+        if (has(child, WEXITED) || be_interrupted())
             return;
         poll(NULL, 0, TOOL_LOOK_MS);
     }
@@ -184,12 +195,31 @@ static double limit_now(const be_child *child, double timeout)
 
 typedef enum wait_result { ANSWERED, DIED, HUNG } wait_result;
 
-static wait_result await_line(const be_child *child, double timeout, FILE *line)
+/* What, beside the plugin, may account for the way that a request went. */
+typedef enum disturbance {
+    UNDISTURBED,
+    PAUSED,
+    SIGNALLED,  /* by another program */
+    UNEXPLAINED /* a signal that may be another program's, or the plugin's own */
+} disturbance;
+
+/* A frozen container or a suspended machine gets no signal, but our own look comes late. */
+static bool was_paused(const be_child *child, int64_t look_began, double timeout)
+{
+    const double late = be_seconds_since(look_began) - LOOK_EVERY_MS * 1e-3;
+    return has(child, WCONTINUED) || late > (timeout > 0 ? fmin(fmax(timeout / 2, 0.25), 1) : 1);
+}
+
+static wait_result await_line(const be_child *child, double timeout, FILE *line, bool *paused)
 {
     uint64_t step = child->activity->step;
     double stuck = 0; /* summed in looks, so that time spent suspended does not count */
     while (!be_interrupted()) {
-        if (poll(&(struct pollfd){.fd = child->channel, .events = POLLIN}, 1, LOOK_EVERY_MS) > 0) {
+        const int64_t began = be_now();
+        const int ready =
+            poll(&(struct pollfd){.fd = child->channel, .events = POLLIN}, 1, LOOK_EVERY_MS);
+        *paused |= was_paused(child, began, timeout);
+        if (ready > 0) {
             char block[BUFSIZ];
             const ssize_t got = read(child->channel, block, sizeof block);
             if (got <= 0)
@@ -197,7 +227,7 @@ static wait_result await_line(const be_child *child, double timeout, FILE *line)
             fwrite(block, 1, (size_t)got, line);
             if (block[got - 1] == '\n')
                 return ANSWERED;
-        } else if (has_ended(child)) {
+        } else if (has(child, WEXITED)) {
             return DIED; /* a process that it forked holds the channel open */
         } else {
             const uint64_t now = child->activity->step;
@@ -210,7 +240,19 @@ static wait_result await_line(const be_child *child, double timeout, FILE *line)
     return DIED;
 }
 
-static void explain_loss(be_child *child, wait_result result, double timeout, be_fault *fault)
+static disturbance disturbance_of(be_sender sender, wait_result result, int status)
+{
+    if (sender != BE_SENDER_UNKNOWN)
+        return sender == BE_SENDER_OUTSIDE ? SIGNALLED : UNDISTURBED;
+    /* The others among these can reach a worker that has yet to set its handlers. */
+    const int number = result == DIED && WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    return number == SIGKILL || number == SIGTERM || number == SIGINT || number == SIGHUP
+               ? UNEXPLAINED
+               : UNDISTURBED;
+}
+
+static disturbance explain_loss(be_child *child, wait_result result, double timeout,
+                                be_fault *fault)
 {
     static const char *const places[BE_PHASE_COUNT] = {
         [BE_PHASE_HARNESS] = " in the harness, after this variant may have damaged its memory",
@@ -224,10 +266,8 @@ static void explain_loss(be_child *child, wait_result result, double timeout, be
         [BE_PHASE_TEARDOWN] = " in `teardown`"};
     if (result == DIED)
         await_tool(child);
+    const bool stopped = result == HUNG && has(child, WSTOPPED);
     const int status = end_process(child);
-    /* A cluster signals each process in turn, so ours may be next. */
-    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGTERM && !be_interrupted())
-        poll(NULL, 0, EXIT_PATIENCE_MS);
     const be_activity *const activity = child->activity;
     const bool never_began = child->command && activity->step == 0;
     const bool place_is_told = activity->note[0] && activity->phase == BE_PHASE_REFERENCE;
@@ -236,7 +276,9 @@ static void explain_loss(be_child *child, wait_result result, double timeout, be
     fault->entrant = be_entrant_to_blame(activity, activity->phase);
     fault->status = result == HUNG ? BE_STATUS_TIMEOUT : BE_STATUS_ERROR;
     fault->kind = result == HUNG ? BE_CAUSE_HANG : BE_CAUSE_CRASH;
-    if (result == HUNG)
+    if (stopped)
+        be_error_set(&fault->cause, "was stopped by a signal%s, and never continued", place);
+    else if (result == HUNG)
         be_error_set(&fault->cause, "no answer within %s%s; `timeout` sets the limit",
                      be_duration_label(limit_now(child, timeout)).text, place);
     else if (result == ANSWERED)
@@ -250,34 +292,73 @@ static void explain_loss(be_child *child, wait_result result, double timeout, be
     if (activity->note[0])
         be_error_set(&fault->cause, "%.*s; then %s", BE_NOTE_BYTES, activity->note,
                      fault->cause.text);
+    if (activity->note[0]) /* it had failed before any signal came */
+        return UNDISTURBED;
+    return stopped ? UNEXPLAINED : disturbance_of(activity->sender, result, status);
 }
 
-const be_reply *be_child_ask(be_arena *arena, be_child *child, const be_request *request,
-                             double timeout, be_fault *fault)
+static const be_reply *ask_once(be_arena *arena, be_child *child, const be_request *request,
+                                double timeout, be_fault *fault, disturbance *disturbed)
 {
-    *fault = (be_fault){
-        .status = BE_STATUS_ERROR, .kind = BE_CAUSE_REPORTED, .entrant = BE_ALL_ENTRANTS};
-    *child->activity = (be_activity){.entrant = BE_ALL_ENTRANTS};
+    /* A signal may have ended the worker while it was idle. */
+    const be_sender sender = child->pid ? child->activity->sender : BE_SENDER_UNKNOWN;
+    *child->activity = (be_activity){.entrant = BE_ALL_ENTRANTS, .sender = sender};
     if (!child->pid && !start(child, &fault->cause))
         return NULL;
     char *text = NULL;
     size_t length = 0;
     FILE *const line = open_memstream(&text, &length);
     wait_result result = DIED;
+    bool paused = false;
     if (be_write_line(child->channel, be_request_to_json(request), BE_EXACT_DIGITS))
-        result = await_line(child, timeout, line);
+        result = await_line(child, timeout, line, &paused);
     fclose(line);
     json_t *const json = result == ANSWERED ? json_loads(text, 0, NULL) : NULL;
     free(text);
-    if (!json) {
-        explain_loss(child, result, timeout, fault);
-        return NULL;
-    }
-    const be_reply *const reply = be_reply_from_json(arena, json, request, fault);
-    json_decref(json);
-    if (!reply)
+    const be_reply *const reply = json ? be_reply_from_json(arena, json, request, fault) : NULL;
+    if (!json)
+        *disturbed = explain_loss(child, result, timeout, fault);
+    else if (!reply)
         be_child_stop(child);
+    json_decref(json);
+    /* A pause spoils times. It excuses neither a crash nor a wrong answer. */
+    if (paused && (reply ? request->kind != BE_ASK_PROBE : fault->status == BE_STATUS_TIMEOUT))
+        *disturbed = PAUSED;
     return reply;
+}
+
+const be_reply *be_child_ask(be_arena *arena, be_child *child, const be_request *request,
+                             double timeout, be_fault *fault)
+{
+    static const char *const events[] = {[PAUSED] = "paused",
+                                         [SIGNALLED] = "ended by another program",
+                                         [UNEXPLAINED] = "ended or stopped by a signal"};
+    const be_fault blank = {
+        .status = BE_STATUS_ERROR, .kind = BE_CAUSE_REPORTED, .entrant = BE_ALL_ENTRANTS};
+    size_t unexplained = 0;
+    for (int tries = 1; !be_interrupted(); tries++) {
+        disturbance disturbed = UNDISTURBED;
+        *fault = blank;
+        const be_reply *const reply = ask_once(arena, child, request, timeout, fault, &disturbed);
+        if (reply && disturbed == UNDISTURBED) {
+            child->unexplained += unexplained;
+            return reply;
+        }
+        if (be_interrupted())
+            break;
+        if (disturbed == UNDISTURBED ||
+            (disturbed == UNEXPLAINED && ++unexplained == TRIES_TO_BLAME))
+            return NULL;
+        fprintf(stderr, "harness: the worker was %s; %s.\n", events[disturbed],
+                tries < MOST_TRIES ? "trying again" : "giving up, since this goes on happening");
+        if (tries == MOST_TRIES)
+            be_interrupt();
+    }
+    if (child->pid)
+        end_process(child);
+    *fault = blank;
+    be_go_on(&fault->cause);
+    return NULL;
 }
 
 json_t *be_child_probe(void *child, const char *path, be_error *error)

@@ -15,6 +15,7 @@ typedef struct be_child {
     int activity_fd, result_cache_fd;
     pid_t pid; /* 0 while there is no process */
     int channel;
+    size_t unexplained; /* the workers lost to a signal of unknown origin, and replaced */
 } be_child;
 
 bool be_child_open(be_child *child, be_arena *arena, be_error *error);
@@ -26,7 +27,8 @@ be_child be_child_under(be_arena *arena, const be_child *plain, const char *cons
                         size_t count);
 
 /* `timeout` bounds each call into a plugin. Returns NULL, with the process ended, if the request
- * failed, the worker crashed or hung, or we were interrupted. */
+ * failed, the worker crashed or hung, or we were interrupted. A request that a pause or another
+ * program's signal has spoilt is made again. */
 const be_reply *be_child_ask(be_arena *arena, be_child *child, const be_request *request,
                              double timeout, be_fault *fault);
 

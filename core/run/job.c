@@ -47,3 +47,20 @@ be_entrant_request *be_job_add(be_arena *arena, be_job_request *job, const be_en
                                   .threads = entrant->threads ? entrant->threads : job->threads};
     return added;
 }
+
+be_request be_job_of_visit(be_arena *arena, const be_run *run, const be_visit *visit)
+{
+    const be_sweep *const sweep = visit->sweep;
+    const be_entrant_point point = {sweep->benchmark_index, sweep->problem_index,
+                                    .size = visit->size};
+    be_request request =
+        be_job_make(arena, BE_ASK_MEASURE, &run->plan, point, run->machine.threads);
+    request.job.shuffle = be_random(request.job.key, visit->pass);
+    request.job.pilot = visit->pass == BE_PILOT;
+    request.job.pinned_bytes = visit->pinned_bytes;
+    for (size_t i = 0; i < visit->entrant_count; i++) {
+        const be_entrant *const entrant = &sweep->benchmark->entrants[visit->entrants[i].entrant];
+        be_job_add(arena, &request.job, entrant)->seconds = visit->entrants[i].seconds;
+    }
+    return request;
+}

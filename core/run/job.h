@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/messages.h"
+#include "schedule/schedule.h"
 
 /* One entrant at one size, by its positions in a plan. */
 typedef struct be_entrant_point {
@@ -14,3 +15,5 @@ be_request be_job_make(be_arena *arena, be_request_kind kind, const be_plan *pla
                        be_entrant_point point, uint32_t threads);
 
 be_entrant_request *be_job_add(be_arena *arena, be_job_request *job, const be_entrant *entrant);
+
+be_request be_job_of_visit(be_arena *arena, const be_run *run, const be_visit *visit);

@@ -4,6 +4,7 @@
 #include "base/signals.h"
 #include "cpu/clock.h"
 #include "cpu/system.h"
+#include "run/blame.h"
 #include "run/job.h"
 #include "run/machine.h"
 #include "schedule/schedule.h"
@@ -16,6 +17,9 @@ typedef struct supervisor {
     const be_invocation *invocation;
     be_arena arena;        /* lasts one visit */
     uint32_t pass, device; /* the worker's */
+    be_visit earlier;      /* the last that it measured */
+    be_arena earlier_arena;
+    be_progress progress;
     be_load_meter load;
     uint64_t *stamps; /* of each sweep's files, when the run began */
 } supervisor;
@@ -55,16 +59,9 @@ static void record_skips(supervisor *self, be_visit *visit)
 static void record_fault(supervisor *self, const be_visit *visit, const be_fault *fault)
 {
     const be_benchmark *const benchmark = visit->sweep->benchmark;
-    const bool all = fault->entrant < 0 || (size_t)fault->entrant >= visit->entrant_count;
-    const size_t culprit = visit->entrants[all ? 0 : fault->entrant].entrant;
-    /* Its ordinary call was right just before, and a variant need not be fit for a graph. */
-    if (!all && self->child->activity->in_graph) {
-        const be_cause cause = {
-            BE_CAUSE_NO_GRAPH,
-            be_format(&self->arena, "fails as a CUDA graph: %s", fault->cause.text)};
-        store(self, (be_record){.status = BE_STATUS_SKIPPED, .cause = cause}, visit, culprit);
-        return;
-    }
+    const size_t named = be_position_of(fault, visit);
+    const bool all = named == BE_ABSENT;
+    const size_t culprit = visit->entrants[all ? 0 : named].entrant;
     be_record record =
         addressed((be_record){.status = fault->status, .cause = {fault->kind, fault->cause.text}},
                   visit, culprit);
@@ -77,20 +74,17 @@ static void record_fault(supervisor *self, const be_visit *visit, const be_fault
             store(self, record, visit, all ? visit->entrants[i].entrant : i);
 }
 
-static void record_reply(supervisor *self, const be_visit *visit, const be_measure_reply *reply)
+static void record_reply(supervisor *self, const be_visit *visit, const be_measure_reply *reply,
+                         const char *remark)
 {
-    for (size_t i = 0; i < visit->entrant_count; i++)
-        store(self, reply->outcomes[i], visit, visit->entrants[i].entrant);
+    for (size_t i = 0; i < visit->entrant_count; i++) {
+        be_record outcome = reply->outcomes[i];
+        if (outcome.status == BE_STATUS_OK)
+            outcome.cause.text = be_join(&self->arena, remark, "; ", outcome.cause.text);
+        store(self, outcome, visit, visit->entrants[i].entrant);
+    }
     for (size_t i = 0; i < reply->warning_count; i++)
         be_writer_warn(self->writer, reply->warnings[i]);
-}
-
-static void retire_worker(supervisor *self, double shortest_load_window)
-{
-    be_child_stop(self->child);
-    if (be_machine_was_busy(&self->load, shortest_load_window))
-        be_writer_warn(self->writer, "Other work kept the CPU busy during this run, so times may "
-                                     "be too long, OpenMP's above all.");
 }
 
 static uint64_t stamp_with(uint64_t stamp, const char *path)
@@ -119,6 +113,64 @@ static uint64_t stamp_of_files(const be_run *run, const be_sweep *sweep)
     return stamp;
 }
 
+static bool files_are_unchanged(const supervisor *self, const be_visit *visit)
+{
+    const be_run *const run = self->writer->run;
+    return stamp_of_files(run, visit->sweep) == self->stamps[visit->sweep - run->sweeps];
+}
+
+static const char *place_of(supervisor *self, const be_visit *visit)
+{
+    const be_sweep *const sweep = visit->sweep;
+    return be_format(&self->arena, "[%s]%s%s at size %s", sweep->benchmark->name,
+                     sweep->problem->values.label[0] ? " " : "", sweep->problem->values.label,
+                     be_grouped(visit->size).text);
+}
+
+/* `earlier` is what the worker had measured before, or NULL. */
+static void settle_fault(supervisor *self, const be_visit *visit, const be_visit *earlier,
+                         const be_fault *fault)
+{
+    const size_t named = be_position_of(fault, visit);
+    /* Its ordinary call was right just before, and a variant need not be fit for a graph. */
+    if (named != BE_ABSENT && self->child->activity->in_graph) {
+        const be_cause cause = {
+            BE_CAUSE_NO_GRAPH,
+            be_format(&self->arena, "fails as a CUDA graph: %s", fault->cause.text)};
+        store(self, (be_record){.status = BE_STATUS_SKIPPED, .cause = cause}, visit,
+              visit->entrants[named].entrant);
+        return;
+    }
+    if (fault->status == BE_STATUS_TIMEOUT) { /* the user has waited, and may rather not go on */
+        be_progress_end(&self->progress);
+        fprintf(stderr, "%s timed out in %s: %s.\n",
+                named == BE_ABSENT ? "The plugin" : be_variant_in(visit, named),
+                place_of(self, visit), fault->cause.text);
+    }
+    be_inquiry inquiry = {&self->arena, self->child, self->writer->run, visit, .earlier = earlier};
+    const be_blame blame = be_find_blame(&inquiry, fault);
+    if (be_interrupted() || !files_are_unchanged(self, visit))
+        return;
+    if (blame.neighbour) {
+        be_writer_warn(self->writer, blame.warning);
+        be_writer_append(self->writer, be_apart_to_json(blame.section, blame.neighbour));
+    }
+    if (blame.reply)
+        record_reply(self, &blame.cleared, &blame.reply->measure,
+                     be_format(&self->arena, "passes alone, but fails in one process with %s",
+                               blame.neighbour));
+    if (blame.stands)
+        record_fault(self, visit, &blame.fault);
+}
+
+static void retire_worker(supervisor *self, double shortest_load_window)
+{
+    be_child_stop(self->child);
+    if (be_machine_was_busy(&self->load, shortest_load_window))
+        be_writer_warn(self->writer, "Other work kept the CPU busy during this run, so times may "
+                                     "be too long, OpenMP's above all.");
+}
+
 /* In naps, since each waking is a chance for a virtual CPU to move. */
 static void idle_for(double seconds)
 {
@@ -127,22 +179,14 @@ static void idle_for(double seconds)
         nanosleep(&nap, NULL);
 }
 
-static be_request request_for(supervisor *self, const be_visit *visit)
+static void remember(supervisor *self, const be_visit *visit)
 {
-    const be_run *const run = self->writer->run;
-    const be_sweep *const sweep = visit->sweep;
-    const be_entrant_point point = {sweep->benchmark_index, sweep->problem_index,
-                                    .size = visit->size};
-    be_request request =
-        be_job_make(&self->arena, BE_ASK_MEASURE, &run->plan, point, run->machine.threads);
-    request.job.shuffle = be_random(request.job.key, visit->pass);
-    request.job.pilot = visit->pass == BE_PILOT;
-    request.job.pinned_bytes = visit->pinned_bytes;
-    for (size_t i = 0; i < visit->entrant_count; i++) {
-        const be_entrant *const entrant = &sweep->benchmark->entrants[visit->entrants[i].entrant];
-        be_job_add(&self->arena, &request.job, entrant)->seconds = visit->entrants[i].seconds;
-    }
-    return request;
+    be_arena_free(&self->earlier_arena);
+    self->earlier = *visit;
+    self->earlier.entrants = BE_NEW(&self->earlier_arena, be_visit_entrant, visit->entrant_count);
+    for (size_t i = 0; i < visit->entrant_count; i++)
+        self->earlier.entrants[i] = (be_visit_entrant){.entrant = visit->entrants[i].entrant,
+                                                       .seconds = visit->entrants[i].seconds};
 }
 
 static bool pay_visit(supervisor *self, be_visit *visit, be_error *error)
@@ -151,26 +195,39 @@ static bool pay_visit(supervisor *self, be_visit *visit, be_error *error)
     record_skips(self, visit);
     if (visit->entrant_count == 0)
         return true;
-    if (visit->pass != self->pass || benchmark->device != self->device)
+    if (visit->pass != self->pass || benchmark->device != self->device || visit->apart ||
+        self->earlier.apart)
         retire_worker(self, 1);
     self->pass = visit->pass;
     self->device = benchmark->device;
     idle_for(visit->pause);
 
     be_fault fault;
-    const be_request request = request_for(self, visit);
+    const be_visit *const earlier = self->child->pid && self->earlier.sweep ? &self->earlier : NULL;
+    const size_t unexplained = self->child->unexplained;
+    const be_request request = be_job_of_visit(&self->arena, self->writer->run, visit);
     const be_reply *const reply =
         be_child_ask(&self->arena, self->child, &request, benchmark->timeout, &fault);
-    if (stamp_of_files(self->writer->run, visit->sweep) !=
-        self->stamps[visit->sweep - self->writer->run->sweeps])
+    if (!reply && !be_interrupted())
+        settle_fault(self, visit, earlier, &fault);
+    if (!files_are_unchanged(self, visit))
         return be_error_set(
             error,
             "Breakeven itself, or a plugin or input file of [%s], was changed during the run",
             benchmark->name);
     if (reply)
-        record_reply(self, visit, &reply->measure);
-    else if (!be_interrupted())
-        record_fault(self, visit, &fault);
+        record_reply(self, visit, &reply->measure,
+                     visit->apart
+                         ? "timed in a process of its own, since another variant failed beside it"
+                         : "");
+    if (self->child->unexplained > unexplained)
+        be_writer_warn(self->writer,
+                       be_format(&self->arena,
+                                 "A signal ended or stopped the worker in %s, and the point was "
+                                 "measured again. If nobody sent one, "
+                                 "memory ran short or a variant there raises it now and then.",
+                                 place_of(self, visit)));
+    remember(self, visit);
     return true;
 }
 
@@ -196,6 +253,7 @@ bool be_supervise(be_child *child, be_writer *writer, const be_invocation *invoc
     supervisor self = {.child = child,
                        .writer = writer,
                        .invocation = invocation,
+                       .progress = progress,
                        .pass = BE_PILOT,
                        .device = run->plan.benchmarks[0].device};
     for (const be_benchmark *benchmark = run->plan.benchmarks;
@@ -213,14 +271,15 @@ bool be_supervise(be_child *child, be_writer *writer, const be_invocation *invoc
     bool going = !writer->failed;
     for (be_visit visit;
          going && !be_interrupted() && be_schedule_next(&self.arena, run, &visit);) {
-        be_progress_show(&progress, run, &visit);
+        be_progress_show(&self.progress, run, &visit);
         going = pay_visit(&self, &visit, error) && !writer->failed;
         be_arena_free(&self.arena);
     }
     be_arena_free(&self.arena);
-    be_progress_end(&progress);
-    if (!going || be_interrupted())
-        return going && be_error_set(error, "interrupted");
+    be_arena_free(&self.earlier_arena);
+    be_progress_end(&self.progress);
+    if (!going || !be_go_on(error))
+        return false;
     retire_worker(&self, 0.25);
     be_writer_finish(writer);
     return !writer->failed;

@@ -1,6 +1,41 @@
 /* The pilot takes one sweep at a time: its sizes in ascending order, then those that it adds. */
 #include "schedule/parts.h"
 
+size_t be_count_hangs(const be_sweep *sweep, size_t entrant)
+{
+    const be_benchmark *const benchmark = sweep->benchmark;
+    const be_sweep *const first = sweep - sweep->problem_index;
+    size_t count = 0;
+    for (size_t e = 0; e < benchmark->entrant_count; e++) {
+        if (!be_same_variant_and_timing(&benchmark->entrants[e], &benchmark->entrants[entrant]))
+            continue;
+        for (const be_sweep *other = first; other < first + benchmark->problem_count; other++)
+            for (size_t p = 0; p < other->point_count; p++)
+                count += other->points[p].cells[e].status == BE_STATUS_TIMEOUT;
+    }
+    return count;
+}
+
+/* Each hang costs a whole `timeout`. One may be due to its size. Two in a row are not, and nor is
+ * one of an entrant that has never worked, if its variant has hung elsewhere too. */
+static bool would_hang(const be_sweep *sweep, size_t entrant, uint64_t size)
+{
+    size_t in_a_row = 0;
+    bool has_worked = false;
+    for (const be_point *point = sweep->points; point < sweep->points + sweep->point_count;
+         point++) {
+        const be_cell *const cell = &point->cells[entrant];
+        if (!cell->seen || cell->status == BE_STATUS_SKIPPED)
+            continue;
+        if (point->size > size && cell->status == BE_STATUS_OK)
+            return false;
+        has_worked |= cell->status == BE_STATUS_OK;
+        if (point->size < size)
+            in_a_row = cell->status == BE_STATUS_TIMEOUT ? in_a_row + 1 : 0;
+    }
+    return in_a_row > 1 || (in_a_row == 1 && !has_worked && be_count_hangs(sweep, entrant) > 1);
+}
+
 static be_cause reason_to_skip(be_arena *arena, const be_run *run, const be_sweep *sweep, size_t e,
                                uint64_t size)
 {
@@ -12,6 +47,9 @@ static be_cause reason_to_skip(be_arena *arena, const be_run *run, const be_swee
     const char *const no_card = be_why_no_card(&run->machine, sweep->benchmark->device);
     if (be_entrant_on_gpu(entrant) && no_card)
         return (be_cause){BE_CAUSE_NO_GPU, no_card};
+    if (would_hang(sweep, e, size))
+        return (be_cause){BE_CAUSE_HANG, "it timed out at a smaller size, and not only there: "
+                                         "fix the hang, or raise `timeout`"};
     return (be_cause){BE_CAUSE_TOO_SLOW, be_too_slow(arena, sweep, e, size)};
 }
 

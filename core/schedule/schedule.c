@@ -30,7 +30,7 @@ static double pause_before(const be_run *run, uint32_t pass)
     return pause;
 }
 
-bool be_schedule_next(be_arena *arena, const be_run *run, be_visit *visit)
+static bool next_visit(be_arena *arena, const be_run *run, be_visit *visit)
 {
     const uint32_t pass = be_latest_pass(run);
     const bool goes_on = pass == BE_PILOT ? be_pilot_visit(arena, run, visit)
@@ -41,6 +41,33 @@ bool be_schedule_next(be_arena *arena, const be_run *run, be_visit *visit)
     if (!be_pass_visit(arena, run, pass + 1, visit))
         return false;
     visit->pause = pause_before(run, visit->pass);
+    return true;
+}
+
+be_visit be_visit_of_variants(be_arena *arena, const be_visit *visit, const char *one,
+                              const char *another)
+{
+    be_visit part = *visit;
+    part.entrants = NULL;
+    part.entrant_count = 0;
+    for (size_t i = 0; i < visit->entrant_count; i++) {
+        const char *const variant = be_variant_in(visit, i);
+        if (strcmp(variant, one) == 0 || (another && strcmp(variant, another) == 0))
+            *BE_PUSH(arena, part.entrants, part.entrant_count) = visit->entrants[i];
+    }
+    return part;
+}
+
+bool be_schedule_next(be_arena *arena, const be_run *run, be_visit *visit)
+{
+    if (!next_visit(arena, run, visit))
+        return false;
+    /* Those that are left out here have no record yet, so they come up again. */
+    for (size_t i = 0; i < visit->entrant_count && !visit->apart; i++)
+        if (be_is_apart(run, visit->sweep->benchmark, be_variant_in(visit, i))) {
+            *visit = be_visit_of_variants(arena, visit, be_variant_in(visit, i), NULL);
+            visit->apart = true;
+        }
     return true;
 }
 

@@ -17,11 +17,25 @@ typedef struct be_visit {
     const be_sweep *sweep;
     uint64_t size;
     uint32_t pass; /* never falls; each new value gets a fresh worker */
+    bool apart;    /* it has one variant, which needs a worker of its own */
     double pause;  /* seconds to stay idle first */
     be_visit_entrant *entrants;
     size_t entrant_count;
     uint64_t pinned_bytes; /* the most that the rest of this pass is known to need */
 } be_visit;
+
+static inline const char *be_variant_in(const be_visit *visit, size_t position)
+{
+    return visit->sweep->benchmark->entrants[visit->entrants[position].entrant].variant;
+}
+
+/* The same visit with the entrants of one variant only, or of two. `another` may be NULL. */
+be_visit be_visit_of_variants(be_arena *arena, const be_visit *visit, const char *one,
+                              const char *another);
+
+/* The cells of the sweep's benchmark in which this entrant's variant has timed out, under its
+ * timing. */
+size_t be_count_hangs(const be_sweep *sweep, size_t entrant);
 
 /* False when the run is complete. */
 bool be_schedule_next(be_arena *arena, const be_run *run, be_visit *visit);

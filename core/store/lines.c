@@ -133,6 +133,11 @@ json_t *be_judgement_to_json(const be_judgement *judgement)
     return line_of("expect", be_encode(judgement_fields, judgement));
 }
 
+json_t *be_apart_to_json(const be_benchmark *benchmark, const char *variant)
+{
+    return line_of("apart", json_pack("{ss ss}", "benchmark", benchmark->name, "variant", variant));
+}
+
 json_t *be_new_style_to_json(const be_plan *plan)
 {
     return line_of("style", json_pack("{so}", "plan", be_plan_to_json(plan)));
@@ -150,11 +155,23 @@ static bool take_style(be_run *run, const json_t *line, be_error *error)
     return true;
 }
 
+/* No release times a cell twice in one pass. A failure or a skip may follow a time. */
+static bool is_new(be_run *run, const be_record *record, be_error *error)
+{
+    be_sweep *const sweep = be_run_sweep(run, record->benchmark, record->problem);
+    const be_cell *const cell = &be_run_point(run, sweep, record->size)->cells[record->entrant];
+    return record->status != BE_STATUS_OK || !cell->seen ||
+           cell->samples[record->pass].count == 0 ||
+           be_error_set(error, "damaged: an earlier line holds the same measurement. Was a line "
+                               "repeated, or were two runs joined?");
+}
+
 static bool take_record(be_run *run, const json_t *line, be_error *error)
 {
     be_arena scratch = {0};
     be_record record;
-    const bool sound = be_record_from_json(&scratch, run, line, &record, error);
+    const bool sound =
+        be_record_from_json(&scratch, run, line, &record, error) && is_new(run, &record, error);
     if (sound)
         be_run_add(run, &record);
     be_arena_free(&scratch);
@@ -175,6 +192,12 @@ bool be_run_take_line(be_run *run, const json_t *line, be_error *error)
     const char *const type = be_text_in(line, "type");
     if (strcmp(type, "measurement") == 0)
         return take_record(run, line, error);
+    if (strcmp(type, "run") == 0)
+        return be_error_set(error, BE_JOINED_RUNS);
+    if (strcmp(type, "apart") == 0)
+        be_names_add(run->arena, &run->apart,
+                     be_stored_name(run->arena, be_text_in(line, "benchmark"),
+                                    be_text_in(line, "variant"), ""));
     if (strcmp(type, "style") == 0)
         return take_style(run, line, error);
     if (strcmp(type, "expect") == 0)
@@ -186,5 +209,5 @@ bool be_run_take_line(be_run *run, const json_t *line, be_error *error)
         take_profile(run, line);
     if (strcmp(type, "end") == 0)
         run->finished = true;
-    return true;
+    return *type || be_error_set(error, "damaged: the line has no \"type\"");
 }

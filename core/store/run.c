@@ -161,6 +161,15 @@ void be_run_add(be_run *run, const be_record *record)
         keep_spans(run->arena, cell, record);
 }
 
+bool be_is_apart(const be_run *run, const be_benchmark *benchmark, const char *variant)
+{
+    be_arena scratch = {0};
+    const size_t at =
+        be_names_find(&run->apart, be_stored_name(&scratch, benchmark->name, variant, ""));
+    be_arena_free(&scratch);
+    return at < run->apart.count;
+}
+
 bool be_run_failed(const be_run *run)
 {
     for (size_t i = 0; i < run->judgement_count; i++)

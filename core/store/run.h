@@ -69,11 +69,14 @@ typedef struct be_run {
     size_t sweep_count;
     be_names sweep_names, *entrant_names; /* as stored lines name them; the latter by benchmark */
     be_names warnings;
+    be_names apart; /* variants that need a worker of their own: see be_is_apart */
     be_judgement *judgements;
     size_t judgement_count;
     const char **profiles; /* the stored lines of `harness profile`, as JSON text */
     size_t profile_count;
     bool finished;
+    uint64_t last_line; /* the number of the latest stored line */
+    const char *damage; /* what is missing from the stored file, as a sentence; or NULL */
 } be_run;
 
 /* Lays out the sweeps of run->plan, with no records yet. False if the plan lists something twice,
@@ -102,6 +105,9 @@ be_sweep *be_run_sweep(const be_run *run, size_t benchmark, size_t problem);
 
 /* The sweep of this run that measures the same as one of another run, or NULL. */
 be_sweep *be_run_twin(const be_run *run, const be_sweep *other);
+
+/* Whether another variant has failed beside this one, and passed without it. */
+bool be_is_apart(const be_run *run, const be_benchmark *benchmark, const char *variant);
 
 /* True if any cell is wrong, an error or a time-out, or if an `expect` did not hold. */
 bool be_run_failed(const be_run *run);

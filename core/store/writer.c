@@ -14,8 +14,11 @@ static bool cannot_write(be_writer *writer)
     return be_error_set(writer->error, "cannot write %s: %s", writer->path, strerror(errno));
 }
 
+/* Numbered, so that a reader can tell when one is missing. */
 static bool write_line(be_writer *writer, json_t *line, int digits)
 {
+    if (++writer->run->last_line > 1)
+        json_object_set_new(line, "line", json_integer((json_int_t)writer->run->last_line));
     return be_write_line(fileno(writer->file), line, digits) || cannot_write(writer);
 }
 

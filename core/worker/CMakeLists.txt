@@ -1,4 +1,4 @@
-add_executable(be_worker main.c
+add_executable(be_worker ending.c main.c
   common/device.c common/elements.c common/hooks.c common/inputs.c common/job.c common/layout.c
   common/lifecycle.c common/loader.c common/memory.c common/needs.c common/services.c common/spans.c
   verify/compare.c verify/guards.c verify/reference.c verify/result_cache.c verify/verify.c

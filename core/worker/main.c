@@ -10,18 +10,14 @@
 #include "cpu/ceilings.h"
 #include "cpu/memory.h"
 #include "worker/check/check.h"
+#include "worker/ending.h"
 #include "worker/measure/measure.h"
 #include "worker/verify/result_cache.h"
 
 #include <fcntl.h>
-#include <poll.h>
-#include <pthread.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/socket.h>
 #include <unistd.h>
 
 static bool serve_ceilings(const be_request *request, be_ceilings *ceilings, be_error *error)
@@ -84,27 +80,6 @@ static json_t *answer(const char *line, be_activity *activity)
     return message;
 }
 
-static void *await_hang_up(void *unused)
-{
-    while (poll(&(struct pollfd){.fd = BE_CHANNEL_FD}, 1, -1) <= 0)
-        continue;
-    _exit(EXIT_FAILURE);
-    return unused;
-}
-
-/* If it is gone already, the channel is closed and no request comes. Under a profiler or a
- * sanitizer our parent is that tool, so the supervisor's death sends us no signal. */
-static void die_with_supervisor(void)
-{
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    struct ucred supervisor = {0};
-    getsockopt(BE_CHANNEL_FD, SOL_SOCKET, SO_PEERCRED, &supervisor,
-               &(socklen_t){sizeof supervisor});
-    pthread_t thread;
-    if (supervisor.pid != getppid() && pthread_create(&thread, NULL, await_hang_up, NULL) == 0)
-        pthread_detach(thread);
-}
-
 int main(void)
 {
     be_activity *const activity =
@@ -116,7 +91,7 @@ int main(void)
     }
     for (int fd = BE_CHANNEL_FD; fd <= BE_RESULT_CACHE_FD; fd++)
         fcntl(fd, F_SETFD, FD_CLOEXEC);
-    die_with_supervisor();
+    be_prepare_ending(activity);
     be_result_cache_open();
 
     char *line = NULL;
@@ -128,5 +103,6 @@ int main(void)
             break;
     }
     free(line);
+    be_end_if_orphaned();
     return EXIT_SUCCESS;
 }

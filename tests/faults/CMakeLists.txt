@@ -1,8 +1,9 @@
 set(good "${CMAKE_CURRENT_BINARY_DIR}/good")
-set(plugins careless faulty huge product threaded_check witness pretend_work pretend_calls)
+set(plugins careless faulty huge neighbours product threaded_check witness pretend_work pretend_calls)
 foreach(name ${plugins})
   breakeven_add_plugin(${name} SOURCES plugins/${name}.c FOLDER "${good}")
 endforeach()
+target_compile_definitions(neighbours PRIVATE _GNU_SOURCE)
 target_compile_definitions(witness PRIVATE _GNU_SOURCE)
 target_compile_definitions(pretend_calls PRIVATE _GNU_SOURCE)
 
@@ -26,9 +27,9 @@ target_link_libraries(pretend_gpu PRIVATE be_base OpenMP::OpenMP_C)
 add_library(pretend_nvml MODULE plugins/pretend_nvml.c)
 set_target_properties(pretend_nvml PROPERTIES OUTPUT_NAME nvidia-ml SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY nvml)
 
-foreach(name wrong_answers breakage conditions interruptions pretend_gpu pretend_timings)
+foreach(name wrong_answers blame breakage conditions interruptions signals pretend_gpu pretend_timings)
   breakeven_add_test(faults_${name} SOURCES ${name}.c LIBRARIES be_test_support be_system
-    DEPENDS ${plugins} pretend_gpu pretend_nvml sort)
+    DEPENDS ${plugins} pretend_gpu pretend_nvml sort vecadd)
 endforeach()
 # This one keeps a processor busy on purpose, and checks how threads are pinned by default.
 set_tests_properties(faults_conditions PROPERTIES RUN_SERIAL ON ENVIRONMENT "")

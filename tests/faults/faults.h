@@ -3,6 +3,11 @@
 
 #include "support/harness.h"
 
+#include <string.h>
+#include <unistd.h>
+
+enum { POLL_MICROSECONDS = 10000, MOST_POLLS = 3000 };
+
 #define FAULTY_PLUGINS BE_BINARY_DIR "/tests/faults/good"
 #define MISBUILT_PLUGINS BE_BINARY_DIR "/tests/faults/misbuilt"
 
@@ -16,6 +21,16 @@ static inline outcome run_plugin(const char *plugin, const char *keys)
 static inline const char *stored(const outcome *run)
 {
     return read_file(text_of("%s/results.jsonl", run->folder));
+}
+
+static inline void assert_ends(long pid)
+{
+    for (int polls = 0;; polls++, usleep(POLL_MICROSECONDS)) {
+        const char *const status = read_file(text_of("/proc/%ld/status", pid));
+        if (!status || !status[0] || strstr(status, "zombie"))
+            return;
+        assert_true(polls < MOST_POLLS);
+    }
 }
 
 /* Every row of `where` has the status and no times, and the first one's note has the words. */

@@ -6,8 +6,6 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-enum { POLL_MICROSECONDS = 10000, MOST_POLLS = 3000 };
-
 #define SLOW_RUN "[witness]\nsizes = 10, 20\nvariants = serial, sleeps\npasses = 3\nrefine = no\n"
 #define QUICK_RUN "[faulty]\nsizes = 100..1600\npasses = 6\n"
 
@@ -38,16 +36,6 @@ static long worker_of(pid_t supervisor)
     }
     fail_msg("no worker was started");
     return 0;
-}
-
-static void assert_ends(long pid)
-{
-    for (int polls = 0;; polls++, usleep(POLL_MICROSECONDS)) {
-        const char *const status = read_file(text_of("/proc/%ld/status", pid));
-        if (!status || !status[0] || strstr(status, "zombie"))
-            return;
-        assert_true(polls < MOST_POLLS);
-    }
 }
 
 static void assert_begins_with_whole_lines_of(const char *after, const char *before)
