@@ -244,7 +244,7 @@ struct cursor {
 
 /* One call of upload or download, with at least one buffer. */
 template <direction WAY>
-class transfer
+class transfer // NOLINT(clang-analyzer-optin.performance.Padding): it keeps cache lines apart
 {
   public:
     transfer(const be_copy *copies, size_t count, const ring &via, cudaStream_t stream)
@@ -270,12 +270,12 @@ class transfer
 
         launch_batch(); /* a download's kernel can run while the threads start */
         if (bytes_ < THREADS_FROM || is_lone_thread()) {
-            work(true);
+            work(0, 1);
         } else {
             /* The whole team starts, since OpenMP is slow to change its size between regions. */
 #pragma omp parallel
             if (omp_get_thread_num() < MAX_THREADS)
-                work(omp_get_thread_num() == 0);
+                work(omp_get_thread_num(), std::min(omp_get_num_threads(), MAX_THREADS));
         }
         return error_;
     }
@@ -304,12 +304,14 @@ class transfer
         return via_.flags[piece % via_.slots].value;
     }
 
-    /* Each thread takes the next piece, waits for its turn and copies it, until none is left. The
-     * calling thread also launches the kernels, so it stays until the last one is launched. */
-    void work(bool is_caller)
+    /* The pieces are dealt out like cards, so with 16 threads each keeps to one stripe. A thread
+     * waits for each one's turn, and copies it. The calling thread also launches the kernels, so it
+     * stays until the last one is launched. */
+    void work(int thread, int threads)
     {
+        const bool is_caller = thread == 0;
         cursor<WAY> place(copies_);
-        for (size_t piece = taken_++; piece < pieces_; piece = taken_++) {
+        for (size_t piece = thread; piece < pieces_; piece += threads) {
             while (!is_cpu_turn(piece))
                 if (!wait(is_caller))
                     return;
@@ -401,7 +403,6 @@ class transfer
     size_t bytes_ = 0;
     std::atomic<cudaError_t> error_{cudaSuccess};
 
-    alignas(CACHE_LINE) std::atomic<size_t> taken_{0};    /* pieces that threads have taken */
     alignas(CACHE_LINE) std::atomic<size_t> launched_{0}; /* pieces given to the GPU */
 
     /* These belong to the calling thread. */
