@@ -19,8 +19,9 @@
 #define THREADS "1, 3, 8"
 
 /* Those of a config's own keys that bear on a check. */
-static const char *const KEYS[] = {"sizes",     "variants", "threads", "seed",
-                                   "tolerance", "timeout",  "device",  NULL};
+static const char *const KEYS[] = {"sizes",   "variants",  "threads",
+                                   "seed",    "tolerance", "tolerance.element",
+                                   "timeout", "device",    NULL};
 
 /* Beyond this, a number of the problem may be a count of steps that takes all day. */
 enum { LARGEST_EDGE = 4096 };

@@ -168,6 +168,10 @@ static void take_reply(walk *self, const be_try_reply *reply)
             self->points[kept++] = point;
     }
     self->count = kept;
+    /* A handful of elements, or an extreme setting, says little about what the check can see. */
+    if (self->kind != BE_CASE_EDGE && (may_stop || checker->agenda.sizes_given))
+        for (size_t i = 0; i < reply->warning_count; i++)
+            warn(checker, reply->warnings[i]);
     if (reply->weakness[0] && self->kind != BE_CASE_EDGE)
         warn(checker,
              be_format(checker->arena, "`fill` %s, which weakens the check", reply->weakness));

@@ -65,6 +65,7 @@ static const be_field time_fields[] = {
             .least = 1e-15, .most = 1e9),
     BE_FIELD(be_record, batch, "batch"),
     BE_FIELD(be_record, check, "check", BE_WORDS(be_check_names)),
+    BE_FIELD(be_record, empty_output, "empty_output", .optional = true),
     BE_FIELD(be_record, work, "work", .fields = work_fields),
     BE_FIELD(be_record, fits_cache, "fits_cache"),
     BE_FIELD(be_record, spent, "spent", .digits = BE_MEASURED_DIGITS),

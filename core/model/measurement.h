@@ -81,6 +81,7 @@ typedef struct be_record {
     size_t sample_count;
     uint32_t batch; /* calls in a sample */
     be_check check;
+    bool empty_output; /* an output was empty in every call, so the check saw none of it */
     be_workload work;
     bool fits_cache;       /* the working set fits the last-level cache of whatever ran it */
     double spent;          /* seconds in this entrant's calls, untimed ones included */

@@ -24,6 +24,7 @@ static const be_field job_request[] = {
     REQUEST(job.label), REQUEST(job.size), REQUEST(job.seed), REQUEST(job.key), REQUEST(job.cold),
     REQUEST(job.shuffle), REQUEST(job.tolerance), REQUEST(job.timeout), REQUEST(job.pilot),
     REQUEST(job.device), REQUEST(job.threads), REQUEST(job.pinned_bytes), REQUEST(job.most_cost),
+    REQUEST(job.element_tolerance),
     REQUEST(job.range), BE_LIST(be_request, job.plugins, job.plugin_count, "plugins"),
     BE_FIELD(be_request, job.values, "values", .codec = &be_values_codec),
     BE_LIST(be_request, job.entrants, job.entrant_count, "entrants", .fields = entrant_fields),
@@ -52,6 +53,7 @@ static const be_field tried_fields[] = {
     FIELD(be_entrant_tried, is_reference), {0}};
 static const be_field try_reply[] = {
     REPLY(tried.cost), REPLY(tried.verify_seconds), REPLY(tried.weakness),
+    BE_LIST(be_reply, tried.warnings, tried.warning_count, "warnings"),
     BE_LIST(be_reply, tried.entrants, tried.entrant_count, "entrants", .fields = tried_fields),
     {0}};
 static const be_field audit_reply[] = {

@@ -6,7 +6,7 @@
 #include "model/measurement.h"
 
 /* Raise it with every change to a message, or to activity.h. */
-enum { BE_MESSAGES_VERSION = 4 };
+enum { BE_MESSAGES_VERSION = 5 };
 
 /* Each has the member of be_reply that is named after it. Those from DESCRIBE on are jobs. */
 typedef enum be_request_kind {
@@ -41,7 +41,7 @@ typedef struct be_job_request {
     uint64_t size, seed;
     uint64_t key;     /* tells the point from the run's others, in the result cache */
     uint64_t shuffle; /* seeds the order of the entrants in each round */
-    double tolerance, timeout;
+    double tolerance, element_tolerance, timeout;
     bool cold, pilot;
     uint32_t device, threads;
     uint64_t pinned_bytes; /* to pin at once, since later jobs will need it */
@@ -98,6 +98,8 @@ typedef struct be_try_reply {
     size_t entrant_count;
     double verify_seconds; /* the harness's side of a call on a new input, reference included */
     const char *weakness;  /* what is amiss with the inputs */
+    const char **warnings; /* of what verification could not see */
+    size_t warning_count;
 } be_try_reply;
 
 typedef struct be_audit_reply {

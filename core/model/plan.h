@@ -84,6 +84,7 @@ typedef struct be_benchmark {
     double max_time, timeout; /* seconds: for one cell over all passes; for one call */
     double pause;             /* seconds between passes */
     double tolerance;         /* 0 for the plugin's */
+    double element_tolerance; /* likewise */
     bool cold, refine;
     be_chart_options chart;
     be_expectation *expectations;

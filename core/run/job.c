@@ -21,6 +21,7 @@ be_request be_job_make(be_arena *arena, be_request_kind kind, const be_plan *pla
                           .seed = benchmark->seed,
                           .key = be_hash(BE_HASH_START, identity, sizeof identity),
                           .tolerance = benchmark->tolerance,
+                          .element_tolerance = benchmark->element_tolerance,
                           .timeout = benchmark->timeout,
                           .cold = benchmark->cold,
                           .device = benchmark->device,

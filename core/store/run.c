@@ -116,6 +116,7 @@ static void keep_times(be_arena *arena, be_cell *cell, const be_record *record)
     }
     cell->last_elapsed = record->elapsed;
     cell->check = record->check;
+    cell->empty_output = record->empty_output;
     cell->fits_cache = record->fits_cache;
     cell->gpu_mhz = record->gpu_mhz;
 }

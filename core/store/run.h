@@ -25,6 +25,7 @@ typedef struct be_cell {
     double spent;        /* summed over the passes outside the pilot */
     double pilot_spent, last_elapsed;
     be_check check;
+    bool empty_output;
     bool fits_cache;
     double gpu_mhz;
     be_span *spans;

@@ -1,7 +1,8 @@
 add_executable(be_worker ending.c main.c
   common/device.c common/elements.c common/hooks.c common/inputs.c common/job.c common/layout.c
   common/lifecycle.c common/loader.c common/memory.c common/needs.c common/services.c common/spans.c
-  verify/compare.c verify/guards.c verify/reference.c verify/result_cache.c verify/verify.c
+  verify/caveats.c verify/causes.c verify/compare.c verify/match.c verify/tolerance.c
+  verify/guards.c verify/reference.c verify/result_cache.c verify/verify.c
   measure/costs.c measure/measure.c measure/profile.c measure/rounds.c measure/sample_gpu.c measure/sample_host.c
   measure/streams.c check/audit.c check/corrupt.c check/sanitize.c check/try.c)
 target_link_libraries(be_worker PRIVATE be_cpu be_model be_monitor)

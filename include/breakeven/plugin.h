@@ -36,7 +36,7 @@ extern "C" {
 #endif
 
 /* Raised by every addition to this header. An older harness refuses the plugin and says why. */
-#define BE_REVISION 1
+#define BE_REVISION 2
 
 typedef struct be_call be_call;
 
@@ -165,7 +165,7 @@ typedef enum be_type {
     BE_I64,
     BE_F32,
     BE_F64,
-    BE_OPAQUE /* set element_size; compared byte for byte, padding included */
+    BE_OPAQUE /* set element_size; compared byte for byte, but for what the reference skips */
 } be_type;
 
 enum be_buffer_flags {
@@ -194,6 +194,10 @@ typedef struct be_buffer {
      * Zero gives a default that grows with the work per output element. For integers that may be
      * a little off, write a `check`. */
     double tolerance;
+    /* Since revision 2. The error allowed in a real, as a share of its own expected magnitude: for
+     * an output whose small values matter beside its large ones. Where this is set, `tolerance` has
+     * no default, and an element that is within either passes. */
+    double element_tolerance;
 } be_buffer;
 
 /* Fails to compile where these structs would be laid out otherwise, as under -fshort-enums. */

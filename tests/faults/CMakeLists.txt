@@ -34,6 +34,13 @@ endforeach()
 # This one keeps a processor busy on purpose, and checks how threads are pinned by default.
 set_tests_properties(faults_conditions PROPERTIES RUN_SERIAL ON ENVIRONMENT "")
 
+set(doubtful argmin drifting padded sampler wide)
+foreach(name ${doubtful})
+  breakeven_add_plugin(${name} SOURCES plugins/${name}.c FOLDER "${good}")
+endforeach()
+breakeven_add_test(faults_true_causes SOURCES true_causes.c LIBRARIES be_test_support
+  DEPENDS ${doubtful} pretend_gpu)
+
 breakeven_add_test(faults_messages SOURCES messages.c LIBRARIES be_model be_test_support DEPENDS product)
 
 breakeven_add_test(faults_gpu SOURCES gpu.c LIBRARIES be_test_support LABELS gpu)

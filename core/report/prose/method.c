@@ -23,6 +23,16 @@ static const char *timings_used(be_arena *arena, const be_run *run)
     return text;
 }
 
+static bool has_empty_output(const be_run *run)
+{
+    for (const be_sweep *sweep = run->sweeps; sweep < run->sweeps + run->sweep_count; sweep++)
+        for (size_t p = 0; p < sweep->point_count; p++)
+            for (size_t e = 0; e < sweep->benchmark->entrant_count; e++)
+                if (sweep->points[p].cells[e].empty_output)
+                    return true;
+    return false;
+}
+
 const char *be_method_words(be_arena *arena, const be_run *run)
 {
     be_names passes = {0};
@@ -44,7 +54,8 @@ const char *be_method_words(be_arena *arena, const be_run *run)
         "Each "
         "pass ran in a new process, with new buffers and the sizes shuffled, and at each size the "
         "variants took short turns in random order on the same seeded inputs. Allocation and the "
-        "restoring of inputs were not timed, and every result shown was verified.%s A time is the "
+        "restoring of inputs were not timed, and every result shown was verified%s.%s A time is "
+        "the "
         "median of the passes' medians. A speedup is the median of the passes' ratios, each the "
         "median ratio of samples from the same round of turns, where both sides had most rounds in "
         "common, and otherwise the ratio of their medians. Intervals are 95%% confidence "
@@ -54,5 +65,6 @@ const char *be_method_words(be_arena *arena, const be_run *run)
         "crosses 1, interpolated on logarithmic axes.",
         be_machine_words(arena, &run->machine, NULL), be_names_list(arena, &caches),
         be_names_list(arena, &passes), passes.count > 1 ? ", as each section asked" : "", cards,
+        has_empty_output(run) ? ", except for outputs that were empty" : "",
         timings_used(arena, run), BE_PASSES_FOR_INTERVAL, 100 * (BE_TIE_BAND - 1));
 }

@@ -10,7 +10,7 @@ enum { MOST_WITH_THROUGHPUT = 2 };                  /* columns, which then fill 
 
 /* What a table turned out to hold, and so what its caption must explain. */
 typedef struct marks {
-    bool spread, no_spread, cached, tie, disagreement, refined;
+    bool spread, no_spread, cached, tie, disagreement, refined, empty;
     bool checks[BE_CHECK_PLUGIN + 1];
 } marks;
 
@@ -36,7 +36,8 @@ static be_table_cell time_cell(be_arena *arena, const be_findings *findings, siz
     used->spread |= be_has_interval(time);
     used->no_spread |= !be_has_interval(time);
     used->cached |= cell->fits_cache;
-    used->checks[cell->check] = true;
+    used->checks[cell->check] |= !cell->empty_output;
+    used->empty |= cell->empty_output;
 
     const be_speedup *const speedup = &findings->against_baseline[entrant].speedups[point];
     if (!isnan(speedup->ratio.value) && speedup->rival != entrant) {
@@ -140,6 +141,7 @@ static const char *caption_of(be_arena *arena, const be_findings *findings, size
         : reference      ? "Verified against the reference."
         : own            ? "Verified by the plugin's own check."
                          : "",
+        used->empty ? "Where an output was empty, there was nothing in it to check." : "",
         used->cached ? "[*] The working set fits in the last-level cache." : "",
         used->tie ? be_tie_key : "",
         used->disagreement ? be_disagreement_key : "",

@@ -5,7 +5,6 @@
 #include "worker/check/corrupt.h"
 #include "worker/common/elements.h"
 #include "worker/common/inputs.h"
-#include "worker/verify/compare.h"
 
 #include <stdio.h>
 
@@ -23,10 +22,13 @@ typedef struct audit {
 
 static bool refuse_fill(be_job *job, const char *hook)
 {
+    bool has_structs = false;
+    BE_EACH_REGION(region, &job->layout)
+        has_structs |= be_region_has(region, BE_IN) && region->buffer.type == BE_OPAQUE;
     return be_job_fail(job, BE_STATUS_ERROR,
                        "`%s` made different inputs from the same seed: draw them with "
-                       "be_random(call->seed, index)",
-                       hook);
+                       "be_random(call->seed, index)%s",
+                       hook, has_structs ? ", and leave no junk in the padding of structs" : "");
 }
 
 static bool fills_repeat(be_job *job)
@@ -54,7 +56,8 @@ static be_target target_in(audit *self, be_arena *arena, const be_region *region
     const uint8_t *const right = self->right + region->data;
     const bool partial = be_region_has(region, BE_PARTIAL);
     const uint8_t *expected = right;
-    if (partial && job->reference && be_compute_answer(job, &self->verifier.answer, input))
+    if (partial && job->reference &&
+        be_compute_answer(job, &self->verifier.answer, input, BE_NO_TWIST))
         expected = self->verifier.answer.set.block + region->data;
     be_target target = {.buffer = buffer,
                         .data = job->memory.working[0].block + region->data,
@@ -73,11 +76,43 @@ static bool is_rejected(audit *self, const be_region *region, be_corruption way,
     /* For the supervisor, should the check crash. */
     snprintf(job->activity->note, sizeof job->activity->note, "`check` was shown \"%s\" %s",
              region->buffer.name, be_corruption_phrases[way]);
-    const bool rejected =
-        be_examine(&self->verifier, &job->memory.working[0], input) == BE_CHECK_NONE;
+    const bool rejected = !be_examine(&self->verifier, &job->memory.working[0], input);
     job->failed = false; /* this failure was hoped for */
     job->activity->note[0] = '\0';
     return rejected;
+}
+
+static bool may_hold_positions(const be_job *job, const be_buffer *buffer)
+{
+    return job->workload.plugin->plugin.check && buffer->type <= BE_I64 &&
+           buffer->count < BE_FEW_ELEMENTS;
+}
+
+/* Zero may be a right answer too, as the position of one of several largest elements. Then the
+ * check refuses some positions and accepts later ones, which a mere test of the range never does.
+ */
+static bool tells_positions_apart(audit *self, const be_region *region, const be_target *target,
+                                  size_t input)
+{
+    enum { MOST_POSITIONS = 4096 };
+    be_job *const job = self->job;
+    const be_buffer *const buffer = target->buffer;
+    if (!may_hold_positions(job, buffer))
+        return false;
+    const size_t index = target->indices[0];
+    const uint64_t given = be_element_bits(buffer, self->right + region->data, index);
+    /* Larger positions would wrap around in a byte, or lead a trusting check out of its input. */
+    const uint64_t end = BE_MIN(job->size, buffer->element_size == 1 ? INT8_MAX : MOST_POSITIONS);
+    bool refused_one = false;
+    for (uint64_t position = 1; position < end; position++) {
+        memcpy(job->memory.working[0].block, self->right, job->layout.block_bytes);
+        be_element_set(buffer, target->data, index, (double)position);
+        const bool refused = is_rejected(self, region, BE_CORRUPT_FIRST, input);
+        if (refused ? position < given : refused_one)
+            return true;
+        refused_one |= refused;
+    }
+    return false;
 }
 
 static void corrupt_in_every_way(audit *self, const be_region *region, size_t input)
@@ -93,6 +128,8 @@ static void corrupt_in_every_way(audit *self, const be_region *region, size_t in
             continue;
         if (is_rejected(self, region, way, input)) {
             self->reply->rejected++;
+            *so_far = REJECTED;
+        } else if (way == BE_CORRUPT_ZEROS && tells_positions_apart(self, region, &target, input)) {
             *so_far = REJECTED;
         } else if (*so_far == NOT_TRIED) {
             *so_far = ACCEPTED;
@@ -135,9 +172,13 @@ static bool weigh(const audit *self, const be_region *region)
                             fates[BE_CORRUPT_LAST] == ACCEPTED;
     for (be_corruption way = 0; way < (as_a_whole ? BE_CORRUPT_FIRST : BE_CORRUPTION_COUNT); way++)
         if (fates[way] == ACCEPTED)
-            return be_job_fail(job, BE_STATUS_WRONG, "%s accepts \"%s\" %s",
-                               has_hook ? "`check`" : "the tolerance is so wide that it", name,
-                               be_corruption_phrases[way]);
+            return be_job_fail(
+                job, BE_STATUS_WRONG, "%s accepts \"%s\" %s%s",
+                has_hook ? "`check`" : "the tolerance is so wide that it", name,
+                be_corruption_phrases[way],
+                way == BE_CORRUPT_ZEROS && may_hold_positions(job, &region->buffer)
+                    ? "; if every answer ties on these inputs, make `fill` vary them more"
+                    : "");
     if (as_a_whole || fates[BE_CORRUPT_FIRST] == NOT_TRIED)
         *BE_PUSH(job->arena, self->reply->doubts, self->reply->doubt_count) =
             be_format(job->arena, "%s \"%s\"",

@@ -87,10 +87,8 @@ static bool corrupt_element(const be_target *target, be_corruption way, size_t i
     const uint64_t hash = be_hash(BE_HASH_START, element, size);
     if (way == BE_CORRUPT_UNTOUCHED)
         memcpy(element, (const uint8_t *)target->before + index * size, size);
-    else if (buffer->type == BE_F32)
-        ((float *)target->data)[index] = (float)corrupted_real(target, way, index, wild);
-    else if (buffer->type == BE_F64)
-        ((double *)target->data)[index] = corrupted_real(target, way, index, wild);
+    else if (be_is_real(buffer))
+        be_element_set(buffer, target->data, index, corrupted_real(target, way, index, wild));
     else if (way == BE_CORRUPT_ZEROS)
         memset(element, 0, size);
     else if (way != BE_CORRUPT_SCALED && way != BE_CORRUPT_NAN)

@@ -73,7 +73,9 @@ static void call_once(allocations *self, be_sanitize_reply *reply)
     be_activity_enter(job->activity, BE_PHASE_RUN);
     job->device->gpu->wait_device();
     be_activity_enter(job->activity, BE_PHASE_HARNESS);
-    *reply = (be_sanitize_reply){.called = true, .seconds = be_seconds_since(start)};
+    /* A launch that the tool made fail has shown it nothing. */
+    *reply =
+        (be_sanitize_reply){.called = !instance->run_error, .seconds = be_seconds_since(start)};
     if (be_job_ok(job))
         be_tear_down(instance);
 }

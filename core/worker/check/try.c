@@ -83,4 +83,7 @@ void be_serve_try(be_job *job, be_reply *reply)
             try_entrant(&verifier, entrant, tried, &all->verify_seconds);
     }
     all->weakness = job->memory.weakness;
+    const be_words caveats = be_caveat_warnings(job);
+    all->warnings = caveats.items;
+    all->warning_count = caveats.count;
 }

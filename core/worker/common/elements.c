@@ -22,6 +22,17 @@ uint64_t be_element_bits(const be_buffer *buffer, const void *data, size_t index
     return bits;
 }
 
+void be_element_set(const be_buffer *buffer, void *data, size_t index, double value)
+{
+    if (buffer->type == BE_F32)
+        ((float *)data)[index] = (float)value;
+    else if (buffer->type == BE_F64)
+        ((double *)data)[index] = value;
+    else
+        memcpy((uint8_t *)data + index * buffer->element_size, &(uint64_t){(uint64_t)value},
+               buffer->element_size);
+}
+
 static be_label hex_label(const uint8_t *bytes, size_t count)
 {
     enum { SHOWN = 16 };

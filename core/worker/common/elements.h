@@ -23,6 +23,9 @@ static inline double be_element_real(const be_buffer *buffer, const void *data, 
                                   : ((const double *)data)[index];
 }
 
+/* For a real, or for an integer and a value that is not negative. */
+void be_element_set(const be_buffer *buffer, void *data, size_t index, double value);
+
 /* The first eight bytes at most, zero-extended. */
 uint64_t be_element_bits(const be_buffer *buffer, const void *data, size_t index);
 

@@ -49,6 +49,27 @@ be_hook_call be_hook_prepare(be_instance *instance, be_phase phase, const be_buf
     return (be_hook_call){.call = call, .job = job, .instance = instance, .phase = phase};
 }
 
+/* The CUDA runtime keeps its last error until someone asks, even if the plugin saw it and took
+ * another way. So a variant's error counts against it only if its outputs are wrong too. Nothing
+ * verifies the workload's own hooks, so theirs always count. */
+static void collect_cuda_error(be_instance *instance, be_phase phase)
+{
+    const be_build *const build = &instance->plugin->build;
+    const bool may_launch = instance->variant ? be_on_gpu(instance) : instance->job->device != NULL;
+    const int error = may_launch && build->cuda_last_error ? build->cuda_last_error() : 0;
+    const char *const text = error ? build->cuda_error_text(error) : NULL;
+    if (phase == BE_PHASE_RUN) {
+        instance->run_error = text;
+    } else if (text && instance->variant) {
+        instance->earlier_error = text;
+        instance->job->device->gpu->wait_device(); /* fails if the error has ruined the context */
+    } else if (text) {
+        be_job_fail(instance->job, BE_STATUS_ERROR,
+                    "CUDA: %s; if the hook has dealt with that, clear it with cudaGetLastError()",
+                    text);
+    }
+}
+
 bool be_hook_finish(const be_hook_call *hook_call)
 {
     be_instance *const instance = hook_call->instance;
@@ -58,11 +79,7 @@ bool be_hook_finish(const be_hook_call *hook_call)
         memcpy(instance->shape, hook_call->call.shape, sizeof instance->shape);
     }
     be_reset_modes(be_is_threaded(instance) ? (int)instance->threads : 1);
-    const be_build *const build = &instance->plugin->build;
-    const bool may_launch = instance->variant ? be_on_gpu(instance) : job->device != NULL;
-    const int error = may_launch && build->cuda_last_error ? build->cuda_last_error() : 0;
-    if (error)
-        be_job_fail(job, BE_STATUS_ERROR, "CUDA: %s", build->cuda_error_text(error));
+    collect_cuda_error(instance, hook_call->phase);
     return be_job_ok(job);
 }
 

@@ -3,6 +3,19 @@
 #include <assert.h>
 #include <stdio.h>
 
+/* A launch that failed explains a wrong output better than the output does. */
+static void add_cuda_error(be_fault *fault, const be_instance *instance)
+{
+    be_error *const cause = &fault->cause;
+    if (instance->run_error && fault->status == BE_STATUS_WRONG) {
+        fault->status = BE_STATUS_ERROR;
+        be_error_set(cause, "CUDA: %s; after that, %s", instance->run_error, cause->text);
+    } else if (instance->earlier_error) {
+        be_error_set(cause, "%s; earlier, its `describe` or `setup` left a CUDA error: %s",
+                     cause->text, instance->earlier_error);
+    }
+}
+
 bool be_job_fail_in(be_job *job, be_phase phase, be_status status, const char *format, ...)
 {
     static const be_cause_kind kinds[] = {[BE_STATUS_WRONG] = BE_CAUSE_MISMATCH,
@@ -22,8 +35,10 @@ bool be_job_fail_in(be_job *job, be_phase phase, be_status status, const char *f
         va_end(args);
         be_arena_free(&scratch);
         job->fault.status = status;
-        job->fault.kind = kinds[status];
         job->fault.entrant = be_entrant_to_blame(job->activity, phase);
+        if (job->fault.entrant >= 0 && (size_t)job->fault.entrant < job->entrant_count)
+            add_cuda_error(&job->fault, job->entrants[job->fault.entrant].instance);
+        job->fault.kind = kinds[job->fault.status];
         snprintf(job->activity->note, sizeof job->activity->note, "%.*s", BE_NOTE_BYTES - 1,
                  cause->text);
         job->failed = true;

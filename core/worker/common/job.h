@@ -5,6 +5,7 @@
 #include "model/activity.h"
 #include "model/messages.h"
 #include "worker/common/device.h"
+#include "worker/common/evidence.h"
 #include "worker/common/layout.h"
 #include "worker/common/loader.h"
 #include "worker/common/memory.h"
@@ -30,6 +31,8 @@ typedef struct be_instance {
     uint64_t scratch[BE_MEMORY_KINDS]; /* the bytes that it asked for */
     size_t guard_pattern;              /* of the guard zones around its scratch */
     const char *declined, *remark;
+    /* What the CUDA runtime held after its latest `run`, and after any other hook; or NULL. */
+    const char *run_error, *earlier_error;
     bool is_set_up;
     double setup_seconds;
     void *state; /* these two fields of be_call are handed on from each hook call to the next */
@@ -49,6 +52,7 @@ typedef struct be_entrant_state {
      * least seconds of the later calls under that timing. Otherwise the seconds are 0. */
     double first_call, later_call;
     be_timing first_timing;
+    be_evidence evidence; /* from all its calls so far */
     be_record record;
 } be_entrant_state;
 

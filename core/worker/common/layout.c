@@ -39,10 +39,11 @@ static bool check_buffer(const be_layout *layout, be_region *region, be_error *e
                             buffer->name);
     if (buffer->flags & ~(uint32_t)KNOWN_FLAGS)
         return be_error_set(error, "the buffer \"%s\" has an unknown flag", buffer->name);
-    if (!isfinite(buffer->tolerance) || buffer->tolerance < 0)
+    if (!isfinite(buffer->tolerance + buffer->element_tolerance) ||
+        fmin(buffer->tolerance, buffer->element_tolerance) < 0)
         return be_error_set(error, "the tolerance of \"%s\" must be finite and not negative",
                             buffer->name);
-    if (buffer->tolerance > 0 && !be_is_real(buffer))
+    if (buffer->tolerance + buffer->element_tolerance > 0 && !be_is_real(buffer))
         return be_error_set(error,
                             "\"%s\" has a tolerance, which is for reals: to let other types "
                             "differ, write a `check`",

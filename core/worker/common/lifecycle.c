@@ -164,6 +164,14 @@ static const char *underflow_in(be_job *job)
     return NULL;
 }
 
+static const char *emptiness_of(const be_layout *layout)
+{
+    BE_EACH_REGION(region, layout)
+        if (be_region_has(region, BE_OUT) && region->buffer.count > 0)
+            return NULL;
+    return "cannot be verified: `describe` gives every output 0 elements";
+}
+
 static bool describe_workload(be_job *job)
 {
     be_instance *const workload = &job->workload;
@@ -175,9 +183,13 @@ static bool describe_workload(be_job *job)
         return false;
     if (!workload->declined)
         workload->declined = underflow_in(job);
+    if (workload->declined)
+        return true;
     be_error error;
-    return workload->declined || be_layout_finish(&job->layout, job->size, &error) ||
-           be_job_fail(job, BE_STATUS_ERROR, "in the plugin's `describe`, %s", error.text);
+    if (!be_layout_finish(&job->layout, job->size, &error))
+        return be_job_fail(job, BE_STATUS_ERROR, "in the plugin's `describe`, %s", error.text);
+    workload->declined = emptiness_of(&job->layout);
+    return true;
 }
 
 bool be_job_open(be_job *job, be_arena *arena, const be_job_request *request, be_activity *activity)

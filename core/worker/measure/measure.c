@@ -34,6 +34,9 @@ static void add_warnings(const be_job *job, be_gpu_condition gpu, be_measure_rep
         warn(job, reply,
              be_format(job->arena, "The `fill` of %s %s, which weakens the check.",
                        job->workload.plugin->plugin.name, job->memory.weakness));
+    const be_words caveats = be_caveat_warnings(job);
+    for (size_t i = 0; i < caveats.count; i++)
+        warn(job, reply, caveats.items[i]);
     if (gpu.power_limited)
         warn(job, reply, "The GPU was throttled by its power limit.");
     if (gpu.too_hot)
@@ -56,7 +59,8 @@ static be_record outcome_of(const be_job *job, const be_entrant_state *entrant, 
     be_record record = entrant->record;
     const bool on_gpu = be_on_gpu(entrant->instance);
     const uint64_t cache = on_gpu ? job->device->info.cache_bytes : be_cpu_cache_bytes();
-    record.cause.text = remark_on(job, entrant);
+    record.cause.text =
+        be_join(job->arena, remark_on(job, entrant), "; ", be_caveat_note(job, entrant));
     record.work = job->layout.work;
     record.fits_cache = record.work.working_set <= (double)cache;
     record.elapsed += overhead;

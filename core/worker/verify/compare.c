@@ -1,8 +1,8 @@
 #include "worker/verify/compare.h"
 
 #include "worker/common/elements.h"
+#include "worker/verify/tolerance.h"
 
-#include <float.h>
 #include <math.h>
 
 bool be_same_elements(const be_buffer *buffer, const void *a, const void *b, size_t first,
@@ -13,7 +13,7 @@ bool be_same_elements(const be_buffer *buffer, const void *a, const void *b, siz
            0;
 }
 
-static bool is_untouched(be_output_data output, size_t index)
+bool be_is_untouched(be_output_data output, size_t index)
 {
     const size_t size = output.buffer->element_size;
     const uint8_t *const element = (const uint8_t *)output.data + index * size;
@@ -26,9 +26,9 @@ static bool is_untouched(be_output_data output, size_t index)
 static be_label value_label(be_output_data output, size_t index)
 {
     be_label label = be_element_label(output.buffer, output.data, index);
-    if (is_untouched(output, index) && be_is_real(output.buffer))
+    if (be_is_untouched(output, index) && be_is_real(output.buffer))
         return (be_label){"never written, or only added to"};
-    if (is_untouched(output, index)) /* an integer may just happen to equal the poison */
+    if (be_is_untouched(output, index)) /* an integer may just happen to equal the poison */
         strncat(label.text, " or never written", sizeof label.text - 1 - strlen(label.text));
     return label;
 }
@@ -38,7 +38,7 @@ static const char *reminder_of_junk(be_output_data output, size_t index)
 {
     const bool is_nan = be_is_real(output.buffer) && !(output.buffer->flags & BE_IN) &&
                         isnan(be_element_real(output.buffer, output.data, index));
-    return is_nan || is_untouched(output, index) ? "; " BE_OUTPUTS_ARE_JUNK : "";
+    return is_nan || be_is_untouched(output, index) ? "; " BE_OUTPUTS_ARE_JUNK : "";
 }
 
 bool be_input_intact(const be_buffer *buffer, const void *now, const void *before, be_error *error)
@@ -71,99 +71,88 @@ bool be_all_finite(be_output_data got, be_error *error)
 #pragma omp parallel for reduction(min : first) reduction(+ : bad) if (got.count >= BE_PARALLEL_FROM)
     for (size_t i = 0; i < got.count; i++)
         if (!isfinite(be_element_real(got.buffer, got.data, i)) &&
-            !(partial && is_untouched(got, i))) {
+            !(partial && be_is_untouched(got, i))) {
             first = BE_MIN(first, i);
             bad++;
         }
-    return bad == 0 ||
-           be_error_set(error,
+    if (bad == 0)
+        return true;
+    const bool infinite = isinf(be_element_real(got.buffer, got.data, first));
+    return be_error_set(error,
                         "%s[%zu] is %s, expected a finite number; %s of %s elements are bad%s",
                         got.buffer->name, first, value_label(got, first).text, be_grouped(bad).text,
-                        be_grouped(got.count).text, reminder_of_junk(got, first));
+                        be_grouped(got.count).text,
+                        infinite ? "; if infinities are right, give the buffer BE_NONFINITE"
+                                 : reminder_of_junk(got, first));
 }
 
-double be_magnitude(be_output_data output)
-{
-    double largest = 0;
-#pragma omp parallel for reduction(max : largest) if (output.count >= BE_PARALLEL_FROM)
-    for (size_t i = 0; i < output.count; i++) {
-        const double magnitude = fabs(be_element_real(output.buffer, output.data, i));
-        if (magnitude > largest && isfinite(magnitude) && !is_untouched(output, i))
-            largest = magnitude;
-    }
-    return largest;
-}
-
-/* Never NaN, which would pass every `>`. */
-static double distance(double a, double b)
+double be_distance(double a, double b)
 {
     if (a == b || (isnan(a) && isnan(b)))
         return 0;
     return isnan(a - b) ? (double)INFINITY : fabs(a - b);
 }
 
-static double epsilon_of(const be_buffer *buffer)
-{
-    return buffer->type == BE_F32 ? (double)FLT_EPSILON : DBL_EPSILON;
-}
-
-static const char *advice_on(const be_buffer *buffer, double tolerance, double enough)
+static void advise(be_error *error, const be_buffer *buffer, const be_tolerance *tolerance,
+                   double needed)
 {
     enum { ROUNDINGS_OF_A_LONG_SUM = 1 << 14, NEAR = 10 };
-    if (enough > fmax(ROUNDINGS_OF_A_LONG_SUM * epsilon_of(buffer), NEAR * tolerance))
-        return ", but rounding seldom explains so much";
-    return "; if this is rounding, declare the flops with be_work, or set the buffer's or the "
-           "config's `tolerance`";
+    const double enough = 1.06 * needed; /* a little over, so that the printed digits will do */
+    if (tolerance->own > 0) {
+        be_error_set(error,
+                     "%s; the tolerance for each element is %.2g, and the worst is off by %.2g of "
+                     "itself; if that is rounding in a value near zero, set `tolerance` as well",
+                     error->text, tolerance->own, needed);
+        return;
+    }
+    const bool far =
+        enough > fmax(ROUNDINGS_OF_A_LONG_SUM * be_epsilon_of(buffer), NEAR * tolerance->share);
+    if (isfinite(enough))
+        be_error_set(error, "%s; the tolerance is %.2g, and %.2g would have passed%s", error->text,
+                     tolerance->share, enough,
+                     far ? ", but rounding seldom explains so much"
+                         : "; if this is rounding, declare the flops with be_work, or set the "
+                           "buffer's or the config's `tolerance`");
 }
 
-bool be_outputs_agree(be_output_data got, be_output_data expected, be_tolerance tolerance,
+bool be_outputs_agree(be_output_data got, be_output_data expected, const be_tolerance *tolerance,
                       size_t *first_bad, be_error *error)
 {
     const be_buffer *const buffer = got.buffer;
     enum { CHUNK = 4096 };
     const bool inexact = be_is_inexact(buffer);
-    const double allowed = inexact ? tolerance.share * tolerance.magnitude : 0;
     size_t first = SIZE_MAX;
     size_t bad = 0;
-    double worst = 0;
-#pragma omp parallel for reduction(min : first) reduction(+ : bad) reduction(max : worst) if (got.count >= BE_PARALLEL_FROM)
+    double needed = 0;
+#pragma omp parallel for reduction(min : first) reduction(+ : bad) reduction(max : needed) if (got.count >= BE_PARALLEL_FROM)
     for (size_t chunk = 0; chunk < got.count; chunk += CHUNK) {
         const size_t end = BE_MIN(chunk + CHUNK, got.count);
         if (be_same_elements(buffer, got.data, expected.data, chunk, end - chunk))
             continue;
         for (size_t i = chunk; i < end; i++) {
-            const double off = inexact ? distance(be_element_real(buffer, got.data, i),
-                                                  be_element_real(buffer, expected.data, i))
-                                       : !be_same_elements(buffer, got.data, expected.data, i, 1);
-            if (off > allowed) {
-                first = BE_MIN(first, i);
-                worst = BE_MAX(worst, off);
-                bad++;
+            if (inexact) {
+                const double right = be_element_real(buffer, expected.data, i);
+                const double off = be_distance(be_element_real(buffer, got.data, i), right);
+                if (off <= be_error_allowed(tolerance, buffer, right))
+                    continue;
+                needed = fmax(needed, be_tolerance_needed(tolerance, right, off));
+            } else if (be_same_elements(buffer, got.data, expected.data, i, 1)) {
+                continue;
             }
+            first = BE_MIN(first, i);
+            bad++;
         }
     }
     if (bad == 0)
         return true;
     *first_bad = first;
-    const be_label wanted = buffer->flags & BE_PARTIAL && is_untouched(expected, first)
+    const be_label wanted = buffer->flags & BE_PARTIAL && be_is_untouched(expected, first)
                                 ? (be_label){"it to be left alone, as the reference does"}
                                 : be_element_label(buffer, expected.data, first);
     be_error_set(error, "%s[%zu] is %s, expected %s; %s of %s elements are bad%s", buffer->name,
                  first, value_label(got, first).text, wanted.text, be_grouped(bad).text,
                  be_grouped(got.count).text, reminder_of_junk(got, first));
-    /* A little over, so that the printed digits are enough. */
-    const double enough = 1.06 * worst / tolerance.magnitude;
-    if (inexact && isfinite(enough) && !is_untouched(got, first) && !is_untouched(expected, first))
-        be_error_set(error, "%s; the tolerance is %.2g, and %.2g would have passed%s", error->text,
-                     tolerance.share, enough, advice_on(buffer, tolerance.share, enough));
+    if (inexact && !be_is_untouched(got, first) && !be_is_untouched(expected, first))
+        advise(error, buffer, tolerance, needed);
     return false;
-}
-
-double be_default_tolerance(const be_buffer *buffer, const be_layout *layout)
-{
-    enum { ROUNDINGS = 16, SPREAD = 4 };
-    double terms = fmax(layout->work.flops, layout->work.elements);
-    BE_EACH_REGION(region, layout)
-        terms = fmax(terms, (double)region->buffer.count);
-    return epsilon_of(buffer) * (ROUNDINGS + SPREAD * sqrt(terms / fmax(1, (double)buffer->count)));
 }

@@ -19,16 +19,12 @@ typedef struct be_output_data {
 
 bool be_all_finite(be_output_data got, be_error *error);
 
-/* The largest finite magnitude. */
-double be_magnitude(be_output_data output);
+/* Whether an element of an output that is not also an input still holds the poison. */
+bool be_is_untouched(be_output_data output, size_t index);
 
-/* An element of an inexact buffer may be off by share * magnitude. */
-typedef struct be_tolerance {
-    double share, magnitude;
-} be_tolerance;
+/* How far two reals are apart. Never NaN, which would pass every `>`. */
+double be_distance(double a, double b);
 
-bool be_outputs_agree(be_output_data got, be_output_data expected, be_tolerance tolerance,
-                      size_t *first_bad, be_error *error);
-
-/* Rounding errors grow like the root of the number of terms that go into an element. */
-double be_default_tolerance(const be_buffer *buffer, const be_layout *layout);
+struct be_tolerance;
+bool be_outputs_agree(be_output_data got, be_output_data expected,
+                      const struct be_tolerance *tolerance, size_t *first_bad, be_error *error);

@@ -10,7 +10,7 @@
 /* In the file, each is followed by its value, unless that is small. */
 typedef struct cache_entry {
     uint64_t key, offset, bytes;
-    uint8_t small[8]; /* asked for after every call, which a system call would slow down */
+    uint8_t small[48]; /* asked for after every call, which a system call would slow down */
 } cache_entry;
 
 static FILE *file;

@@ -3,7 +3,7 @@
 #include "cpu/memory.h"
 #include "worker/common/elements.h"
 #include "worker/common/inputs.h"
-#include "worker/verify/compare.h"
+#include "worker/verify/causes.h"
 #include "worker/verify/result_cache.h"
 
 #include <assert.h>
@@ -16,9 +16,9 @@ static const be_buffer_set *lend_answer(be_check_services *services)
 {
     be_verifier *const self = (be_verifier *)services;
     pthread_mutex_lock(&lock);
-    self->verdict = BE_CHECK_REFERENCE;
+    self->evidence.check = BE_CHECK_REFERENCE;
     self->answer_in_use = true;
-    const bool computed = be_compute_answer(self->job, &self->answer, self->input);
+    const bool computed = be_compute_answer(self->job, &self->answer, self->input, BE_NO_TWIST);
     pthread_mutex_unlock(&lock);
     return computed ? &self->answer.set : NULL;
 }
@@ -27,18 +27,33 @@ static bool compare_output(be_check_services *services, const be_region *region)
 {
     be_verifier *const self = (be_verifier *)services;
     pthread_mutex_lock(&lock);
-    self->verdict = BE_CHECK_REFERENCE;
+    self->evidence.check = BE_CHECK_REFERENCE;
     const bool matches = be_matches_reference(self, region);
     pthread_mutex_unlock(&lock);
     return matches;
+}
+
+be_output_data be_examined_output(const be_verifier *verifier, const be_region *region)
+{
+    const uint8_t *const block = verifier->set->block;
+    return (be_output_data){&region->buffer, block + region->data, be_region_length(region, block),
+                            be_poison(verifier->input)};
+}
+
+static bool is_empty(be_output_data output)
+{
+    size_t blank = 0;
+    while (output.buffer->flags & BE_PARTIAL && blank < output.count &&
+           be_is_untouched(output, blank))
+        blank++;
+    return blank == output.count && output.buffer->count > 0;
 }
 
 /* The tests that need no reference and no hook. */
 static bool is_sound(const be_verifier *self, const be_region *region, be_error *error)
 {
     const uint8_t *const block = self->set->block;
-    const be_output_data got = {&region->buffer, block + region->data,
-                                be_region_length(region, block), be_poison(self->input)};
+    const be_output_data got = be_examined_output(self, region);
     if (!be_guards_intact(region, block, self->input, error))
         return false;
     if (!be_region_has(region, BE_OUT))
@@ -52,21 +67,24 @@ static bool is_sound(const be_verifier *self, const be_region *region, be_error 
     return be_all_finite(got, error);
 }
 
-be_check be_examine(be_verifier *verifier, const be_buffer_set *set, size_t input)
+bool be_examine(be_verifier *verifier, const be_buffer_set *set, size_t input)
 {
     be_job *const job = verifier->job;
     verifier->services =
         (be_check_services){&job->memory.inputs[input], lend_answer, compare_output};
     verifier->set = set;
     verifier->input = input;
-    verifier->verdict = BE_CHECK_PLUGIN;
+    verifier->evidence = (be_evidence){.check = BE_CHECK_PLUGIN};
+    verifier->is_sound = false;
     verifier->answer_in_use = false;
     be_error error;
-    BE_EACH_REGION(region, &job->layout)
-        if (!region->constant && !is_sound(verifier, region, &error)) {
-            be_job_fail(job, BE_STATUS_WRONG, "%s", error.text);
-            return BE_CHECK_NONE;
-        }
+    BE_EACH_REGION(region, &job->layout) {
+        if (!region->constant && !is_sound(verifier, region, &error))
+            return be_job_fail(job, BE_STATUS_WRONG, "%s", error.text);
+        if (be_region_has(region, BE_OUT) && is_empty(be_examined_output(verifier, region)))
+            verifier->evidence.empty |= UINT64_C(1) << (region - job->layout.regions);
+    }
+    verifier->is_sound = true;
     be_hook *const check = job->workload.plugin->plugin.check;
     if (check) {
         be_hook_call hook_call = be_hook_prepare(&job->workload, BE_PHASE_CHECK, set);
@@ -77,7 +95,25 @@ be_check be_examine(be_verifier *verifier, const be_buffer_set *set, size_t inpu
             if (be_region_has(region, BE_OUT) && !compare_output(&verifier->services, region))
                 break;
     }
-    return be_job_ok(job) ? verifier->verdict : BE_CHECK_NONE;
+    return be_job_ok(job);
+}
+
+static bool examine_call(be_verifier *verifier, be_instance *instance, const be_buffer_set *set,
+                         size_t input)
+{
+    be_job *const job = verifier->job;
+    if (set == &job->memory.device) {
+        set = &job->memory.working[0];
+        be_device_download(job->device, set->block, job->memory.device.block,
+                           job->layout.block_bytes);
+    }
+    if (!be_job_ok(job))
+        return false;
+    if (be_examine(verifier, set, input))
+        return true;
+    if (verifier->is_sound && job->fault.status == BE_STATUS_WRONG) /* else a call may do harm */
+        be_see_if_calls_differ(instance, input);
+    return false;
 }
 
 bool be_verify(be_verifier *verifier, be_entrant_state *entrant, const be_buffer_set *set,
@@ -93,16 +129,14 @@ bool be_verify(be_verifier *verifier, be_entrant_state *entrant, const be_buffer
     if (on_device && !be_job_ok(job))
         return false;
     const uint64_t key = be_random(job->memory.input_keys[input], digest);
-    be_check *const check = &entrant->record.check;
-    if (be_result_cache_get(key, check, sizeof *check))
-        return true;
-    if (on_device) {
-        set = &job->memory.working[0];
-        be_device_download(job->device, set->block, job->memory.device.block, bytes);
+    be_evidence *const evidence = &verifier->evidence;
+    if (!be_result_cache_get(key, evidence, sizeof *evidence)) {
+        if (!examine_call(verifier, entrant->instance, set, input))
+            return false;
+        be_result_cache_put(key, evidence, sizeof *evidence);
     }
-    *check = be_job_ok(job) ? be_examine(verifier, set, input) : BE_CHECK_NONE;
-    if (*check == BE_CHECK_NONE)
-        return false;
-    be_result_cache_put(key, check, sizeof *check);
+    be_evidence_add(&entrant->evidence, evidence);
+    entrant->record.check = evidence->check;
+    entrant->record.empty_output = entrant->evidence.empty != 0;
     return true;
 }

@@ -2,13 +2,8 @@
  * once: after that, its digest is enough. */
 #pragma once
 
-#include "worker/common/hooks.h"
-
-/* A set of buffers for the reference's outputs, and what it holds now. */
-typedef struct be_answer {
-    be_buffer_set set;
-    size_t input; /* SIZE_MAX for nothing */
-} be_answer;
+#include "base/text.h"
+#include "worker/verify/reference.h"
 
 /* What verification remembers from one call of a job to the next. */
 typedef struct be_verifier {
@@ -16,34 +11,41 @@ typedef struct be_verifier {
     be_job *job;
     be_answer answer;
     be_answer spare; /* allocated only if `check` is reading the answer when another is needed */
-    bool reference_retried; /* it has been run on the other poison too */
+    bool reference_retried; /* it has been run again, to see if a mismatch is its fault */
 
     /* The examination under way. */
     const be_buffer_set *set;
     size_t input;
-    be_check verdict;   /* what vouches for the set, if it passes */
-    bool answer_in_use; /* `check` holds pointers into it */
+    be_evidence evidence; /* should the set pass */
+    bool is_sound;        /* it has passed the tests that need no reference and no hook */
+    bool answer_in_use;   /* `check` holds pointers into it */
 } be_verifier;
 
 /* For a job that has begun. */
 static inline be_verifier be_verifier_of(be_job *job)
 {
-    return (be_verifier){.job = job, .answer = {job->memory.reference, SIZE_MAX}};
+    return (be_verifier){.job = job, .answer = {job->memory.reference, SIZE_MAX, BE_NO_TWIST}};
 }
 
 /* Verifies what an entrant's call on that input left in `set`, which may be the GPU's. */
 bool be_verify(be_verifier *verifier, be_entrant_state *entrant, const be_buffer_set *set,
                size_t input);
 
-/* Examines a set on the host, whatever is known of its digest. BE_CHECK_NONE if it is wrong. */
-be_check be_examine(be_verifier *verifier, const be_buffer_set *set, size_t input);
+/* Examines a set on the host, whatever is known of its digest, and sets verifier->evidence. */
+bool be_examine(be_verifier *verifier, const be_buffer_set *set, size_t input);
 
-/* Makes `answer` hold the right outputs for that input. */
-bool be_compute_answer(be_job *job, be_answer *answer, size_t input);
+be_output_data be_examined_output(const be_verifier *verifier, const be_region *region);
 
 /* Compares one output of the set under examination with the right answer. A mismatch fails the job.
  */
 bool be_matches_reference(be_verifier *verifier, const be_region *region);
+
+void be_evidence_add(be_evidence *all, const be_evidence *one);
+
+/* What verification could not see: as a note beside one entrant's time, which may be "", and as
+ * warnings with their fixes, for all of the job's entrants. */
+const char *be_caveat_note(const be_job *job, const be_entrant_state *entrant);
+be_words be_caveat_warnings(const be_job *job);
 
 /* The resident inputs that the instance can reach, or those on the host, must be unchanged. */
 bool be_verify_constants(const be_instance *instance);
