@@ -206,7 +206,7 @@ static void check_references(reader *in, const be_benchmark *benchmark)
 {
     require(in,
             be_has_variant(benchmark, benchmark->baseline) ||
-                strcmp(benchmark->baseline, BE_BEST_CPU) == 0,
+                (benchmark->baseline && strcmp(benchmark->baseline, BE_BEST_CPU) == 0),
             "baseline");
     if (benchmark->headline_variant || benchmark->headline_against) {
         require(in, be_has_variant(benchmark, benchmark->headline_variant), "variant");
