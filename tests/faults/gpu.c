@@ -115,6 +115,15 @@ static void wrong_answers_and_failed_launches_are_caught(void **state)
     assert_failure(&later, "variant=idle_later", "wrong", "never written");
 }
 
+static void a_handled_cuda_error_is_no_fault(void **state)
+{
+    (void)state;
+    const outcome run = run_plugin("faulty_gpu", "sizes = 1000\nvariants = probes, falls_back");
+    assert_all_ok(&run, 8);
+    assert_lacks(field_where(&run.results, "variant=probes", "note"), "CUDA error");
+    assert_contains(field_where(&run.results, "variant=falls_back", "note"), "leaves a CUDA error");
+}
+
 static void code_for_another_gpu_is_an_error(void **state)
 {
     (void)state;
@@ -162,6 +171,7 @@ int main(void)
         cmocka_unit_test(staged_copies_are_right_with_any_threads),
         cmocka_unit_test(a_cold_cache_keeps_no_persisting_lines),
         cmocka_unit_test(wrong_answers_and_failed_launches_are_caught),
+        cmocka_unit_test(a_handled_cuda_error_is_no_fault),
         cmocka_unit_test(code_for_another_gpu_is_an_error),
         cmocka_unit_test(a_fault_or_a_hang_costs_one_point),
         cmocka_unit_test(another_user_of_the_card_is_noticed),

@@ -138,6 +138,20 @@ void bad_launch(be_call *call)
     launch(call, given(call), call->size, 4096);
 }
 
+/* No GPU has this much shared memory. The refusal stays behind as the runtime's last error. */
+void asks_for_too_much(be_call *call)
+{
+    if (cudaFuncSetAttribute(twice, cudaFuncAttributeMaxDynamicSharedMemorySize, 1 << 30) ==
+        cudaSuccess)
+        be_fail(call, "the request was granted");
+}
+
+void falls_back(be_call *call)
+{
+    bad_launch(call);
+    right(call);
+}
+
 void skips_last(be_call *call)
 {
     launch(call, given(call), call->size - 1);
@@ -202,6 +216,8 @@ const be_variant variants[] = {
     on_gpu("partly_on_default_stream", partly_on_default_stream),
     on_gpu("synchronises", synchronises),
     on_gpu("bad_launch", bad_launch),
+    on_gpu("probes", right, asks_for_too_much),
+    on_gpu("falls_back", falls_back),
     on_gpu("skips_last", skips_last),
     on_gpu("writes_after", writes_after),
     on_gpu("changes_input", changes_input),
