@@ -135,6 +135,7 @@ void be_add_bar_chart(be_chart_folder *folder, const be_caption *caption, const 
                           .height = found.height};
     const be_axis x = axis_for(&script->arena, &chart->x, found, be_panel_width(&grid));
     const be_box box = *be_page_panels(&page, &grid, &x, NULL);
+    be_set_number(script, "heading_left", BE_PAGE_MARGIN);
     be_set_number(script, "ratios", chart->x.quantity == BE_RATIO);
 
     be_data_line(script, "# A line for each bar: points from the top, from, to, low, high, pen, "

@@ -17,7 +17,7 @@
 
     # A strip under each heading hides the grid.
     do for [i = 1:|heading_y|] {
-        set object rectangle from screen X(text_x[1]), Y(heading_y[i] - 8) \
+        set object rectangle from screen X(heading_left), Y(heading_y[i] - 8) \
             to screen X(panel_right[1]), Y(heading_y[i] + 8) noclip \
             fillcolor rgb heading_colour fillstyle solid noborder
     }

@@ -14,6 +14,7 @@ typedef struct scene {
     size_t ink_count;
     const be_callout *callouts;
     size_t count;
+    bool never_on_ink;
 } scene;
 
 static bool covers(const be_callout *label, be_position position, double reach_x, double reach_y)
@@ -67,9 +68,10 @@ static double cost_of(const scene *all, const be_callout *label)
         if (other->placed && tangled(label, other))
             cost += COST_OF_TANGLE;
     }
+    const double cost_of_ink = all->never_on_ink ? (double)INFINITY : COST_OF_INK;
     for (const be_position *position = all->ink; position < all->ink + all->ink_count; position++)
         if (covers(label, *position, RING, RING))
-            cost += covers(label, *position, CLEARANCE, CLEARANCE) ? COST_OF_INK : COST_OF_GRAZE;
+            cost += covers(label, *position, CLEARANCE, CLEARANCE) ? cost_of_ink : COST_OF_GRAZE;
     return cost;
 }
 
@@ -98,9 +100,9 @@ static void place(const scene *all, be_callout *callout)
 
 /* In the second round the early labels can give way to the later ones. */
 void be_place_callouts(be_box panel, const be_position *ink, size_t ink_count, be_callout *callouts,
-                       size_t count)
+                       size_t count, bool never_on_ink)
 {
-    const scene all = {panel, ink, ink_count, callouts, count};
+    const scene all = {panel, ink, ink_count, callouts, count, never_on_ink};
     for (int round = 0; round < ROUNDS; round++)
         for (size_t c = 0; c < count; c++)
             place(&all, &callouts[c]);

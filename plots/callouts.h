@@ -15,6 +15,7 @@ typedef struct be_callout {
     bool placed;
 } be_callout;
 
-/* `ink` is positions along everything drawn in the panel. */
+/* `ink` is positions along everything drawn in the panel. With `never_on_ink`, a label that has
+ * no clear place is left out. */
 void be_place_callouts(be_box panel, const be_position *ink, size_t ink_count, be_callout *callouts,
-                       size_t count);
+                       size_t count, bool never_on_ink);

@@ -4,10 +4,12 @@
 #include "model/plan.h"
 
 typedef struct be_caption {
-    const char *name; /* of the files, before it is made safe and unique */
+    const char *name;    /* of the files, before it is made safe and unique */
+    const char *section; /* with which the name begins */
     const char *title, *subtitle;
     const char *method, *machine; /* the small print */
-    bool leads;                   /* comes first on a web page */
+    bool leads; /* comes first on a web page, and when there are too many to draw */
+    bool basic; /* comes next when there are too many to draw */
     const be_chart_options *options;
 } be_caption;
 
@@ -150,11 +152,15 @@ typedef struct be_pictures {
     be_picture *items;
     size_t count;
     size_t left_out, undrawn; /* for want of room; for want of gnuplot */
+    size_t put_off;           /* since the folder has too many to draw them all */
 } be_pictures;
 
 /* Has be_chart_folder_draw fill `pictures` too, in the arena that it was opened with. */
 void be_chart_folder_collect(be_chart_folder *folder, be_pictures *pictures);
 
-/* Writes all.gp and has gnuplot draw it. False if a file could not be written, here or earlier.
- * Trouble with gnuplot only gets a line on stderr. */
+/* Has be_chart_folder_draw say on stderr how far it has come. */
+void be_chart_folder_show_progress(be_chart_folder *folder);
+
+/* Writes all.gp, and has gnuplot draw the charts; of very many, only the main ones. False if a file
+ * could not be written, here or earlier. Trouble with gnuplot only gets a line on stderr. */
 bool be_chart_folder_draw(be_chart_folder *folder, be_error *error);

@@ -2,6 +2,7 @@
 #include "plots/script.h"
 
 #include "base/files.h"
+#include "base/names.h"
 
 #include <ctype.h>
 #include <dirent.h>
@@ -10,12 +11,15 @@
 #include <unistd.h>
 
 enum { LONGEST_NAME = 120, KEPT_AT_THE_END = 40, MOST_PICTURE_BYTES = 3 << 20 };
+enum { MOST_DRAWN = 30, CHARTS_PER_LINE = 10 /* of progress, where it cannot be redrawn */ };
 
 static const char index_name[] = "all";
 
 typedef struct chart_file {
     const char *name, *description;
-    bool leads, keeps_svg;
+    uint32_t formats;
+    bool leads, basic;
+    bool chosen; /* to be drawn now */
 } chart_file;
 
 struct be_chart_folder {
@@ -24,8 +28,8 @@ struct be_chart_folder {
     chart_file *charts;
     size_t chart_count;
     be_pictures *pictures; /* NULL if none are wanted */
-    const char **images;   /* in the order in which all.gp draws them */
-    size_t image_count;
+    be_names drawn_before; /* the charts of which an earlier report left an image */
+    bool shows_progress;
     bool failed;
     be_error error;
 };
@@ -41,7 +45,7 @@ static const char *first_line(const be_chart_folder *folder, const char *name)
     return be_format(folder->arena, "# Written by Breakeven. To draw it: gnuplot %s.gp\n", name);
 }
 
-static void remove_if_ours(const be_chart_folder *folder, const char *name)
+static void remove_if_ours(be_chart_folder *folder, const char *name)
 {
     char line[2 * LONGEST_NAME] = {0};
     FILE *const file = fopen(path_of(folder, name, "gp"), "re");
@@ -56,7 +60,8 @@ static void remove_if_ours(const be_chart_folder *folder, const char *name)
         return;
     unlink(path_of(folder, name, "dat"));
     for (size_t f = 0; be_chart_format_names[f]; f++)
-        unlink(path_of(folder, name, be_chart_format_names[f]));
+        if (unlink(path_of(folder, name, be_chart_format_names[f])) == 0)
+            be_names_add(folder->arena, &folder->drawn_before, name);
 }
 
 be_chart_folder *be_chart_folder_open(be_arena *arena, const char *path)
@@ -77,22 +82,35 @@ be_chart_folder *be_chart_folder_open(be_arena *arena, const char *path)
     return folder;
 }
 
-/* Lower-case letters, digits, _ and single hyphens: safe in a shell, in LaTeX and on any disk. */
-static const char *safe_name(be_arena *arena, const char *wanted)
+static bool continues_letter(char byte)
+{
+    return ((unsigned char)byte & 0xc0) == 0x80;
+}
+
+/* Lower-case letters, digits, _ and single hyphens: safe in a shell, in LaTeX and on any disk.
+ * With `any_script`, all that lies outside ASCII is kept too. */
+static const char *safe_name(be_arena *arena, const char *wanted, bool any_script)
 {
     char *const name = BE_NEW(arena, char, strlen(wanted) + 1);
     size_t length = 0;
     for (; *wanted; wanted++) {
         const unsigned char byte = (unsigned char)*wanted;
-        if (byte < 0x80 && (isalnum(byte) || byte == '_'))
+        if (byte >= 0x80 && any_script)
+            name[length++] = *wanted;
+        else if (byte < 0x80 && (isalnum(byte) || byte == '_'))
             name[length++] = (char)tolower(byte);
         else if (length > 0 && name[length - 1] != '-')
             name[length++] = '-';
     }
     if (length <= LONGEST_NAME)
         return name;
-    return be_format(arena, "%.*s%s", LONGEST_NAME - KEPT_AT_THE_END, name,
-                     name + length - KEPT_AT_THE_END);
+    int head = LONGEST_NAME - KEPT_AT_THE_END;
+    const char *tail = name + length - KEPT_AT_THE_END;
+    while (head > 0 && continues_letter(name[head]))
+        head--;
+    while (continues_letter(*tail))
+        tail++;
+    return be_format(arena, "%.*s%s", head, name, tail);
 }
 
 static bool is_taken(const be_chart_folder *folder, const char *name)
@@ -103,9 +121,12 @@ static bool is_taken(const be_chart_folder *folder, const char *name)
     return false;
 }
 
-static const char *free_name(const be_chart_folder *folder, const char *wanted)
+/* A name stays in ASCII unless that loses its section, or makes it the same as another's. */
+static const char *free_name(const be_chart_folder *folder, const be_caption *caption)
 {
-    const char *const stem = safe_name(folder->arena, wanted);
+    const char *stem = safe_name(folder->arena, caption->name, false);
+    if (is_taken(folder, stem) || !safe_name(folder->arena, caption->section, false)[0])
+        stem = safe_name(folder->arena, caption->name, true);
     const char *name = stem;
     for (size_t repeat = 2; is_taken(folder, name); repeat++)
         name = be_format(folder->arena, "%s-%zu", stem, repeat);
@@ -148,21 +169,16 @@ static void write_data(FILE *out, const be_chart_folder *folder, const contents 
 void be_chart_folder_add(be_chart_folder *folder, const be_caption *caption, be_script *script,
                          const char *layout)
 {
-    const contents chart = {free_name(folder, caption->name), script, layout};
+    const contents chart = {free_name(folder, caption), script, layout};
     const uint32_t wanted = caption->options->formats ? caption->options->formats : BE_CHART_PNG;
     *BE_PUSH(folder->arena, folder->charts, folder->chart_count) = (chart_file){
-        chart.name, be_format(folder->arena, "%s. %s", caption->title, caption->subtitle),
-        caption->leads, wanted & BE_CHART_SVG};
+        chart.name,     be_format(folder->arena, "%s. %s", caption->title, caption->subtitle),
+        wanted,         caption->leads,
+        caption->basic, caption->options->all};
     const char *list = "";
     for (size_t f = 0; be_chart_format_names[f]; f++)
-        if (wanted >> f & 1) {
+        if (wanted >> f & 1)
             list = be_format(&script->arena, "%s %s", list, be_chart_format_names[f]);
-            *BE_PUSH(folder->arena, folder->images, folder->image_count) =
-                path_of(folder, chart.name, be_chart_format_names[f]);
-        }
-    if (folder->pictures && !(wanted & BE_CHART_SVG))
-        *BE_PUSH(folder->arena, folder->images, folder->image_count) =
-            path_of(folder, chart.name, "svg");
     be_set_text(script, "formats", list + 1);
     be_set_text(script, "name", chart.name);
     write_file(folder, "gp", write_script, &chart);
@@ -178,17 +194,9 @@ static void write_index(FILE *out, const be_chart_folder *folder, const contents
                 folder->charts[n].name);
 }
 
-/* gnuplot stops at its first error, which leaves the image that it began last unfinished. */
-static void remove_broken_images(const be_chart_folder *folder, bool stopped)
+void be_chart_folder_show_progress(be_chart_folder *folder)
 {
-    for (size_t i = folder->image_count; i-- > 0;) {
-        struct stat status;
-        if (stat(folder->images[i], &status) != 0)
-            continue;
-        if (stopped || status.st_size == 0)
-            unlink(folder->images[i]);
-        stopped = false;
-    }
+    folder->shows_progress = true;
 }
 
 void be_chart_folder_collect(be_chart_folder *folder, be_pictures *pictures)
@@ -216,7 +224,7 @@ static void take_picture(const be_chart_folder *folder, const chart_file *chart,
     free(svg);
     if (file)
         fclose(file);
-    if (!chart->keeps_svg)
+    if (!(chart->formats & BE_CHART_SVG))
         unlink(path);
 }
 
@@ -225,8 +233,66 @@ static void take_pictures(const be_chart_folder *folder)
     size_t room = MOST_PICTURE_BYTES;
     for (int leading = 1; leading >= 0; leading--)
         for (size_t c = 0; c < folder->chart_count; c++)
-            if (folder->charts[c].leads == leading)
+            if (folder->charts[c].chosen && folder->charts[c].leads == leading)
                 take_picture(folder, &folder->charts[c], &room);
+}
+
+/* Returns how many. Something may refer to an image that was there before, so that is drawn again.
+ */
+static size_t choose_charts(const be_chart_folder *folder)
+{
+    chart_file *const end = folder->charts + folder->chart_count;
+    size_t count = 0;
+    for (chart_file *chart = folder->charts; chart < end; chart++) {
+        chart->chosen |=
+            be_names_find(&folder->drawn_before, chart->name) < folder->drawn_before.count;
+        count += chart->chosen;
+    }
+    enum { LEADING, BASIC, ANY };
+    for (int rank = LEADING; rank <= ANY; rank++)
+        for (chart_file *chart = folder->charts; chart < end && count < MOST_DRAWN; chart++)
+            if (!chart->chosen &&
+                (chart->leads || (rank == BASIC && chart->basic) || rank == ANY)) {
+                chart->chosen = true;
+                count++;
+            }
+    return count;
+}
+
+/* A failure may leave any of the chart's images unfinished, so they all go. */
+static bool draw_chart(const be_chart_folder *folder, const chart_file *chart, be_error *trouble)
+{
+    const bool drawn = be_run_gnuplot(folder->path, be_format(folder->arena, "%s.gp", chart->name),
+                                      folder->pictures ? "also_svg = 1" : "also_svg = 0", trouble);
+    for (size_t f = 0; be_chart_format_names[f]; f++) {
+        const char *const image = path_of(folder, chart->name, be_chart_format_names[f]);
+        struct stat status;
+        if (stat(image, &status) == 0 && (!drawn || status.st_size == 0))
+            unlink(image);
+    }
+    return drawn;
+}
+
+/* Stops at the first failure. */
+static bool draw_chosen(const be_chart_folder *folder, size_t count, be_error *trouble)
+{
+    const char *const terminal = getenv("TERM");
+    const bool redraws = folder->shows_progress && isatty(STDERR_FILENO) &&
+                         !(terminal && strcmp(terminal, "dumb") == 0);
+    bool drawn = true;
+    for (size_t c = 0, done = 0; drawn && c < folder->chart_count; c++) {
+        if (!folder->charts[c].chosen)
+            continue;
+        if (redraws)
+            fprintf(stderr, "\rDrawing chart %zu of %zu", done + 1, count);
+        else if (folder->shows_progress && done > 0 && done % CHARTS_PER_LINE == 0)
+            fprintf(stderr, "Drew %zu of %zu charts\n", done, count);
+        drawn = draw_chart(folder, &folder->charts[c], trouble);
+        done++;
+    }
+    if (redraws)
+        fputs("\r\033[K", stderr);
+    return drawn;
 }
 
 bool be_chart_folder_draw(be_chart_folder *folder, be_error *error)
@@ -238,16 +304,22 @@ bool be_chart_folder_draw(be_chart_folder *folder, be_error *error)
         *error = folder->error;
         return false;
     }
+    const size_t count = choose_charts(folder);
     be_error trouble;
-    const bool drawn = be_run_gnuplot(folder->path, be_format(folder->arena, "%s.gp", index_name),
-                                      folder->pictures ? "also_svg = 1" : "also_svg = 0", &trouble);
-    remove_broken_images(folder, !drawn);
-    if (folder->pictures)
+    const bool drawn = draw_chosen(folder, count, &trouble);
+    if (folder->pictures) {
         take_pictures(folder);
+        folder->pictures->put_off = folder->chart_count - count;
+    }
+    const char *const index = path_of(folder, index_name, "gp");
     if (!drawn)
         fprintf(stderr,
                 "harness: %s. To draw the charts later, here or from a copy of their folder, run: "
                 "gnuplot %s\n",
-                trouble.text, path_of(folder, index_name, "gp"));
+                trouble.text, index);
+    else if (count < folder->chart_count)
+        fprintf(stderr,
+                "Only the main %zu of %zu charts were drawn. For the rest, run: gnuplot %s\n",
+                count, folder->chart_count, index);
     return true;
 }

@@ -5,7 +5,13 @@
 
 #include <math.h>
 
-enum { RIGHT_MARGIN = 20, INK_STEP = 3, FEW_DOTS = 3, WIDTH_FOR_TWO = 400 };
+enum {
+    RIGHT_MARGIN = 20,
+    SMALL_RIGHT_MARGIN = 16,
+    INK_STEP = 3,
+    FEW_DOTS = 3,
+    WIDTH_FOR_TWO = 400
+};
 
 /* One panel, and what has been drawn in it. */
 typedef struct canvas {
@@ -105,7 +111,7 @@ static void add_crossings(const canvas *on, const be_panel *panel)
     for (const be_chart_curve *curve = panel->curves; curve < end; curve++)
         for (size_t c = 0; c < curve->crossing_count; c++)
             callout_for(on, &curve->crossings[c], &callouts, &count);
-    be_place_callouts(on->box, on->ink, on->ink_count, callouts, count);
+    be_place_callouts(on->box, on->ink, on->ink_count, callouts, count, on->page->small);
 
     for (const be_chart_curve *curve = panel->curves; curve < end; curve++)
         for (size_t c = 0; c < curve->crossing_count; c++) {
@@ -149,7 +155,8 @@ static be_grid grid_for(const be_page *page, const be_line_chart *chart)
     const size_t columns = BE_MIN(count, page->width < WIDTH_FOR_TWO ? 1 : 2);
     return (be_grid){.count = count,
                      .columns = columns,
-                     .right = page->width - RIGHT_MARGIN,
+                     .right = page->width -
+                              (page->small ? (double)SMALL_RIGHT_MARGIN : (double)RIGHT_MARGIN),
                      .height = fmax(page->width, WIDTH_FOR_TWO) * (count == 1   ? 0.47
                                                                    : count == 2 ? 0.38
                                                                                 : 0.28),
@@ -175,7 +182,7 @@ void be_add_line_chart(be_chart_folder *folder, const be_caption *caption,
     be_page_fit(&page, &grid);
     const be_axis y = be_axis_make(&script->arena, &chart->y, be_limits_padded(&chart->y, y_data),
                                    BE_UP, grid.height);
-    grid.left = be_axis_margin(&y);
+    grid.left = be_axis_margin(&y) - BE_PAGE_MARGIN + page.margin;
     const be_axis x = be_axis_make(&script->arena, &chart->x, be_limits_padded(&chart->x, x_data),
                                    BE_ACROSS, be_panel_width(&grid));
     const be_box *const boxes = be_page_panels(&page, &grid, &x, &y);

@@ -1,5 +1,6 @@
 #include "plots/page.h"
 
+#include "base/names.h"
 #include "base/numbers.h"
 
 #include <math.h>
@@ -7,6 +8,8 @@
 
 enum { PAGE_WIDTH = 576, BODY_SIZE = 11, SMALLEST_SIZE = 6, LARGEST_SIZE = 18 };
 enum { NARROWEST_PAGE = 320, LOWEST_PANEL = 48, ABOVE_FOOTNOTES = 6, BELOW_FOOTNOTES = 8 };
+/* A page lower than this, on paper, is set more tightly. */
+enum { SMALL_HEIGHT = 3 * 72, NARROWEST_SMALL_PAGE = 340, BARE_MARGIN = 4, SMALL_SAMPLE = 22 };
 enum { MOST_LINES = 5, PANEL_GAP = 16, SAMPLE_WIDTH = 30, KEY_GAP = 12, OVERHANG = 24 };
 
 typedef struct be_legend_entry {
@@ -46,7 +49,8 @@ static void set_type(be_page *page, const be_chart_options *options)
     const double asked = comma ? strtod(comma + 1, NULL) : 0;
     const double size = asked > 0 ? fmin(fmax(asked, SMALLEST_SIZE), LARGEST_SIZE) : BODY_SIZE;
     const double paper = options->width > 0 ? options->width : PAGE_WIDTH;
-    const double zoom = fmin(size / BODY_SIZE, paper / NARROWEST_PAGE);
+    const double zoom = fmin(size / BODY_SIZE, paper / (page->small ? (double)NARROWEST_SMALL_PAGE
+                                                                    : (double)NARROWEST_PAGE));
     family[strcspn(family, ",\"<>&")] = '\0';
     page->width = paper / zoom;
     page->height = options->height / zoom;
@@ -55,10 +59,22 @@ static void set_type(be_page *page, const be_chart_options *options)
     be_set_number(&page->script, "width", page->width);
 }
 
+static bool shows(const be_page *page, be_showing showing)
+{
+    return showing == BE_SHOWN || (showing == BE_SHOWN_IF_ROOM && !page->small);
+}
+
 void be_page_begin(be_page *page, const be_caption *caption)
 {
-    *page = (be_page){.caption = caption, .y = BE_PAGE_MARGIN - 2};
+    const bool small = caption->options->height > 0 && caption->options->height < SMALL_HEIGHT;
+    *page = (be_page){.caption = caption,
+                      .small = small,
+                      .margin = small ? (double)BARE_MARGIN : (double)BE_PAGE_MARGIN,
+                      .y = be_line_height(BE_SMALL) / 2};
     set_type(page, caption->options);
+    if (!shows(page, caption->options->title))
+        return;
+    page->y = BE_PAGE_MARGIN - 2;
     add_paragraph(page, BE_TITLE, caption->title);
     add_paragraph(page, BE_BODY, caption->subtitle);
     page->y += 8;
@@ -86,18 +102,20 @@ void be_page_add_to_legend(be_page *page, const char *name, be_pen pen, be_sampl
         (legend_entry){name, pen, sample};
 }
 
-static double sample_width(const legend_entry *entry)
+static double sample_width(const be_page *page, const legend_entry *entry)
 {
-    return entry->sample == BE_PATCH ? SAMPLE_WIDTH / 2.0 : SAMPLE_WIDTH;
+    return entry->sample == BE_PATCH ? SAMPLE_WIDTH / 2.0
+           : page->small             ? (double)SMALL_SAMPLE
+                                     : (double)SAMPLE_WIDTH;
 }
 
 static double column_width(const be_page *page, size_t first, size_t rows)
 {
     double width = 0;
     for (size_t k = first; k < BE_MIN(first + rows, page->legend_count); k++)
-        width = fmax(width, sample_width(&page->legend[k]) +
+        width = fmax(width, sample_width(page, &page->legend[k]) +
                                 be_text_width(BE_SMALL, page->legend[k].name));
-    return width + KEY_GAP;
+    return width + (page->small ? KEY_GAP / 2.0 : KEY_GAP);
 }
 
 static size_t legend_rows(const be_page *page)
@@ -107,25 +125,41 @@ static size_t legend_rows(const be_page *page)
         double width = 0;
         for (size_t first = 0; first < page->legend_count; first += rows)
             width += column_width(page, first, rows);
-        if (width <= page->width - 2 * BE_PAGE_MARGIN)
+        if (width <= page->width - 2 * page->margin)
             break;
     }
     return rows;
 }
 
+/* Keeps what comes before each colon, if that still tells the entries apart. */
+static void shorten_legend(be_page *page)
+{
+    be_arena *const arena = &page->script.arena;
+    be_names names = {0};
+    for (size_t k = 0; k < page->legend_count; k++) {
+        const char *const name = page->legend[k].name;
+        be_names_add(arena, &names, be_format(arena, "%.*s", (int)strcspn(name, ":"), name));
+    }
+    for (size_t k = 0; names.count == page->legend_count && k < names.count; k++)
+        page->legend[k].name = names.items[k];
+}
+
 void be_page_legend(be_page *page)
 {
-    if (page->legend_count == 0)
+    const be_showing showing = page->caption->options->legend;
+    if (page->legend_count == 0 || showing == BE_HIDDEN)
         return;
+    if (!shows(page, showing))
+        shorten_legend(page);
     const size_t rows = legend_rows(page);
     const double step = be_line_height(BE_SMALL) + 1;
-    double x = BE_PAGE_MARGIN;
+    double x = page->margin;
     for (size_t k = 0; k < page->legend_count; k++) {
         if (k > 0 && k % rows == 0)
             x += column_width(page, k - rows, rows);
         const legend_entry *const entry = &page->legend[k];
         const double y = page->y + ((double)(k % rows) + 0.5) * step;
-        const double name_x = x + sample_width(entry);
+        const double name_x = x + sample_width(page, entry);
         be_push_number(&page->script, "key_pen", be_page_pen(page, entry->pen));
         be_push_number(&page->script, "key_sample", entry->sample + 1);
         be_push_number(&page->script, "key_left", x);
@@ -133,9 +167,9 @@ void be_page_legend(be_page *page)
         be_push_number(&page->script, "key_y", y);
         be_page_text(page, BE_SMALL, BE_LEFT, name_x, y,
                      be_shorten(&page->script.arena, BE_SMALL, entry->name,
-                                page->width - BE_PAGE_MARGIN - name_x));
+                                page->width - page->margin - name_x));
     }
-    page->y += (double)rows * step + 8;
+    page->y += (double)rows * step + (page->small ? 3 : 8);
 }
 
 double be_panel_width(const be_grid *grid)
@@ -156,6 +190,15 @@ static double footnote_height(be_page *page, const char *text)
     return lines * be_line_height(BE_FOOTNOTE);
 }
 
+/* All that lies below the title of the x axis. */
+static double footer_height(be_page *page)
+{
+    if (!shows(page, page->caption->options->footer))
+        return BARE_MARGIN / 2.0;
+    return ABOVE_FOOTNOTES + footnote_height(page, page->caption->method) +
+           footnote_height(page, page->caption->machine) + BELOW_FOOTNOTES;
+}
+
 static double title_height(const be_grid *grid)
 {
     return grid->titled ? be_line_height(BE_HEADING) + 4 : 0;
@@ -166,9 +209,7 @@ void be_page_fit(be_page *page, be_grid *grid)
     if (page->height <= 0)
         return;
     const size_t rows = (grid->count + grid->columns - 1) / grid->columns;
-    const double room = page->height - page->y - be_line_height(BE_BODY) - ABOVE_FOOTNOTES -
-                        footnote_height(page, page->caption->method) -
-                        footnote_height(page, page->caption->machine) - BELOW_FOOTNOTES;
+    const double room = page->height - page->y - be_line_height(BE_BODY) - footer_height(page);
     grid->height = fmax(LOWEST_PANEL, room / (double)rows - title_height(grid) -
                                           be_line_height(BE_SMALL) - BE_TICK_GAP);
 }
@@ -208,8 +249,9 @@ be_box *be_page_panels(be_page *page, const be_grid *grid, const be_axis *x, con
     if (y) {
         be_set_axis(script, "y", y);
         be_page_text(
-            page, BE_BODY, BE_UPRIGHT, BE_PAGE_MARGIN + half_line - 2, (boxes->top + bottom) / 2,
-            fitted_title(&script->arena, BE_BODY, y->title, bottom - boxes->top + OVERHANG));
+            page, BE_BODY, BE_UPRIGHT, page->margin + half_line - 2, (boxes->top + bottom) / 2,
+            fitted_title(&script->arena, BE_BODY, y->title,
+                         bottom - boxes->top + (page->small ? 0 : fmin(OVERHANG, boxes->top))));
     }
     return boxes;
 }
@@ -225,9 +267,11 @@ void be_page_panel_title(be_page *page, be_box panel, const char *title)
 
 void be_page_end(be_page *page, be_chart_folder *folder, const char *layout)
 {
-    page->y += ABOVE_FOOTNOTES;
-    add_paragraph(page, BE_FOOTNOTE, page->caption->method);
-    add_paragraph(page, BE_FOOTNOTE, page->caption->machine);
-    be_set_number(&page->script, "height", page->y + BELOW_FOOTNOTES);
+    be_set_number(&page->script, "height", page->y + footer_height(page));
+    if (shows(page, page->caption->options->footer)) {
+        page->y += ABOVE_FOOTNOTES;
+        add_paragraph(page, BE_FOOTNOTE, page->caption->method);
+        add_paragraph(page, BE_FOOTNOTE, page->caption->machine);
+    }
     be_chart_folder_add(folder, page->caption, &page->script, layout);
 }

@@ -19,6 +19,8 @@ typedef struct be_page {
     const be_caption *caption;
     double width;
     double height; /* as asked for; 0 for whatever the contents take */
+    bool small;    /* so low that the panels need nearly all of it */
+    double margin; /* left of the legend and of the y axis */
     double y;      /* where the next part goes */
     be_pen *pens;
     size_t pen_count;

@@ -16,7 +16,11 @@ const char *be_quoted(be_arena *arena, const char *text)
     char *const quoted = BE_NEW(arena, char, (strlen(text) + 1) * ESCAPE_BYTES);
     char *end = quoted;
     *end++ = '"';
-    for (; *text; text++) {
+    for (const char *const start = text; *text; text++) {
+        /* The SVG terminal copies "]]>" as it is, which XML forbids. A space of no width parts it.
+         */
+        if (*text == '>' && text - start >= 2 && strncmp(text - 2, "]]", 2) == 0)
+            end = stpcpy(end, "\u200b");
         const unsigned char byte = iscntrl((unsigned char)*text) ? ' ' : (unsigned char)*text;
         /* gnuplot 5 would take a digit after an escape for a part of it, so the string is cut. */
         if (strchr("\"'`\\@#${}", byte))

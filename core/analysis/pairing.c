@@ -62,7 +62,7 @@ static bool covers(const be_cell *cell, const be_cell *other, uint32_t last_pass
 }
 
 /* The fastest of several near-equals owes its place partly to luck, and its times would flatter
- * its side. So the odd passes choose whose even passes count, and the other way round. Where one
+ * its side. So half of the passes pick the fastest, and the other half measure it. Where one
  * entrant is plainly the fastest, both halves choose it. */
 static champion champion_of(const be_side *side, const be_point *point, uint32_t last_pass)
 {

@@ -29,7 +29,29 @@ static bool decode_formats(be_arena *arena, const json_t *json, void *member)
     return json_is_array(json);
 }
 
+static json_t *encode_timings(const void *member)
+{
+    json_t *const json = json_array();
+    for (be_timing timing = 0; timing < BE_TIMING_COUNT; timing++)
+        if (*(const uint32_t *)member & 1U << timing)
+            json_array_append_new(json, json_string(be_timings[timing].name));
+    return json;
+}
+
+static bool decode_timings(be_arena *arena, const json_t *json, void *member)
+{
+    (void)arena;
+    for (size_t i = 0; i < json_array_size(json); i++) {
+        const char *const name = json_string_value(json_array_get(json, i));
+        if (name && be_timing_named(name) < BE_TIMING_COUNT)
+            *(uint32_t *)member |= 1U << be_timing_named(name);
+    }
+    return json_is_array(json);
+}
+
 static const be_codec formats = {encode_formats, decode_formats};
+static const be_codec timings = {encode_timings, decode_timings};
+static const char *const showings[] = {"auto", "yes", "no", NULL};
 static const char *const caches[] = {"warm", "cold", NULL};
 static const be_unit lengths[] = {
     {"in", 72, 1}, {"cm", 72 / 2.54, 1}, {"mm", 72 / 25.4, 1}, {"pt", 1, 1}, {0}};
@@ -108,6 +130,16 @@ const be_key be_keys[] = {
      .units = lengths, .help = "such as 3.3in or 12cm (default: 8in)"},
     {"chart.height", BE_KEY_REPORT, BE_AS_QUANTITY, AT(chart.height, "height_pt", LENGTH),
      .units = lengths, .help = "of charts with curves (default: to suit)"},
+    {"chart.title", BE_KEY_REPORT, BE_AS_CHOICE, AT(chart.title, "title", BE_WORDS(showings)),
+     .help = "yes, no or auto: shown unless the chart is small"},
+    {"chart.legend", BE_KEY_REPORT, BE_AS_CHOICE, AT(chart.legend, "legend", BE_WORDS(showings)),
+     .help = "yes, no or auto: shortened if the chart is small"},
+    {"chart.footer", BE_KEY_REPORT, BE_AS_CHOICE, AT(chart.footer, "footer", BE_WORDS(showings)),
+     .help = "yes, no or auto: shown unless the chart is small"},
+    {"chart.timings", BE_KEY_REPORT, BE_AS_TIMINGS, AT(chart.timings, "timings", .codec = &timings),
+     .refers = true, .help = "which of the GPU's timings to chart (default: all)"},
+    {"chart.all", BE_KEY_REPORT, BE_AS_CHOICE, AT(chart.all, "all"),
+     .help = "yes draws every chart of a large run (default: no)"},
     {0}};
 
 const be_key *be_key_find(const char *name)
@@ -195,7 +227,7 @@ const char *be_key_text(be_arena *arena, const be_key *key, const be_benchmark *
         text = be_format(arena, "%.15g", json_number_value(json));
     else if (key->type == BE_AS_HEADLINE)
         text = be_join(arena, benchmark->headline_variant, " vs ", benchmark->headline_against);
-    else if (key->type == BE_AS_FORMATS)
+    else if (key->type == BE_AS_FORMATS || key->type == BE_AS_TIMINGS)
         for (size_t i = 0; i < json_array_size(json); i++)
             text = be_join(arena, text, ", ",
                            be_strdup(arena, json_string_value(json_array_get(json, i))));

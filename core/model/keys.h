@@ -21,6 +21,7 @@ typedef enum be_key_type {
     BE_AS_CHOICE,   /* one of the field's words; for a bool with none, yes or no */
     BE_AS_TEXT,
     BE_AS_FORMATS,
+    BE_AS_TIMINGS,
     BE_AS_EXPECTATIONS,
     BE_AS_VARIANT,
     BE_AS_HEADLINE,

@@ -42,6 +42,9 @@ typedef enum be_chart_format {
 
 enum { BE_SMALLEST_CHART = 2 * 72, BE_LARGEST_CHART = 30 * 72 };
 
+/* Whether a part of a chart is drawn. */
+typedef enum be_showing { BE_SHOWN_IF_ROOM, BE_SHOWN, BE_HIDDEN } be_showing;
+
 /* The chart.* keys. NULL and 0 stand for the default. */
 typedef struct be_chart_options {
     uint32_t formats;
@@ -50,6 +53,9 @@ typedef struct be_chart_options {
     const char *relative_to; /* a variant, or "name=value": what speedups are set against */
     const char *font;
     double width, height; /* in points, 72 to the inch */
+    be_showing title, legend, footer;
+    uint32_t timings; /* a bit for each of the GPU's that is charted; 0 for all */
+    bool all;         /* every chart is drawn, however many there are */
 } be_chart_options;
 
 /* A variant under one timing, with all its tunings. */
@@ -120,6 +126,12 @@ static inline bool be_entrant_on_gpu(const be_entrant *entrant)
 static inline bool be_same_variant_and_timing(const be_entrant *a, const be_entrant *b)
 {
     return a->timing == b->timing && strcmp(a->variant, b->variant) == 0;
+}
+
+static inline bool be_is_charted(const be_benchmark *benchmark, be_timing timing)
+{
+    const uint32_t chosen = benchmark->chart.timings;
+    return chosen == 0 || !be_timings[timing].on_gpu || (chosen >> timing & 1);
 }
 
 bool be_uses_gpu(const be_benchmark *benchmark);

@@ -126,6 +126,32 @@ bool be_read_relative_to(const be_key_input *in)
     return true;
 }
 
+/* Sections share a setting, so it is enough that one of the timings was taken here. */
+bool be_read_timings(const be_key_input *in)
+{
+    be_words known = {0};
+    for (be_timing timing = 0; timing < BE_TIMING_COUNT; timing++)
+        if (be_timings[timing].on_gpu)
+            be_words_add(in->arena, &known, be_timings[timing].name);
+    be_words chosen;
+    if (!be_setting_choices(in->arena, in->setting, known, &chosen, in->error))
+        return false;
+    uint32_t *const bits = in->member;
+    *bits = 0;
+    for (size_t i = 0; i < chosen.count; i++)
+        *bits |= 1U << be_timing_named(chosen.items[i]);
+    be_words taken = {0};
+    for (size_t e = 0; e < in->benchmark->entrant_count; e++) {
+        const be_timing timing = in->benchmark->entrants[e].timing;
+        if (*bits >> timing & 1)
+            return true;
+        if (be_timings[timing].on_gpu)
+            be_words_add_new(in->arena, &taken, be_timings[timing].name);
+    }
+    return taken.count == 0 || BE_REFUSE(in, "[%s] has only these timings of the GPU: %s",
+                                         in->benchmark->name, be_words_join(in->arena, taken));
+}
+
 /* VARIANT [TIMING]. The timing may go unsaid if the variant has only one, or has `implied`. */
 static bool read_timed_variant(const be_key_input *in, be_words words, const char *implied,
                                be_timed_variant *read)

@@ -22,6 +22,7 @@ bool be_read_headline(const be_key_input *in);
 bool be_read_x_axis(const be_key_input *in);
 bool be_read_series(const be_key_input *in);
 bool be_read_relative_to(const be_key_input *in);
+bool be_read_timings(const be_key_input *in);
 bool be_read_expectations(const be_key_input *in);
 
 /* In the config's order. */

@@ -17,7 +17,7 @@ static const struct {
 
 /* One machine's report, or the one that overlays several. */
 static bool fill_folder(be_arena *arena, be_machine_report *reports, size_t count,
-                        const char *folder, be_error *error)
+                        const char *folder, bool quiet, be_error *error)
 {
     if (!be_make_folders(folder, error))
         return false;
@@ -36,6 +36,8 @@ static bool fill_folder(be_arena *arena, be_machine_report *reports, size_t coun
     be_chart_folder *const charts =
         be_chart_folder_open(arena, be_format(arena, "%s/charts", folder));
     be_chart_folder_collect(charts, count > 1 ? &overlays : &reports->pictures);
+    if (!quiet)
+        be_chart_folder_show_progress(charts);
     if (count > 1)
         be_draw_overlays(charts, reports, count);
     else
@@ -58,10 +60,10 @@ bool be_report_runs(const be_run *runs, size_t count, const char *folder, FILE *
     fflush(out);
     bool written = true;
     for (size_t m = 0; written && count > 1 && m < count; m++)
-        written =
-            fill_folder(&arena, &reports[m], 1,
-                        be_format(&arena, "%s/machine-%s", folder, runs[m].machine.tag), error);
-    written = written && fill_folder(&arena, reports, count, folder, error);
+        written = fill_folder(&arena, &reports[m], 1,
+                              be_format(&arena, "%s/machine-%s", folder, runs[m].machine.tag),
+                              style.quiet, error);
+    written = written && fill_folder(&arena, reports, count, folder, style.quiet, error);
     be_arena_free(&arena);
     return written;
 }

@@ -16,6 +16,7 @@ static const char *sample_of(const be_key *key)
 
                                           [BE_AS_TEXT] = "Some text",
                                           [BE_AS_FORMATS] = "png, pdf",
+                                          [BE_AS_TIMINGS] = "pinned",
                                           [BE_AS_EXPECTATIONS] = "staged pinned beats plain",
                                           [BE_AS_VARIANT] = "staged",
                                           [BE_AS_HEADLINE] = "staged vs plain",
@@ -24,6 +25,8 @@ static const char *sample_of(const be_key *key)
                                           [BE_AS_RELATIVE_TO] = "streams=4"};
     static const char *const answers[] = {"yes", "no"};
     const char *const *const words = key->field.words ? key->field.words : answers;
+    if (key->type == BE_AS_CHOICE && !key->fallback)
+        return key->field.words ? words[1] : "yes";
     if (key->type == BE_AS_CHOICE)
         return strcmp(key->fallback, words[0]) == 0 ? words[1] : words[0];
     if (key->type == BE_AS_QUANTITY)

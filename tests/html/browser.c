@@ -32,6 +32,9 @@ static void the_page_stands_alone_on_a_phone_and_a_desktop(void **state)
                        "title=%3Cscript%3Ex%3C%2Fscript%3E%22%26lt%3B%3Cimg%2Fsrc%3Dy%3E");
              *fact; fact++)
             assert_contains(found, text_of("%s %s\n", *width, *fact));
+    chromium("--print-to-pdf=summary.pdf", "report.html");
+    assert_string_equal(run_program(WORDS("grep", "-ac", "/Type /Page$", "summary.pdf")).out,
+                        "1\n");
 }
 
 int main(void)

@@ -76,6 +76,52 @@ static void charts_have_the_dimensions_asked_for(void **state)
     }
 }
 
+static double first_of(const char *script, const char *array)
+{
+    const char *const line = text_of("\narray %s[1] = [", array);
+    assert_contains(script, line);
+    return strtod(strstr(script, line) + strlen(line), NULL);
+}
+
+static void a_small_figure_is_mostly_plot(void **state)
+{
+    (void)state;
+    const outcome run =
+        report(WORDS(RECORDED, "--set", "chart.width=3.3in", "--set", "chart.height=2.2in"));
+    for (const char *const *name = WORDS("charts/sort-headline.gp", "charts/sort-time.gp"); *name;
+         name++) {
+        const char *const script = file_in(&run, *name);
+        const double zoom = strtod(strstr(script, "\nzoom = ") + strlen("\nzoom = "), NULL);
+        const double width = first_of(script, "panel_right") - first_of(script, "panel_left");
+        const double height = first_of(script, "panel_bottom") - first_of(script, "panel_top");
+        assert_int_equal(points_of(script, "height"), 158);
+        assert_true(width * height * zoom * zoom > 0.5 * 3.3 * 72 * 2.2 * 72);
+    }
+}
+
+static void parts_of_a_figure_can_be_left_out(void **state)
+{
+    (void)state;
+    /* The last text is the tag of the crossover under `resident`. */
+    static const char *const parts[][2] = {{"chart.title=no", "Sorting"},
+                                           {"chart.legend=no", "array key_pen"},
+                                           {"chart.footer=no", "Warm cache"},
+                                           {"chart.timings=pinned", "\"9,600\""}};
+    for (size_t i = 0; i < BE_COUNT(parts); i++) {
+        const outcome run = report(WORDS(RECORDED, "--set", parts[i][0]));
+        for (size_t other = 0; other < BE_COUNT(parts); other++) {
+            assert_int_equal(strstr(file_in(&run, "charts/sort-headline.gp"), parts[other][1]) ==
+                                 NULL,
+                             other == i);
+            assert_int_equal(strstr(file_in(&run, "charts/sort-time.gp"), parts[other][1]) == NULL,
+                             other == i);
+        }
+    }
+    const outcome refused = report(WORDS(RECORDED, "--set", "chart.timings=graph"));
+    assert_status(&refused, 2);
+    assert_contains(refused.err, "has only these timings");
+}
+
 static void only_a_terminal_gets_the_text_chart(void **state)
 {
     (void)state;
@@ -97,6 +143,8 @@ int main(void)
         cmocka_unit_test(a_failure_is_said_before_the_verdict),
         cmocka_unit_test(titles_stay_text_in_tables),
         cmocka_unit_test(charts_have_the_dimensions_asked_for),
+        cmocka_unit_test(a_small_figure_is_mostly_plot),
+        cmocka_unit_test(parts_of_a_figure_can_be_left_out),
         cmocka_unit_test(only_a_terminal_gets_the_text_chart),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -51,6 +51,8 @@ static void scripts_redraw_from_a_moved_folder(void **state)
     assert_int_equal(rename(path_in(f, "charts"), path_in(f, "it's moved")), 0);
     be_error error;
     assert_true(be_run_gnuplot(f->folder, "it's moved/all.gp", "also_svg = 0", &error));
+    assert_int_equal(remove(path_in(f, "it's moved/sort-speedup.svg")), 0);
+    assert_true(be_run_gnuplot(f->folder, "it's moved/sort-speedup.gp", "also_svg = 0", &error));
     assert_string_equal(read_file(f, "it's moved/sort-speedup.svg"), before);
 }
 
@@ -70,7 +72,8 @@ static void a_failed_plot_leaves_no_image(void **state)
 {
     fixture *const f = *state;
     write_file(f, "gnuplot",
-               "#!/bin/sh\necho whole >sort-time.svg\necho half >sort-throughput.svg\n"
+               "#!/bin/sh\n[ $4 = sort-time.gp ] && echo whole >sort-time.svg && exit\n"
+               "echo half >sort-throughput.svg\n"
                "echo 'out of ink' >&2\nexit 1\n");
     assert_int_equal(chmod(path_in(f, "gnuplot"), S_IRWXU), 0);
     measure_two(f, usual_costs);
@@ -109,6 +112,41 @@ static void only_our_own_stale_charts_go(void **state)
     assert_string_equal(listing(f, "charts/all*"), "all.gp all.pdf");
 }
 
+static void sections_in_other_scripts_keep_their_names(void **state)
+{
+    fixture *const f = *state;
+    f->benchmark.name = "копия";
+    f->benchmark.title = "a[i[j]]>0";
+    measure_two(f, usual_costs);
+    report_and_draw(f);
+    assert_contains(read_file(f, "charts/копия-time.svg"), "a[i[j]]\u200b>0");
+    f->benchmark.name = "größe";
+    report(f);
+    assert_string_equal(listing(f, "charts/*time.gp"), "gr-e-time.gp");
+}
+
+static void a_large_run_draws_its_main_charts(void **state)
+{
+    fixture *const f = *state;
+    write_file(f, "gnuplot", "#!/bin/sh\necho drawn >${4%.gp}.svg\n");
+    assert_int_equal(chmod(path_in(f, "gnuplot"), S_IRWXU), 0);
+    for (int k = 0; k < 10; k++)
+        add_problem(f, be_format(&f->arena, "k=%d", k));
+    measure_two(f, usual_costs);
+    report(f);
+    assert_contains(f->complaints, "30 of 40 charts");
+    assert_int_equal(occurrences(listing(f, "charts/*.svg"), ".svg"), 30);
+    assert_int_equal(occurrences(listing(f, "charts/*.svg"), "headline"), 10);
+    assert_int_equal(occurrences(read_file(f, "charts/all.gp"), "load "), 40);
+    /* The images of one report are drawn again by the next. */
+    for (int all = 1; all >= 0; all--) {
+        f->benchmark.chart.all = all;
+        report(f);
+        assert_string_equal(f->complaints, "");
+        assert_int_equal(occurrences(listing(f, "charts/*.svg"), ".svg"), 40);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -118,6 +156,8 @@ int main(void)
         FIXTURE_TEST(without_gnuplot_the_scripts_remain),
         FIXTURE_TEST(a_failed_plot_leaves_no_image),
         FIXTURE_TEST(nothing_verified_means_no_chart),
+        FIXTURE_TEST(sections_in_other_scripts_keep_their_names),
+        FIXTURE_TEST(a_large_run_draws_its_main_charts),
         FIXTURE_TEST(only_our_own_stale_charts_go),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -179,7 +179,7 @@ static void crowded_labels_stay_apart_and_inside(void **state)
                 (be_callout){.anchor = {position.x + 20 * be_uniform(seed, 2 + i), position.y},
                              .width = 45,
                              .height = 14};
-        be_place_callouts(panel, NULL, 0, labels, BE_COUNT(labels));
+        be_place_callouts(panel, NULL, 0, labels, BE_COUNT(labels), false);
         for (const be_callout *a = labels; a < labels + BE_COUNT(labels); a++) {
             assert_true(a->placed);
             assert_true(fabs(a->centre.x - 120) <= 120 - a->width / 2);
@@ -188,6 +188,20 @@ static void crowded_labels_stay_apart_and_inside(void **state)
                 assert_true(fabs(a->centre.x - b->centre.x) >= a->width ||
                             fabs(a->centre.y - b->centre.y) >= a->height);
         }
+    }
+}
+
+static void a_small_chart_would_rather_lose_a_label_than_cover_a_curve(void **state)
+{
+    (void)state;
+    const be_box panel = {0, 0, 60, 60};
+    be_position ink[6 * 6];
+    for (size_t i = 0; i < BE_COUNT(ink); i++)
+        ink[i] = (be_position){10 * fmod((double)i, 6), 10 * floor((double)i / 6)};
+    for (int never_on_ink = 0; never_on_ink <= 1; never_on_ink++) {
+        be_callout label = {.anchor = {30, 30}, .width = 30, .height = 14};
+        be_place_callouts(panel, ink, BE_COUNT(ink), &label, 1, never_on_ink);
+        assert_int_equal(label.placed, !never_on_ink);
     }
 }
 
@@ -202,6 +216,7 @@ int main(void)
         FIXTURE_TEST(speedups_can_be_over_another_variant),
         FIXTURE_TEST(evenly_spaced_sizes_get_a_linear_axis),
         FIXTURE_TEST(a_low_page_keeps_the_head_of_an_axis_title),
+        cmocka_unit_test(a_small_chart_would_rather_lose_a_label_than_cover_a_curve),
         cmocka_unit_test(crowded_labels_stay_apart_and_inside),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -61,7 +61,7 @@ void be_draw_breakdowns(const be_figure *figure, const be_findings *findings)
     const be_series_list list = be_fastest_series(figure->arena, findings);
     const be_ceilings ceilings = be_ceilings_of(&figure->run->machine, figure->benchmark->device);
     for (be_timing timing = 0; timing < BE_TIMING_COUNT; timing++) {
-        if (!be_timings[timing].copies)
+        if (!be_timings[timing].copies || !be_is_charted(figure->benchmark, timing))
             continue;
         be_bar_chart chart = {.x = {.title = "Share of the call's time",
                                     .quantity = BE_SHARE,

@@ -40,7 +40,7 @@ static size_t hue_of(drawing *d, const be_series *series)
 /* Hues are dealt before the measure leaves anything out, so that they hold from chart to chart. */
 static void gather(drawing *d, bool merge)
 {
-    d->all = be_select_series(d->arena, d->selection, merge);
+    d->all = be_charted_series(d->arena, be_select_series(d->arena, d->selection, merge));
     d->few = d->all.count <= MOST_IN_ONE_PANEL;
     d->hues = (be_names){0};
     for (size_t i = 0; i < d->all.count; i++)

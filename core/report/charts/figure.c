@@ -24,11 +24,13 @@ be_caption be_caption_of(const be_figure *figure, const char *kind, const char *
     const be_benchmark *const benchmark = figure->benchmark;
     return (be_caption){
         .name = be_format(arena, "%s-%s", figure->stem, kind),
+        .section = benchmark->name,
         .title = figure->title,
         .subtitle = subtitle,
         .method = be_format(arena, "%s cache. %s", benchmark->cold ? "Cold" : "Warm", footnote),
         .machine = figure->machine,
         .leads = strcmp(kind, "headline") == 0,
+        .basic = strcmp(kind, "time") == 0,
         .options = &benchmark->chart};
 }
 

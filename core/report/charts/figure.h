@@ -31,8 +31,11 @@ void be_measure_against(be_arena *arena, be_measure *measure, const be_value *va
 /* NaN where there is none. */
 be_estimate be_measure_of(const be_measure *measure, const be_result *result);
 
-/* In the order in which timings are shown, and without those that have no value, or no speedup but
- * over themselves. */
+/* Without those that chart.timings leaves out. */
+be_series_list be_charted_series(be_arena *arena, be_series_list list);
+
+/* The same in the order in which timings are shown, and without those that have no value, or no
+ * speedup but over themselves. */
 be_series_list be_shown_series(be_arena *arena, const be_measure *measure, be_series_list list);
 
 /* 43.6 µs, 3.06 TB/s or 12.3×. */

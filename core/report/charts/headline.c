@@ -11,7 +11,7 @@ static void draw_one_size(const be_figure *figure, const be_findings *findings)
     for (size_t h = 0; h < findings->headline_count; h++) {
         const be_comparison *const headline = &findings->headlines[h];
         const be_speedup *const speedup = headline->speedups;
-        if (isnan(speedup->ratio.value))
+        if (isnan(speedup->ratio.value) || !be_is_charted(figure->benchmark, headline->timing))
             continue;
         const char *const rival =
             be_winning_name(arena, findings->sweep, 0, &headline->rivals, speedup->rival);
@@ -58,6 +58,8 @@ void be_draw_headline(const be_figure *figure, const be_findings *findings)
                                  .log = true}};
     for (size_t h = 0; h < findings->headline_count; h++) {
         const be_comparison *const headline = &findings->headlines[h];
+        if (!be_is_charted(figure->benchmark, headline->timing))
+            continue;
         for (size_t p = 0; p < sweep->point_count; p++) {
             const be_speedup *const speedup = &headline->speedups[p];
             if (isnan(speedup->ratio.value))

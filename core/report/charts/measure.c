@@ -111,8 +111,18 @@ static bool shows(const be_measure *measure, const be_series *series)
     return false;
 }
 
+be_series_list be_charted_series(be_arena *arena, be_series_list list)
+{
+    be_series_list charted = {0};
+    for (const be_series *series = list.items; series < list.items + list.count; series++)
+        if (be_is_charted(series->results->findings->sweep->benchmark, series->entrant->timing))
+            *BE_PUSH(arena, charted.items, charted.count) = *series;
+    return charted;
+}
+
 be_series_list be_shown_series(be_arena *arena, const be_measure *measure, be_series_list list)
 {
+    list = be_charted_series(arena, list);
     be_series_list shown = {0};
     for (size_t rank = 0; rank < BE_TIMING_COUNT; rank++)
         for (const be_series *series = list.items; series < list.items + list.count; series++)

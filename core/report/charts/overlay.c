@@ -31,7 +31,8 @@ static void draw_headlines(const overlay *of)
     for (const layer *on = of->layers; on < of->layers + of->count; on++)
         for (size_t h = 0; h < on->findings->headline_count; h++) {
             const be_comparison *const headline = &on->findings->headlines[h];
-            if (headline->crossover_count == 0)
+            if (headline->crossover_count == 0 ||
+                !be_is_charted(of->figure.benchmark, headline->timing))
                 continue;
             const char *const contest = be_headline_title(arena, on->findings);
             be_names_add(arena, &contests, contest);

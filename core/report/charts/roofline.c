@@ -55,7 +55,7 @@ void be_draw_roofline(const be_figure *figure, const be_findings *findings)
 {
     be_arena *const arena = figure->arena;
     const be_sweep *const sweep = findings->sweep;
-    const be_series_list list = be_fastest_series(arena, findings);
+    const be_series_list list = be_charted_series(arena, be_fastest_series(arena, findings));
     be_panel panel = {0};
     be_panel results = {0};
     bool double_precision = false;

@@ -86,7 +86,7 @@ static void draw_crossovers(const be_figure *figure, const be_findings *findings
             be_add_dot(arena, &curve, held[t].threads->number, size, false);
             crosses |= !isnan(size.value);
         }
-        if (crosses)
+        if (crosses && be_is_charted(figure->benchmark, timing))
             be_add_curve(arena, &chart, NULL, curve);
     }
     if (chart.panel_count > 0)

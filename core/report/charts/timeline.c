@@ -100,7 +100,7 @@ void be_draw_timelines(const be_figure *figure, const be_sweep *sweep)
                     is_fastest(sweep, point, e))
                     add_lanes(arena, &chart, &kinds, &benchmark->entrants[e], cell);
             }
-        if (chart.row_count == 0)
+        if (chart.row_count == 0 || !be_is_charted(benchmark, timing))
             continue;
         const be_caption caption =
             be_caption_of(figure, be_format(arena, "timeline-%s", be_timings[timing].name),

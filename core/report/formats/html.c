@@ -66,6 +66,12 @@ static void put_pictures(FILE *out, const be_pictures *pictures)
                 "<p>To keep this page small, it leaves out %zu of the charts in "
                 "<code>charts/</code>.</p>\n",
                 pictures->left_out);
+    if (pictures->put_off > 0)
+        fprintf(
+            out,
+            "<p>To save time, %zu more charts were not drawn. To get them, run <code>gnuplot "
+            "charts/all.gp</code>, or report again with <code>--set chart.all=yes</code>.</p>\n",
+            pictures->put_off);
     if (pictures->undrawn > 0)
         fputs("<p>Charts are missing, since gnuplot was not there or failed. To get them, run "
               "<code>harness report</code> on this run's folder where gnuplot works.</p>\n",
@@ -295,6 +301,8 @@ static void put_answer(be_arena *arena, FILE *out, const be_answer *answer,
         put_block(out, cautions);
     }
     put_block(out, answer->timings);
+    if (answer->row_count == 1 && reports->pictures.count > 0)
+        put_pictures(out, &(be_pictures){.items = reports->pictures.items, .count = 1});
     fputs("</section>\n", out);
 }
 

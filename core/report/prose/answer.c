@@ -250,7 +250,7 @@ static const char *note_on(be_arena *arena, const be_sweep *sweep, const be_comp
                      sweep->points[doubt->point].cells[doubt->entrant].cause.text);
 }
 
-/* "?1,3": the numbers of the notes, to which it adds those that are new. */
+/* "?1 ?3": the numbers of the notes, to which it adds those that are new. */
 static const char *marks_of(be_arena *arena, be_names *notes, const be_sweep *sweep,
                             const be_comparison *comparison, bool detailed)
 {
@@ -270,11 +270,11 @@ static const char *marks_of(be_arena *arena, be_names *notes, const be_sweep *sw
         }
         const size_t note =
             be_names_add(arena, notes, note_on(arena, sweep, comparison, doubt, detailed));
-        be_names_add(arena, &numbers, be_format(arena, "%zu", note + 1));
+        be_names_add(arena, &numbers, be_format(arena, "?%zu", note + 1));
     }
     const char *marks = "";
     for (size_t i = 0; i < numbers.count; i++)
-        marks = be_format(arena, "%s%c%s", marks, i == 0 ? '?' : ',', numbers.items[i]);
+        marks = be_join(arena, marks, " ", numbers.items[i]);
     return marks;
 }
 
