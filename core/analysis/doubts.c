@@ -8,7 +8,7 @@ const char *const be_doubt_names[BE_DOUBT_KINDS] = {"partly-wrong",  "failed",  
                                                     "two-groups",    "dropout",     "few-passes",
                                                     "wide-interval", "extend-sweep"};
 
-static const double climb = 1.15; /* the least gain, over a doubling of the size or more */
+static const double climb = 1.1; /* the least gain for each doubling of the size */
 
 /* The comparison in hand, and what has been found so far. */
 typedef struct inquiry {
@@ -169,7 +169,8 @@ static void doubt_climb(inquiry *in)
         const be_estimate before = speedups[p].ratio;
         if (isnan(before.value) || points[p].size > points[last].size / 2)
             continue;
-        if (end.value > climb * before.value && !(before.high >= end.low))
+        const double doublings = log2((double)points[last].size / fmax(1, (double)points[p].size));
+        if (end.value > pow(climb, doublings) * before.value && !(before.high >= end.low))
             add(in, BE_DOUBT_CLIMBING, last, BE_ABSENT, NULL);
         return;
     }

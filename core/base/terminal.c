@@ -177,7 +177,7 @@ static void print_headings(cursor *at, const part *of)
         if (starts)
             put(at, start, table->columns[c].group);
         edge = start + of->widths[c].whole;
-        if (table->columns[c].group[0] && !table->worded)
+        if (!table->worded)
             put_rule(at, starts ? BE_MAX(at->column + 1, start) : at->column, edge, "-");
     }
     end_line(at);

@@ -51,14 +51,19 @@ typedef struct be_answer_table {
     be_table table;
 } be_answer_table;
 
+typedef struct be_titled_table {
+    const char *title;
+    be_table table;
+} be_titled_table;
+
 /* What a reader needs in order to decide, for all the machines of a report. */
 typedef struct be_answer {
     be_answer_table *tables;
     size_t table_count;
     size_t row_count;
-    be_text_block doubts;  /* each has its mark for a lead */
-    be_names afterword;    /* reasons, the verdicts of `expect`, and each machine's afterword */
-    be_text_block timings; /* what each of those in use includes */
-    const char *times_title;
-    be_table times; /* a few sizes of each sweep that has a headline and several sizes */
+    be_text_block doubts;   /* each has its mark for a lead */
+    be_names afterword;     /* reasons, the verdicts of `expect`, and each machine's afterword */
+    be_text_block timings;  /* what each of those in use includes */
+    be_titled_table *times; /* a few sizes of each sweep that has a headline and several sizes */
+    size_t time_count;
 } be_answer;

@@ -94,6 +94,7 @@ static void an_overlay_matches_a_default_that_is_spelt_out(void **state)
     assert_status(&both, 0);
     assert_contains(both.out, ": keys=u32 pairs=no order=uniform, on machine A");
     assert_contains(both.out, ": pairs=no order=uniform, on machine B");
+    assert_contains(both.out, "from 9,600\n  Sorting (keys), on B ");
     assert_contains(file_in(&both, "charts/sort-time.dat"), "cuda on A");
     assert_contains(file_in(&both, "charts/sort-time.dat"), "cuda on B");
 }

@@ -321,9 +321,9 @@ void be_write_html(FILE *out, const be_machine_report *reports, size_t count,
                 open ? " open" : "", parts[p].title);
         if (parts[p].put == put_charts)
             put_pictures(out, overlays);
-        if (parts[p].put == put_tables && answer.times_title) {
-            put_element(out, "p class=key", answer.times_title);
-            be_put_html_table(out, &answer.times);
+        for (size_t t = 0; parts[p].put == put_tables && t < answer.time_count; t++) {
+            put_element(out, "p class=key", answer.times[t].title);
+            be_put_html_table(out, &answer.times[t].table);
         }
         for (size_t m = 0; m < count; m++) {
             if (parts[p].names_machine && reports[m].run->machine.tag)

@@ -109,8 +109,7 @@ static void put_row(FILE *out, const escape *escapes, const part *some, size_t r
 static void put_heading(FILE *out, const escape *escapes, const be_table_column *column)
 {
     put(out, escapes, column->heading);
-    if (column->group[0])
-        fprintf(out, column->heading ? " (%s)" : "%s", column->group);
+    fprintf(out, column->heading ? " (%s)" : "%s", column->group);
 }
 
 void be_put_html(FILE *out, const char *text)

@@ -140,8 +140,8 @@ void be_print_reports(be_arena *arena, FILE *out, const be_machine_report *repor
         be_print_paragraph(out, 0, INDENT, reports[m].origin);
     fputc('\n', out);
     print_block(arena, out, answer.timings);
-    if (answer.times_title)
-        print_times(out, answer.times_title, &answer.times);
+    for (size_t t = 0; t < answer.time_count; t++)
+        print_times(out, answer.times[t].title, &answer.times[t].table);
     if (!full)
         print_other_times(out, reports, count);
     for (size_t m = 0; m < count; m++)

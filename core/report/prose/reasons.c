@@ -170,23 +170,21 @@ static const char *outcome_words(be_arena *arena, const be_sweep *sweep,
                     : "has no clear win";
 }
 
-/* What pinning the data would do to the first headline's verdict; "" if that is not known. */
-static const char *pinned_words(be_arena *arena, const be_findings *findings)
+/* What another way of copying would do to the first headline's verdict. */
+static const char *other_copying_words(be_arena *arena, const be_findings *findings,
+                                       const be_comparison *other)
 {
     const be_comparison *const plain = findings->headlines;
-    const be_comparison *const pinned = be_headline_under(findings, BE_TIMING_PINNED);
-    if (!pinned || pinned == plain)
-        return "";
-    const char *const copying = be_timings[pinned->timing].copying;
-    const char *const outcome = outcome_words(arena, findings->sweep, pinned);
+    const char *const copying = be_timings[other->timing].copying;
+    const char *const outcome = outcome_words(arena, findings->sweep, other);
     if (strcmp(outcome, outcome_words(arena, findings->sweep, plain)) == 0)
-        return be_format(arena, "%s would not change that verdict", copying);
-    const be_crossover *const last = &pinned->crossovers[pinned->crossover_count - 1];
+        return be_format(arena, "Using %s would not change that verdict", copying);
+    const be_crossover *const last = &other->crossovers[other->crossover_count - 1];
     if (last->verdict == BE_OVERTAKES &&
         plain->crossovers[plain->crossover_count - 1].verdict == BE_OVERTAKES)
-        return be_format(arena, "%s would move the crossover to about %s", copying,
+        return be_format(arena, "Using %s would move the crossover to about %s", copying,
                          be_crossover_size(arena, last->size));
-    return be_format(arena, "with %s it %s", copying, outcome);
+    return be_format(arena, "With %s it %s", copying, outcome);
 }
 
 const char *be_verdict_reasons(be_arena *arena, const be_run *run, const be_findings *findings)
@@ -218,5 +216,10 @@ const char *be_verdict_reasons(be_arena *arena, const be_run *run, const be_find
     else if (placed.reach == BE_NEAR)
         text = be_format(arena, "%s; at %s, %s", text, size,
                          placement_words(arena, &entrants[speedup->contender], placed));
-    return be_format(arena, "%s.", be_join(arena, text, "; ", pinned_words(arena, findings)));
+    for (size_t h = 1; h < findings->headline_count; h++) {
+        const be_comparison *const other = &findings->headlines[h];
+        if (be_timings[other->timing].copies && other->crossover_count > 0)
+            text = be_join(arena, text, ". ", other_copying_words(arena, findings, other));
+    }
+    return be_format(arena, "%s.", text);
 }

@@ -97,12 +97,12 @@ static void put_sweep(sheet *on, const be_run *run, const be_findings *findings,
             count = isnan(findings->headlines[h].speedups[p].ratio.value) ? count : asked;
     }
     const size_t stride = (count + most_rows - 1) / most_rows;
-    const char *title = be_row_title(on->arena, run, sweep, NULL);
-    for (size_t i = count > 0 ? (count - 1) % stride : 0; i < count; i += stride, title = "") {
-        const char *const size = be_size_label(on->arena, sweep, &sweep->points[points[i]]);
-        *BE_PUSH(on->arena, on->table.labels, on->table.row_count) = on->one_sweep ? size : title;
-        if (!on->one_sweep)
-            cell_under(on, "", "size")->fields[0] = size;
+    const char *const title = be_row_title(on->arena, run, sweep, NULL);
+    for (size_t i = count > 0 ? (count - 1) % stride : 0; i < count; i += stride) {
+        const be_point *const point = &sweep->points[points[i]];
+        *BE_PUSH(on->arena, on->table.labels, on->table.row_count) =
+            on->one_sweep ? be_size_label(on->arena, sweep, point)
+                          : be_format(on->arena, "%s at %s", title, be_grouped(point->size).text);
         for (be_location data = 0; data <= BE_IN_GPU_MEMORY; data++)
             if (be_headline_from(findings, data))
                 put_headline(on, sweep, points[i], be_headline_from(findings, data));
@@ -110,7 +110,8 @@ static void put_sweep(sheet *on, const be_run *run, const be_findings *findings,
     on->cold |= sweep->benchmark->cold;
     if (on->one_sweep) {
         on->table.corner = sweep->benchmark->size_name;
-        on->subject = be_sweep_title(on->arena, sweep);
+        on->subject = be_join(on->arena, be_sweep_title(on->arena, sweep), ", on machine ",
+                              run->machine.tag ? run->machine.tag : "");
     }
 }
 
@@ -122,32 +123,58 @@ bool be_has_short_times(const be_findings *findings)
     return false;
 }
 
+/* The sweeps that ask the same question, and so share a table. */
+typedef struct kindred {
+    struct member {
+        const be_run *run;
+        const be_findings *findings;
+    } * members;
+    size_t count;
+} kindred;
+
+static be_titled_table table_of(be_arena *arena, kindred sweeps, size_t rows_each)
+{
+    const bool one = sweeps.count == 1;
+    sheet on = {
+        .arena = arena, .table = {.corner = "", .numbered = one}, .one_sweep = one, .subject = ""};
+    const size_t shown = BE_MIN(sweeps.count, (size_t)MOST_ROWS);
+    for (size_t s = 0; s < shown; s++)
+        put_sweep(&on, sweeps.members[s].run, sweeps.members[s].findings, rows_each);
+    const char *title =
+        be_format(arena, "Median time of a call, with %s, and its speedup over %s%s.",
+                  !on.cold ? "a warm cache"
+                  : one    ? "a cold cache"
+                           : "the cache as each section sets it",
+                  be_names_list(arena, &on.rivals),
+                  shown < sweeps.count
+                      ? be_format(arena, ", for the first %zu of %zu sweeps", shown, sweeps.count)
+                      : "");
+    title = be_join(arena, on.subject, ". ", title);
+    title = be_join(arena, title, " ", on.tie ? be_tie_key : "");
+    return (be_titled_table){be_join(arena, title, " ", on.disagreement ? be_disagreement_key : ""),
+                             on.table};
+}
+
 void be_add_short_times(be_arena *arena, be_answer *answer, const be_machine_report *reports,
                         size_t count)
 {
+    be_names questions = {0};
+    kindred *kinds = NULL;
+    size_t kind_count = 0;
     size_t sweeps = 0;
-    for (size_t m = 0; m < count; m++)
-        for (size_t s = 0; s < reports[m].run->sweep_count; s++)
-            sweeps += be_has_short_times(&reports[m].findings[s]);
-    if (sweeps == 0)
-        return;
-    sheet on = {.arena = arena,
-                .table = {.corner = "", .numbered = sweeps == 1},
-                .one_sweep = sweeps == 1,
-                .subject = ""};
-    for (size_t m = 0; m < count; m++)
-        for (size_t s = 0; s < reports[m].run->sweep_count && on.table.row_count < MOST_ROWS; s++)
-            if (be_has_short_times(&reports[m].findings[s]))
-                put_sweep(&on, reports[m].run, &reports[m].findings[s],
-                          BE_MAX(MOST_ROWS / sweeps, 1));
-    const char *title = be_format(
-        arena, "Median time of a call%s, and its speedup over %s%s.",
-        on.cold ? " (with a cold cache where the config asks for one)" : ", with a warm cache",
-        be_names_list(arena, &on.rivals),
-        sweeps > MOST_ROWS ? be_format(arena, ", for the first %d of %zu sweeps", MOST_ROWS, sweeps)
-                           : "");
-    title = be_join(arena, on.subject, ". ", title);
-    title = be_join(arena, title, " ", on.tie ? be_tie_key : "");
-    answer->times_title = be_join(arena, title, " ", on.disagreement ? be_disagreement_key : "");
-    answer->times = on.table;
+    for (const be_machine_report *report = reports; report < reports + count; report++)
+        for (size_t s = 0; s < report->run->sweep_count; s++) {
+            const be_findings *const findings = &report->findings[s];
+            if (!be_has_short_times(findings))
+                continue;
+            const size_t at = be_names_add(arena, &questions, be_headline_title(arena, findings));
+            if (at == kind_count)
+                (void)BE_PUSH(arena, kinds, kind_count);
+            *BE_PUSH(arena, kinds[at].members, kinds[at].count) =
+                (struct member){report->run, findings};
+            sweeps++;
+        }
+    for (size_t k = 0; k < kind_count; k++)
+        *BE_PUSH(arena, answer->times, answer->time_count) =
+            table_of(arena, kinds[k], BE_MAX(MOST_ROWS / sweeps, 1));
 }
