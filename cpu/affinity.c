@@ -1,20 +1,44 @@
 #include "cpu/affinity.h"
 
-#include <sched.h>
+#include <omp.h>
 #include <unistd.h>
 
-static cpu_set_t pinned;
-
+/* The supervisor never loads OpenMP, so it still has the user's mask. */
 void be_unpin_thread(void)
 {
-    /* The supervisor never loads OpenMP, so it still has the user's mask. */
     cpu_set_t full;
-    if (sched_getaffinity(0, sizeof pinned, &pinned) == 0 &&
-        sched_getaffinity(getppid(), sizeof full, &full) == 0)
+    if (sched_getaffinity(getppid(), sizeof full, &full) == 0)
         sched_setaffinity(0, sizeof full, &full);
 }
 
 void be_repin_thread(void)
 {
-    sched_setaffinity(0, sizeof pinned, &pinned);
+    const int place = omp_get_place_num();
+    const int count = omp_get_place_num_procs(place);
+    if (count <= 0 || count > CPU_SETSIZE) {
+        be_unpin_thread();
+        return;
+    }
+    int cpus[CPU_SETSIZE];
+    omp_get_place_proc_ids(place, cpus);
+    cpu_set_t mask;
+    CPU_ZERO(&mask);
+    for (int i = 0; i < count; i++)
+        CPU_SET((size_t)cpus[i], &mask);
+    sched_setaffinity(0, sizeof mask, &mask);
+}
+
+cpu_set_t be_cpus_of_team(int threads)
+{
+    cpu_set_t all;
+    CPU_ZERO(&all);
+#pragma omp parallel num_threads(threads)
+    {
+        cpu_set_t mine;
+        if (sched_getaffinity(0, sizeof mine, &mine) == 0) {
+#pragma omp critical(be_cpus_of_team)
+            CPU_OR(&all, &all, &mine);
+        }
+    }
+    return all;
 }

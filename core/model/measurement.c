@@ -6,8 +6,9 @@
 const char *const be_status_names[] = {"ok", "wrong", "error", "timeout", "skipped", NULL};
 const char *const be_check_names[] = {"none", "reference", "plugin", NULL};
 const char *const be_cause_names[] = {
-    "unstated", "unavailable", "unsupported", "no-gpu", "too-slow", "no-memory", "declined",
-    "mismatch", "reported",    "crash",       "hang",   "no-graph", NULL};
+    "unstated",  "unavailable", "unsupported", "no-gpu",   "too-slow", "no-memory",
+    "declined",  "mismatch",    "reported",    "crash",    "hang",     "no-graph",
+    "remembers", "uneven",      "spins",       "prepared", "cores",    NULL};
 
 static json_t *encode_span(const void *member)
 {
@@ -52,6 +53,15 @@ static const be_field cost_fields[] = {SECONDS(be_costs, start, "start"),
                                        SECONDS(be_costs, pin, "pin"),
                                        {0}};
 
+const be_field be_habits_fields[] = {
+    BE_FIELD(be_habits, remembers, "remembers", .optional = true),
+    BE_FIELD(be_habits, own_threads, "own_threads", .optional = true),
+    BE_FIELD(be_habits, spins, "spins", .optional = true),
+    BE_FIELD(be_habits, warm_up_calls, "warm_up_calls", .most = 1e6, .optional = true),
+    BE_FIELD(be_habits, steady_seconds, "steady_s", .digits = BE_MEASURED_DIGITS, .optional = true),
+    BE_FIELD(be_habits, period, "period", .most = 1e6, .optional = true),
+    {0}};
+
 static const be_field status_fields[] = {
     BE_FIELD(be_record, status, "status", BE_WORDS(be_status_names)),
     BE_FIELD(be_record, cause.text, "note", .optional = true),
@@ -75,6 +85,8 @@ static const be_field time_fields[] = {
     BE_FIELD(be_record, costs, "costs", .fields = cost_fields, .optional = true),
     SECONDS(be_record, upload_seconds, "upload_s"),
     SECONDS(be_record, download_seconds, "download_s"),
+    BE_FIELD(be_record, cores, "cores", .digits = 3, .optional = true),
+    BE_FIELD(be_record, habits, "habits", .fields = be_habits_fields, .optional = true),
     BE_LIST(be_record, spans, span_count, "spans", .codec = &span_codec, .optional = true),
     {0}};
 

@@ -28,8 +28,20 @@ typedef enum be_cause_kind {
     BE_CAUSE_REPORTED, /* an error that the plugin, CUDA or the worker reported */
     BE_CAUSE_CRASH,
     BE_CAUSE_HANG,
-    BE_CAUSE_NO_GRAPH /* the call cannot be captured and replayed */
+    BE_CAUSE_NO_GRAPH, /* the call cannot be captured and replayed */
+    /* Remarks on a time that was measured in a special way, and is sound. See be_habits. */
+    BE_CAUSE_REMEMBERS,
+    BE_CAUSE_UNEVEN,
+    BE_CAUSE_SPINS,
+    /* Remarks on a time that may mislead. */
+    BE_CAUSE_PREPARED, /* the input never changes, and the work may have been done beforehand */
+    BE_CAUSE_CORES     /* it does not use the cores that the table says */
 } be_cause_kind;
+
+static inline bool be_casts_doubt(be_cause_kind kind)
+{
+    return kind == BE_CAUSE_PREPARED || kind == BE_CAUSE_CORES;
+}
 
 /* Code goes by the kind. The text is for people alone. */
 typedef struct be_cause {
@@ -70,6 +82,24 @@ typedef struct be_costs {
     double pin;      /* its pinned buffers and scratch, or the copier's memory */
 } be_costs;
 
+/* What the pilot found out about a variant, and the later passes must allow for. */
+typedef struct be_habits {
+    bool remembers;   /* it is faster on an input that it has seen before */
+    bool own_threads; /* it works on threads or processes other than the worker's OpenMP team */
+    bool spins;       /* its threads keep running between calls */
+    uint32_t warm_up_calls; /* it was slow for so many calls, and then took steady_seconds */
+    double steady_seconds;
+    uint32_t period; /* some calls are slow, so only a mean over this many is fair; else 0 */
+} be_habits;
+
+extern const be_field be_habits_fields[];
+
+/* Then it has visits of its own, where it neither disturbs other variants nor is disturbed. */
+static inline bool be_is_measured_apart(const be_habits *habits)
+{
+    return habits->remembers || habits->own_threads || habits->spins;
+}
+
 /* A line of results.jsonl: what one pass found for one entrant at one point. */
 typedef struct be_record {
     size_t benchmark, problem, entrant;
@@ -88,6 +118,8 @@ typedef struct be_record {
     double elapsed;        /* its share of the visit's wall clock, filling and checking included */
     uint64_t pinned_bytes; /* what the visit needed */
     double gpu_mhz;        /* the SM clock just afterwards; 0 if unknown */
+    double cores;          /* in the pilot, a CPU variant's CPU time over its wall time; else 0 */
+    be_habits habits;      /* only in the pilot */
     be_costs costs;
     /* The harness's copies alone, each with its wait, from extra calls. They are 0 where it copies
      * nothing. A call of 2 ms or more has them only in the pilot. */

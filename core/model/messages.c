@@ -19,6 +19,7 @@ static const be_field ceilings_request[] = {REQUEST(device), REQUEST(threads), R
 static const be_field entrant_fields[] = {
     ENTRANT(label), ENTRANT(plugin), ENTRANT(variant), ENTRANT(threads), ENTRANT(seconds),
     BE_FIELD(be_entrant_request, tuning, "tuning", .codec = &be_values_codec),
+    BE_FIELD(be_entrant_request, habits, "habits", .fields = be_habits_fields),
     BE_FIELD(be_entrant_request, timing, "timing", BE_WORDS(be_timings)), {0}};
 static const be_field job_request[] = {
     REQUEST(job.label), REQUEST(job.size), REQUEST(job.seed), REQUEST(job.key), REQUEST(job.cold),

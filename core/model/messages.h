@@ -29,7 +29,8 @@ typedef struct be_entrant_request {
     be_values tuning;
     be_timing timing;
     uint32_t threads;
-    double seconds; /* how long to spend in its calls */
+    double seconds;   /* how long to spend in its calls */
+    be_habits habits; /* as far as they are known */
 } be_entrant_request;
 
 /* A job is a request about some entrants at one point. */

@@ -61,7 +61,9 @@ be_request be_job_of_visit(be_arena *arena, const be_run *run, const be_visit *v
     request.job.pinned_bytes = visit->pinned_bytes;
     for (size_t i = 0; i < visit->entrant_count; i++) {
         const be_entrant *const entrant = &sweep->benchmark->entrants[visit->entrants[i].entrant];
-        be_job_add(arena, &request.job, entrant)->seconds = visit->entrants[i].seconds;
+        be_entrant_request *const added = be_job_add(arena, &request.job, entrant);
+        added->seconds = visit->entrants[i].seconds;
+        added->habits = be_habits_at(sweep, visit->entrants[i].entrant, visit->size, visit->pass);
     }
     return request;
 }

@@ -228,6 +228,8 @@ static bool pay_visit(supervisor *self, be_visit *visit, be_error *error)
                                  "memory ran short or a variant there raises it now and then.",
                                  place_of(self, visit)));
     remember(self, visit);
+    if (request.job.entrants[0].habits.spins) /* its threads may outlive its teardown */
+        retire_worker(self, 1);
     return true;
 }
 

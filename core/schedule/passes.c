@@ -78,6 +78,19 @@ static void raise_pinned_bytes(const be_run *run, be_visit *visit)
         }
 }
 
+/* The entrants that it turns away come up next, like those of a visit that was cut short. */
+static bool may_join(const be_visit *visit, size_t entrant)
+{
+    if (visit->entrant_count == 0)
+        return true;
+    const be_sweep *const sweep = visit->sweep;
+    const size_t first = visit->entrants[0].entrant;
+    const be_habits theirs = be_habits_at(sweep, first, visit->size, visit->pass);
+    const be_habits its = be_habits_at(sweep, entrant, visit->size, visit->pass);
+    return be_same_code(&sweep->benchmark->entrants[first], &sweep->benchmark->entrants[entrant]) ||
+           (!be_is_measured_apart(&theirs) && !be_is_measured_apart(&its));
+}
+
 static bool visit_in_sweep(be_arena *arena, const be_sweep *sweep, uint32_t pass, be_visit *visit)
 {
     be_arena scratch = {0};
@@ -98,7 +111,7 @@ static bool visit_in_sweep(be_arena *arena, const be_sweep *sweep, uint32_t pass
         visit->size = point->size;
         visit->pinned_bytes = point->pinned_bytes;
         for (size_t e = 0; e < sweep->benchmark->entrant_count; e++)
-            if (entered[e] && !timed_in(&point->cells[e], pass))
+            if (entered[e] && !timed_in(&point->cells[e], pass) && may_join(visit, e))
                 *BE_PUSH(arena, visit->entrants, visit->entrant_count) = (be_visit_entrant){
                     .entrant = e, .why = entered[e], .seconds = be_turn_seconds(sweep->benchmark)};
     }

@@ -37,6 +37,9 @@ be_visit be_visit_of_variants(be_arena *arena, const be_visit *visit, const char
  * timing. */
 size_t be_count_hangs(const be_sweep *sweep, size_t entrant);
 
+/* How to measure an entrant at this size, going by what the pilot has found so far. */
+be_habits be_habits_at(const be_sweep *sweep, size_t entrant, uint64_t size, uint32_t pass);
+
 /* False when the run is complete. */
 bool be_schedule_next(be_arena *arena, const be_run *run, be_visit *visit);
 

@@ -110,6 +110,8 @@ static void keep_times(be_arena *arena, be_cell *cell, const be_record *record)
 
     if (record->pass == BE_PILOT) {
         cell->pilot_spent = record->spent;
+        cell->cores = record->cores;
+        cell->habits = record->habits;
     } else {
         cell->spent += record->spent;
         cell->sample_count += record->sample_count;
@@ -150,7 +152,9 @@ void be_run_add(be_run *run, const be_record *record)
         return;
     }
     cell->status = record->status;
-    if (record->cause.text[0] && strcmp(record->cause.text, cell->cause.text) != 0)
+    /* A doubt comes from the pilot alone, and still holds when a later pass has another remark. */
+    const bool keeps_doubt = record->status == BE_STATUS_OK && be_casts_doubt(cell->cause.kind);
+    if (!keeps_doubt && record->cause.text[0] && strcmp(record->cause.text, cell->cause.text) != 0)
         cell->cause = (be_cause){record->cause.kind, be_strdup(run->arena, record->cause.text)};
     if (record->status != BE_STATUS_OK)
         return;

@@ -28,6 +28,8 @@ typedef struct be_cell {
     bool empty_output;
     bool fits_cache;
     double gpu_mhz;
+    double cores; /* 0 if unknown */
+    be_habits habits;
     be_span *spans;
     size_t span_count;
 } be_cell;

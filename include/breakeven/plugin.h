@@ -91,8 +91,8 @@ typedef struct be_variant {
     const char *params; /* the BE_PER_VARIANT parameters that it reads: "streams, chunk" */
     be_hook *describe;  /* may call be_scratch, be_decline and be_remark */
     /* Untimed; may set call->state. Only BE_RESIDENT inputs can be read here: the other buffers
-     * change address and contents from call to call. Start thread pools here, since the thread
-     * that calls `run` is pinned and its children would share its core. */
+     * change address and contents from call to call. Threads that start here may use any CPU,
+     * and those that `run` starts get the CPUs of the variant's team. */
     be_hook *setup;
     be_hook *teardown;
     const char *unavailable; /* why this build cannot run it, or NULL */

@@ -41,6 +41,15 @@ endforeach()
 breakeven_add_test(faults_true_causes SOURCES true_causes.c LIBRARIES be_test_support
   DEPENDS ${doubtful} pretend_gpu)
 
+foreach(name habits threading other_runtime)
+  breakeven_add_plugin(${name} SOURCES plugins/${name}.c FOLDER "${good}")
+  target_compile_definitions(${name} PRIVATE _GNU_SOURCE)
+  target_link_libraries(${name} PRIVATE Threads::Threads)
+endforeach()
+breakeven_add_test(faults_habits SOURCES habits.c LIBRARIES be_test_support DEPENDS habits pretend_gpu)
+breakeven_add_test(faults_threads SOURCES threads.c LIBRARIES be_test_support be_system
+  DEPENDS threading other_runtime)
+
 breakeven_add_test(faults_messages SOURCES messages.c LIBRARIES be_model be_test_support DEPENDS product)
 
 breakeven_add_test(faults_gpu SOURCES gpu.c LIBRARIES be_test_support LABELS gpu)

@@ -60,7 +60,9 @@ static void a_reference_is_computed_once_an_input(void **state)
     (void)state;
     const outcome run = run_plugin("witness", "sizes = 1M\nlog = reference\npasses = 4");
     assert_all_ok(&run, 2);
-    assert_int_equal(count_of(run.err, "reference of"), 2);
+    assert_true(count_of(run.err, "reference of") >= 2); /* the pilot may try further inputs */
+    for (const char *line = run.err; (line = strstr(line, "reference of")); line++)
+        assert_int_equal(count_of(run.err, text_of("%.*s\n", (int)strcspn(line, "\n"), line)), 1);
 }
 
 /* A sleep is never short, so a busy machine can move these times only upwards. */

@@ -30,16 +30,16 @@ static void results_have_a_row_for_each_cell_seen(void **state)
         read_file(f, "results.csv"),
         "benchmark,params,size,variant,backend,timing,status,samples,median_s,low_s,high_s,"
         "throughput,unit,speedup,note,cache,fits_cache,baseline,file,speedup_low,speedup_high,"
-        "winner,margin,doubts\n"
-        "sort,keys=u32,1000,serial,serial,host,ok,1,1e-05,,,1e+08,keys/s,1,,warm,no,serial,,,,,,\n"
+        "winner,margin,doubts,cores\n"
+        "sort,keys=u32,1000,serial,serial,host,ok,1,1e-05,,,1e+08,keys/s,1,,warm,no,serial,,,,,,,\n"
         "sort,keys=u32 "
         "threads=2,1000,openmp,openmp,host,ok,1,2.5e-05,,,4e+07,keys/"
-        "s,0.4,,warm,no,serial,,,,serial,estimate,\n"
-        "sort,keys=u32,2000,serial,serial,host,ok,1,2e-05,,,1e+08,keys/s,1,,warm,no,serial,,,,,,\n"
+        "s,0.4,,warm,no,serial,,,,serial,estimate,,\n"
+        "sort,keys=u32,2000,serial,serial,host,ok,1,2e-05,,,1e+08,keys/s,1,,warm,no,serial,,,,,,,\n"
         "sort,keys=u32 threads=2,2000,openmp,openmp,host,error,0,,,,,,,"
-        "\"'=cmd(\"\"x\"\"), again\",warm,,,,,,,,\n"
+        "\"'=cmd(\"\"x\"\"), again\",warm,,,,,,,,,\n"
         "sort,keys=u32,4000,serial,serial,host,ok,1,4e-05,,,1e+08,keys/"
-        "s,1,,warm,no,serial,,,,,,\n");
+        "s,1,,warm,no,serial,,,,,,,\n");
 }
 
 static void a_size_that_a_file_set_is_named_after_it(void **state)
@@ -52,8 +52,8 @@ static void a_size_that_a_file_set_is_named_after_it(void **state)
     add_entrant(f, "serial", BE_TIMING_HOST, "");
     measure(f, usual_costs);
     report(f);
-    assert_contains(read_file(f, "results.csv"), ",serial,/in/thumbnail.pgm,,,,,\nsort,,10000,");
-    assert_contains(read_file(f, "results.csv"), ",serial,\"/in/a, b.pgm\",,,,,\n");
+    assert_contains(read_file(f, "results.csv"), ",serial,/in/thumbnail.pgm,,,,,,\nsort,,10000,");
+    assert_contains(read_file(f, "results.csv"), ",serial,\"/in/a, b.pgm\",,,,,,\n");
     assert_contains(f->printed, "thumbnail.pgm     100  ");
     assert_contains(f->printed, "a, b.pgm  10,000  ");
 }

@@ -168,7 +168,10 @@ static void put_result(const sheet *on, size_t p, size_t e)
         fputs(",,,,", out);
     else
         put_standing(on, comparison, &comparison->speedups[p]);
-    put_text(out, be_cell_verified(cell) ? doubts_text(on, comparison, p) : "", '\n');
+    put_text(out, be_cell_verified(cell) ? doubts_text(on, comparison, p) : "", ',');
+    if (be_cell_verified(cell) && cell->cores > 0)
+        fprintf(out, "%.1f", cell->cores);
+    fputc('\n', out);
 }
 
 static void put_results(const sheet *on)
@@ -186,7 +189,7 @@ void be_write_results(FILE *out, const be_machine_report *reports, size_t count)
         out,
         "benchmark,params,size,variant,backend,timing,status,samples,median_s,low_s,high_s,"
         "throughput,unit,speedup,note,cache,fits_cache,baseline,file",
-        ",speedup_low,speedup_high,winner,margin,doubts", put_results, reports, count);
+        ",speedup_low,speedup_high,winner,margin,doubts,cores", put_results, reports, count);
 }
 
 static const char *size_text(const sheet *on, double size)

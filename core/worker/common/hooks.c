@@ -45,7 +45,11 @@ be_hook_call be_hook_prepare(be_instance *instance, be_phase phase, const be_buf
                     .pinned_scratch = instance->scratch[BE_PINNED] ? scratch[BE_PINNED] : NULL};
     static_assert(sizeof call.shape == sizeof instance->shape, "one is a copy of the other");
     memcpy(call.shape, instance->shape, sizeof call.shape);
-    omp_set_num_threads((int)instance->threads);
+    be_apply_openmp(&instance->openmp, (int)instance->threads);
+    be_set_other_threads(&instance->plugin->other_runtime, (int)instance->threads);
+    /* The threads and programs that a call starts inherit this mask. */
+    if (phase == BE_PHASE_RUN && be_is_threaded(instance))
+        sched_setaffinity(0, sizeof instance->cpus, &instance->cpus);
     return (be_hook_call){.call = call, .job = job, .instance = instance, .phase = phase};
 }
 
@@ -78,7 +82,10 @@ bool be_hook_finish(const be_hook_call *hook_call)
         instance->state = hook_call->call.state;
         memcpy(instance->shape, hook_call->call.shape, sizeof instance->shape);
     }
-    be_reset_modes(be_is_threaded(instance) ? (int)instance->threads : 1);
+    instance->openmp = be_take_openmp();
+    const int team = be_works_in_team(instance) ? (int)instance->threads : 1;
+    omp_set_num_threads(team); /* for verification, whatever the hook has set */
+    be_reset_modes(team);
     collect_cuda_error(instance, hook_call->phase);
     return be_job_ok(job);
 }
@@ -117,9 +124,11 @@ static void time_setup(be_call *call)
     if (gpu)
         gpu->wait_device();
     const int64_t start = be_now();
+    const double cpu_start = be_own_cpu_seconds();
     instance->variant->setup(call);
     if (gpu)
         gpu->wait_device();
+    instance->setup_cpu_seconds = be_own_cpu_seconds() - cpu_start;
     instance->setup_seconds = be_seconds_since(start);
 }
 
@@ -127,10 +136,11 @@ bool be_set_up(be_instance *instance)
 {
     if (instance->is_set_up || instance->declined || !instance->variant)
         return true;
-    be_unpin_thread();
+    if (be_is_threaded(instance))
+        instance->cpus = be_cpus_of_team((int)instance->threads);
+    be_unpin_thread(); /* until the hook is finished */
     const bool succeeded = be_call_hook(instance, BE_PHASE_SETUP, set_for_setup(instance),
                                         instance->variant->setup ? time_setup : NULL);
-    be_repin_thread();
     instance->is_set_up = succeeded && !instance->declined;
     return succeeded;
 }

@@ -17,8 +17,10 @@ static bool fill(be_job *job, const be_buffer_set *set, bool constants, size_t i
     const be_plugin *const plugin = &job->workload.plugin->plugin;
     be_hook *const hook = constants ? plugin->fill_resident : plugin->fill;
     uint8_t *const block = constants ? job->memory.constants : set->block;
+    const bool is_kept = !constants && input < job->memory.needs.inputs;
     const uint64_t seed =
-        be_random(be_random(job->request->seed, job->size), constants ? 0 : input + 1);
+        be_random(be_random(job->request->seed, job->size), constants ? 0 : input + 1) ^
+        (is_kept ? job->memory.editions[input] : 0);
     BE_EACH_REGION(region, &job->layout) {
         if (region->constant != constants)
             continue;
@@ -106,12 +108,36 @@ static const uint8_t *input_block(be_job *job, size_t input)
     return set->block;
 }
 
+bool be_change_input(be_job *job, size_t input, uint64_t edition)
+{
+    be_job_memory *const memory = &job->memory;
+    memory->editions[input] = edition;
+    memory->input_keys[input] = 0;
+    if (input >= BE_GPU_INPUTS || !memory->device_inputs)
+        return input_block(job, input) != NULL;
+    memory->uploaded[input] = false;
+    return be_restore_device(job, input);
+}
+
+bool be_input_is_fixed(const be_job *job)
+{
+    const be_job_memory *const memory = &job->memory;
+    if (!reads_a_file(&job->workload) || !memory->input_keys[0] || !memory->input_keys[1])
+        return false;
+    BE_EACH_REGION(region, &job->layout)
+        if (!region->constant && be_region_has(region, BE_IN) &&
+            memcmp(memory->inputs[0].block + region->data, memory->inputs[1].block + region->data,
+                   region->bytes) != 0)
+            return false;
+    return true;
+}
+
 int be_team_for(const be_instance *instance)
 {
     static uint64_t cache_bytes;
     if (cache_bytes == 0)
         cache_bytes = be_cpu_cache_bytes();
-    if (be_is_threaded(instance))
+    if (be_works_in_team(instance))
         return (int)instance->threads;
     /* Where no cache holds the data anyway, more threads only save time. */
     const bool large =

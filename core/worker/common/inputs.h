@@ -12,6 +12,12 @@ bool be_fill_constants(be_job *job);
 /* The same input in every pass. Any number will do, not only those that the job keeps. */
 bool be_fill_set(be_job *job, const be_buffer_set *set, size_t input);
 
+/* Fills one of the job's inputs anew, on the GPU too. Each edition has other contents. */
+bool be_change_input(be_job *job, size_t input, uint64_t edition);
+
+/* Whether the plugin reads a file, and has made the same input from two seeds. */
+bool be_input_is_fixed(const be_job *job);
+
 /* The first `count` sets get the inputs from `first` on, wrapping at `cycle`. */
 typedef struct be_rotation {
     size_t first, count, cycle;

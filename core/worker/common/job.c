@@ -1,5 +1,7 @@
 #include "worker/common/job.h"
 
+#include "base/names.h"
+
 #include <assert.h>
 #include <stdio.h>
 
@@ -61,4 +63,13 @@ size_t be_running_count(const be_job *job)
         if (!entrant->skip.text)
             count++;
     return count;
+}
+
+void be_add_remark(be_entrant_state *entrant, be_cause_kind kind, const char *text)
+{
+    be_cause *const cause = &entrant->record.cause;
+    cause->text =
+        be_join(entrant->instance->job->arena, cause->text ? cause->text : "", "; ", text);
+    if (cause->kind == BE_CAUSE_UNSTATED || be_casts_doubt(kind))
+        cause->kind = kind;
 }

@@ -2,6 +2,8 @@
  * worker's state while it serves that request. */
 #pragma once
 
+#include "cpu/modes.h"
+#include "cpu/threads.h"
 #include "model/activity.h"
 #include "model/messages.h"
 #include "worker/common/device.h"
@@ -10,6 +12,8 @@
 #include "worker/common/loader.h"
 #include "worker/common/memory.h"
 #include "worker/common/spans.h"
+
+#include <sched.h>
 
 /* A parameter's value, in each form in which a hook may ask for it. */
 typedef struct be_argument {
@@ -37,6 +41,16 @@ typedef struct be_instance {
     double setup_seconds;
     void *state; /* these two fields of be_call are handed on from each hook call to the next */
     uint64_t shape[8];
+    be_openmp_settings openmp; /* and so are these */
+    cpu_set_t cpus;            /* those of its team, if it is threaded and set up */
+
+    /* For measure/study.h. */
+    be_habits habits;
+    bool is_studied;
+    uint64_t calls;                              /* of `run`, in samples */
+    double first_seconds;                        /* of the first of them */
+    double setup_cpu_seconds, first_cpu_seconds; /* on the calling thread */
+    be_threads started_threads;                  /* by the end of its warm-up; only in the pilot */
 } be_instance;
 
 typedef struct be_entrant_state {
@@ -69,6 +83,7 @@ typedef struct be_job {
     be_layout layout;
     be_job_memory memory;
     be_span_recorder spans;
+    double study_seconds; /* which belong to no entrant's `elapsed` */
 
     /* The first failure ends the job, and the worker: its memory can no longer be trusted. */
     _Atomic bool failed;
@@ -110,6 +125,9 @@ static inline void be_skip(be_entrant_state *entrant, be_cause_kind kind, const 
         entrant->skip = (be_cause){kind, why};
 }
 
+/* Adds to the note beside its time. A kind that casts doubt on the time prevails over others. */
+void be_add_remark(be_entrant_state *entrant, be_cause_kind kind, const char *text);
+
 /* Says who is to blame for a failure from now on. */
 static inline void be_work_on(be_job *job, const be_entrant_state *entrant)
 {
@@ -135,6 +153,13 @@ static inline bool be_is_threaded(const be_instance *instance)
 {
     const be_variant *const variant = instance->variant;
     return variant && (be_backends[variant->backend].threaded || variant->flags & BE_USES_THREADS);
+}
+
+/* Whether the harness's work around its calls may use its team. If it has threads of its own, an
+ * idle team would spin on their CPUs. */
+static inline bool be_works_in_team(const be_instance *instance)
+{
+    return be_is_threaded(instance) && !instance->habits.own_threads;
 }
 
 static inline bool be_has_scratch(const be_instance *instance, be_memory kind)

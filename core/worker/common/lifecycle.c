@@ -5,6 +5,7 @@
 
 #include <assert.h>
 #include <inttypes.h>
+#include <omp.h>
 
 static const be_values NO_VALUES = {0};
 
@@ -64,6 +65,10 @@ static be_instance *new_instance(be_job *job, const be_loaded *plugin, const be_
     if (plugin->plugin.extends) /* first, so that it wins a name that the workload has too */
         add_arguments(instance, &plugin->plugin, &NO_VALUES, tuning);
     add_arguments(instance, &job->workload.plugin->plugin, &job->request->values, tuning);
+    if (be_is_threaded(instance) && threads > (uint64_t)omp_get_thread_limit())
+        instance->declined =
+            be_format(job->arena, "OMP_THREAD_LIMIT allows only %d of its %" PRIu64 " threads",
+                      omp_get_thread_limit(), threads);
     if (!instance->declined)
         be_call_hook(instance, BE_PHASE_DESCRIBE, NULL, variant->describe);
     return instance;
@@ -176,6 +181,8 @@ static bool describe_workload(be_job *job)
 {
     be_instance *const workload = &job->workload;
     *workload = (be_instance){.job = job, .plugin = load(job, 0), .threads = job->request->threads};
+    if (job->request->entrant_count > 0 && job->request->entrants[0].habits.own_threads)
+        workload->threads = 1; /* see be_works_in_team: such a variant has the job to itself */
     if (!workload->plugin || !open_device(job))
         return false;
     add_arguments(workload, &workload->plugin->plugin, &job->request->values, &NO_VALUES);
@@ -199,6 +206,7 @@ bool be_job_open(be_job *job, be_arena *arena, const be_job_request *request, be
                     .activity = activity,
                     .size = request->size,
                     .entrants = BE_NEW(arena, be_entrant_state, request->entrant_count)};
+    be_reset_allocator();
     if (!describe_workload(job))
         return false;
     for (size_t i = 0; i < request->entrant_count; i++) {
@@ -206,6 +214,7 @@ bool be_job_open(be_job *job, be_arena *arena, const be_job_request *request, be
         be_instance *const instance = instance_for(job, &request->entrants[i]);
         if (!instance || job->failed)
             return false;
+        instance->habits = request->entrants[i].habits;
         job->entrants[job->entrant_count++] =
             (be_entrant_state){.request = &request->entrants[i],
                                .instance = instance,

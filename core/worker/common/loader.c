@@ -42,12 +42,13 @@ static void explain_dlerror(const char *path, be_error *error)
         be_error_set(error, "cannot load %s: %s%s", path, cause, advice);
 }
 
-static const be_plugin *open_library(const char *path, be_error *error)
+static const be_plugin *open_library(const char *path, be_other_runtime *runtime, be_error *error)
 {
     /* As it loads, a library may start a thread pool or, built with -ffast-math, flush to zero. */
     be_unpin_thread();
     void *const library = dlopen(path, RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
-    be_repin_thread();
+    if (library)
+        *runtime = be_start_other_runtime(library);
     be_reset_modes(1);
     if (!library) {
         explain_dlerror(path, error);
@@ -119,7 +120,8 @@ static bool widen_arrays(be_arena *arena, be_plugin *plugin, be_error *error)
 
 const be_loaded *be_load(be_arena *arena, const char *path, be_error *error)
 {
-    const be_plugin *const theirs = open_library(path, error);
+    be_loaded *const loaded = BE_NEW(arena, be_loaded, 1);
+    const be_plugin *const theirs = open_library(path, &loaded->other_runtime, error);
     if (!theirs)
         return NULL;
     if (theirs->build->revision > BE_REVISION) {
@@ -127,7 +129,6 @@ const be_loaded *be_load(be_arena *arena, const char *path, be_error *error)
                      path, theirs->build->revision, BE_REVISION);
         return NULL;
     }
-    be_loaded *const loaded = BE_NEW(arena, be_loaded, 1);
     be_plugin *const plugin = &loaded->plugin;
     memcpy(plugin, theirs, BE_MIN(theirs->struct_size, sizeof *plugin));
     memcpy(&loaded->build, theirs->build, BE_MIN(theirs->build->struct_size, sizeof(be_build)));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/arena.h"
+#include "cpu/runtime.h"
 
 #include <breakeven/plugin.h>
 #include <jansson.h>
@@ -9,6 +10,7 @@
 typedef struct be_loaded {
     be_plugin plugin;
     be_build build;
+    be_other_runtime other_runtime;
 } be_loaded;
 
 /* The .so stays loaded for good: unloading one that has run an OpenMP region crashes. */

@@ -69,6 +69,7 @@ static void divide_host(be_job *job)
     memory->working = take_sets(job, &next, memory->needs.working_sets, memory->constants);
     memory->inputs = take_sets(job, &next, memory->needs.inputs, memory->constants);
     memory->input_keys = BE_NEW(job->arena, uint64_t, memory->needs.inputs);
+    memory->editions = BE_NEW(job->arena, uint64_t, memory->needs.inputs);
     memory->reference = *take_sets(job, &next, 1, memory->constants);
     uint8_t *const apart = take(&next, be_aligned(memory->needs.workload_scratch));
     assert(next <= memory->host_allocation + (size_t)memory->needs.bytes[BE_HOST]);

@@ -61,6 +61,11 @@ static be_record outcome_of(const be_job *job, const be_entrant_state *entrant, 
     const uint64_t cache = on_gpu ? job->device->info.cache_bytes : be_cpu_cache_bytes();
     record.cause.text =
         be_join(job->arena, remark_on(job, entrant), "; ", be_caveat_note(job, entrant));
+    if (entrant->record.cause.text)
+        record.cause.text =
+            be_join(job->arena, record.cause.text, "; ", entrant->record.cause.text);
+    if (job->request->pilot)
+        record.habits = entrant->instance->habits;
     record.work = job->layout.work;
     record.fits_cache = record.work.working_set <= (double)cache;
     record.elapsed += overhead;
@@ -82,7 +87,7 @@ void be_serve_measure(be_job *job, be_reply *reply)
         return;
 
     /* The time that belongs to no entrant's turns is shared out among them. */
-    double overhead = be_seconds_since(start);
+    double overhead = be_seconds_since(start) - job->study_seconds;
     BE_EACH_ENTRANT(entrant, job)
         overhead -= entrant->record.elapsed;
     overhead /= (double)BE_MAX(be_running_count(job), (size_t)1);

@@ -2,6 +2,7 @@
 #include "cpu/clock.h"
 #include "worker/measure/costs.h"
 #include "worker/measure/measure.h"
+#include "worker/measure/study.h"
 
 #include <math.h>
 
@@ -28,6 +29,8 @@ static bool sample(be_verifier *verifier, be_entrant_state *entrant, be_timing t
 {
     const double timeout = verifier->job->request->timeout;
     const bool is_first = !be_was_called(entrant->instance);
+    if (entrant->instance->habits.remembers && !be_renew_inputs(verifier, entrant, batch))
+        return false;
     if (!be_take_sample(&(be_sample){verifier, entrant, timing, .batch = batch}))
         return false;
     be_note_call(entrant, timing, is_first);
@@ -72,6 +75,8 @@ static bool warm_up(be_verifier *verifier, be_entrant_state *entrant)
     const be_timing own = entrant->request->timing;
     const be_timing timing = be_timings[own].data == BE_IN_GPU_MEMORY ? BE_TIMING_RESIDENT : own;
     const bool is_new = !instance->is_set_up;
+    const bool notes_threads = job->request->pilot && !be_on_gpu(instance);
+    const be_threads threads = notes_threads ? be_other_threads(job->arena) : (be_threads){0};
     if (!be_set_up(instance))
         return false;
     be_skip(entrant, BE_CAUSE_DECLINED, instance->declined);
@@ -92,6 +97,8 @@ static bool warm_up(be_verifier *verifier, be_entrant_state *entrant)
         return false;
     if (!be_on_gpu(instance) && !use_each_input(verifier, entrant))
         return false;
+    if (notes_threads)
+        be_note_new_threads(instance, threads);
     return be_verify_constants(instance);
 }
 
@@ -121,6 +128,36 @@ static bool lead_in(be_verifier *verifier, be_entrant_state *entrant)
     return true;
 }
 
+/* Both leave the seconds of one call in entrant->latest, and return the calls that they timed, or 0
+ * after a failure. */
+static size_t time_batch(be_verifier *verifier, be_entrant_state *entrant)
+{
+    size_t batch = 0;
+    while (2 * batch <=
+           full_batch(entrant)) { /* one that was sized from a slow call is too short */
+        batch = full_batch(entrant);
+        if (!sample(verifier, entrant, entrant->request->timing, batch))
+            return 0;
+    }
+    return batch;
+}
+
+static size_t time_periods(be_verifier *verifier, be_entrant_state *entrant)
+{
+    const size_t period = entrant->instance->habits.period;
+    const size_t calls = (full_batch(entrant) + period - 1) / period * period;
+    double seconds = 0;
+    for (size_t done = 0; done < calls;) {
+        const size_t batch = BE_MIN(full_batch(entrant), calls - done);
+        if (!sample(verifier, entrant, entrant->request->timing, batch))
+            return 0;
+        seconds += entrant->latest * (double)batch;
+        done += batch;
+    }
+    entrant->latest = seconds / (double)calls;
+    return calls;
+}
+
 static bool take_turn(be_verifier *verifier, be_entrant_state *entrant)
 {
     be_record *const record = &entrant->record;
@@ -131,13 +168,10 @@ static bool take_turn(be_verifier *verifier, be_entrant_state *entrant)
     if (!lead_in(verifier, entrant))
         return false;
     const int64_t start = be_now();
-    size_t batch = 0;
-    while (2 * batch <=
-           full_batch(entrant)) { /* one that was sized from a slow call is too short */
-        batch = full_batch(entrant);
-        if (!sample(verifier, entrant, entrant->request->timing, batch))
-            return false;
-    }
+    const size_t batch = entrant->instance->habits.period ? time_periods(verifier, entrant)
+                                                          : time_batch(verifier, entrant);
+    if (batch == 0)
+        return false;
     *BE_PUSH(verifier->job->arena, record->samples, record->sample_count) = entrant->latest;
     record->batch = (uint32_t)batch;
     const bool intact = be_verify_constants(entrant->instance);
@@ -171,6 +205,9 @@ static bool follow_up(be_verifier *verifier, be_entrant_state *entrant)
 {
     const be_timing_info *const timing = &be_timings[entrant->request->timing];
     const bool is_short = entrant->latest < LONG_CALL_SECONDS;
+    be_remark_on_habits(entrant);
+    if (verifier->job->request->pilot)
+        be_look_for_prepared_answer(entrant);
     /* A variant may take to a private stream at any time. That would make `kernel` short. */
     if (timing->by_events && is_short && !be_stays_on_stream(verifier, entrant))
         return false;
@@ -208,6 +245,7 @@ bool be_run_rounds(be_job *job)
 {
     be_verifier verifier = be_verifier_of(job);
     if (!run_round(&verifier, job->request->shuffle, warm_up) ||
+        !run_round(&verifier, job->request->shuffle, job->request->pilot ? be_study : be_settle) ||
         !run_round(&verifier, job->request->shuffle, make_graph))
         return false;
     for (uint64_t round = 0; round < ROUNDS; round++)

@@ -3,7 +3,7 @@
 
 #include "worker/verify/verify.h"
 
-/* Told just before and just after a GPU call, with the device idle. */
+/* Told just before and just after a call. If that is on the GPU, the device is idle. */
 typedef struct be_watcher {
     void (*before)(struct be_watcher *watcher);
     void (*after)(struct be_watcher *watcher);
@@ -15,7 +15,7 @@ typedef struct be_sample {
     be_entrant_state *entrant;
     be_timing timing;    /* the entrant's own, or another for a call whose time is not kept */
     size_t batch;        /* the calls to time together */
-    be_watcher *watcher; /* NULL but for a profiled call */
+    be_watcher *watcher; /* NULL but for a call that is profiled or studied */
     /* If set, the sampler waits after each of its copies, and leaves their seconds here. */
     double *upload_seconds, *download_seconds;
 } be_sample;
@@ -27,7 +27,13 @@ bool be_sample_gpu(const be_sample *sample);
 
 static inline bool be_take_sample(const be_sample *sample)
 {
-    return be_timings[sample->timing].on_gpu ? be_sample_gpu(sample) : be_sample_host(sample);
+    be_instance *const instance = sample->entrant->instance;
+    const bool taken =
+        be_timings[sample->timing].on_gpu ? be_sample_gpu(sample) : be_sample_host(sample);
+    if (instance->calls == 0)
+        instance->first_seconds = sample->entrant->latest;
+    instance->calls += sample->batch;
+    return taken;
 }
 
 /* Fails a variant whose work starts before the harness's stream gets to it, or goes on after. */

@@ -4,6 +4,7 @@
 #include "cpu/clock.h"
 #include "cpu/memory.h"
 #include "worker/common/inputs.h"
+#include "worker/measure/late_writes.h"
 
 /* What the interval holds when nothing runs in it. */
 static int64_t clock_overhead(void)
@@ -47,6 +48,9 @@ bool be_sample_host(const be_sample *sample)
         return false;
 
     be_hook *const run = instance->variant->run;
+    if (sample->watcher)
+        sample->watcher->before(sample->watcher);
+    const double cpu_start = instance->calls == 0 ? be_own_cpu_seconds() : 0;
     be_activity_enter(job->activity, BE_PHASE_RUN);
     be_spans_start(&job->spans, NULL);
     const int64_t start = be_now();
@@ -55,13 +59,27 @@ bool be_sample_host(const be_sample *sample)
         run(&hook_call.call);
     }
     const int64_t stop = be_now();
+    const be_buffer_set *const last = &working[batch - 1];
+    const uint64_t on_return = be_glance_at_outputs(&job->layout, last, instance->calls);
+    if (instance->calls == 0)
+        instance->first_cpu_seconds = be_own_cpu_seconds() - cpu_start;
+    if (sample->watcher)
+        sample->watcher->after(sample->watcher);
     const int64_t nanoseconds = stop - start - clock_overhead();
     entrant->latest = (double)BE_MAX(nanoseconds, 1) * 1e-9 / (double)batch;
     const bool succeeded = be_hook_finish(&hook_call);
     be_activity_enter(job->activity, BE_PHASE_HARNESS);
 
+    const uint64_t step = job->activity->step;
     bool verified = succeeded && be_verify_scratch(instance);
     for (size_t i = 0; verified && i < batch; i++)
         verified = be_verify(sample->verifier, entrant, &working[i], be_input_at(rotation, i));
+    /* A `check` hook may change the outputs itself, as when it sorts them. */
+    const bool may_differ = job->workload.plugin->plugin.check && job->activity->step != step;
+    if (verified && !may_differ &&
+        be_glance_at_outputs(&job->layout, last, instance->calls) != on_return)
+        return be_job_fail(job, BE_STATUS_WRONG,
+                           "its output was still being written after the call had returned: wait "
+                           "for every thread before returning");
     return verified;
 }

@@ -133,7 +133,11 @@ bool be_verify(be_verifier *verifier, be_entrant_state *entrant, const be_buffer
     if (!be_result_cache_get(key, evidence, sizeof *evidence)) {
         if (!examine_call(verifier, entrant->instance, set, input))
             return false;
-        be_result_cache_put(key, evidence, sizeof *evidence);
+        /* If a thread has written since the digest was taken, it is not that of what has passed.
+         * But a `check` hook may change the outputs itself. */
+        if (on_device || job->workload.plugin->plugin.check ||
+            be_host_digest(set->block, bytes, in_parallel) == digest)
+            be_result_cache_put(key, evidence, sizeof *evidence);
     }
     be_evidence_add(&entrant->evidence, evidence);
     entrant->record.check = evidence->check;

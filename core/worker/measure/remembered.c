@@ -1,0 +1,78 @@
+/* Answers that are remembered by content. A large point has only two inputs, so a library that
+ * keeps its last four answers would do its 200 us of work twice, and be timed for a 5 us copy ever
+ * after. An input that it has never seen shows that. */
+#include "worker/measure/study.h"
+
+#include "worker/common/inputs.h"
+
+#include <math.h>
+
+enum { OLD_INPUT, NEW_INPUT, OTHER_INPUT };
+
+static size_t input_count(const be_entrant_state *entrant)
+{
+    const be_instance *const instance = entrant->instance;
+    return be_on_gpu(instance) ? BE_GPU_INPUTS : instance->job->memory.needs.inputs;
+}
+
+static bool change_input(be_verifier *verifier, size_t input, uint64_t edition)
+{
+    verifier->answer.input = verifier->spare.input = SIZE_MAX;
+    return be_change_input(verifier->job, input, edition);
+}
+
+/* The editions differ from pass to pass as well, in case the answers are kept in a file. */
+static bool renew_input(be_verifier *verifier, size_t input)
+{
+    be_job *const job = verifier->job;
+    return change_input(verifier, input,
+                        be_random(job->request->shuffle, job->memory.editions_made++) | 1);
+}
+
+bool be_renew_inputs(be_verifier *verifier, const be_entrant_state *entrant, size_t batch)
+{
+    for (size_t i = 0; i < batch; i++)
+        if (!renew_input(verifier, (entrant->calls_made + i) % input_count(entrant)))
+            return false;
+    return true;
+}
+
+/* As the rounds do. That leaves a branch predictor no better prepared for the old input than for
+ * the new one. A cache that has lost the old input by the end is too small to mislead. */
+static void go_through_inputs(be_verifier *verifier, be_entrant_state *entrant)
+{
+    static const double ENOUGH_SECONDS = 1e-3;
+    double spent = 0;
+    for (size_t input = 0; input < input_count(entrant) && spent < ENOUGH_SECONDS; input++)
+        if (input != NEW_INPUT)
+            spent += be_study_call(verifier, entrant, input, NULL);
+}
+
+/* The first call on a new input must be slower than a call on an old one, and also than the second
+ * call on that new one, or else the input was simply a harder one. Other work on the machine only
+ * adds to a time, so the least of several tries counts. */
+bool be_remembers_answers(be_verifier *verifier, be_entrant_state *entrant)
+{
+    enum { FEWEST_TRIES = 2, TRIES = 7 };
+    static const double SLOWER = 1.5;
+    static const double NOISE_SECONDS = 1e-6;
+    double old = HUGE_VAL;
+    double first = HUGE_VAL;
+    double second = HUGE_VAL;
+    bool remembers = true;
+    for (size_t tries = 0; tries < TRIES && (remembers || tries < FEWEST_TRIES); tries++) {
+        go_through_inputs(verifier, entrant);
+        if (verifier->job->failed || !renew_input(verifier, NEW_INPUT))
+            return false;
+        /* These warm the code up. Their number varies, or a cost that every n-th call pays could
+         * fall on the new input each time. */
+        for (size_t i = 0; i <= tries; i++)
+            be_study_call(verifier, entrant, OTHER_INPUT, NULL);
+        old = fmin(old, be_study_call(verifier, entrant, OLD_INPUT, NULL));
+        first = fmin(first, be_study_call(verifier, entrant, NEW_INPUT, NULL));
+        be_study_call(verifier, entrant, OTHER_INPUT, NULL);
+        second = fmin(second, be_study_call(verifier, entrant, NEW_INPUT, NULL));
+        remembers = first > SLOWER * fmax(old, second) + NOISE_SECONDS;
+    }
+    return !verifier->job->failed && change_input(verifier, NEW_INPUT, 0) && remembers;
+}
