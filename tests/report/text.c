@@ -188,7 +188,7 @@ static void every_timing_in_the_table_is_reported(void **state)
         for (be_timing other = 0; other < timing; other++)
             assert_int_not_equal(be_timings[other].pen, row->pen);
     }
-    assert_contains(f->printed, "would move the crossover");
+    assert_contains(read_file(f, "report.html"), "would move the crossover");
 }
 
 static void names_keep_their_first_place(void **state)

@@ -4,7 +4,7 @@
 #include <assert.h>
 #include <math.h>
 
-enum { MOST_IN_ONE_PANEL = 6, WIDEST_LINEAR = 12, LARGEST_LINEAR_SPEEDUP = 40 };
+enum { MOST_IN_ONE_PANEL = 7, WIDEST_LINEAR = 12, LARGEST_LINEAR_SPEEDUP = 40 };
 
 typedef struct drawing {
     be_arena *arena;
@@ -90,8 +90,8 @@ static bool shows_timings(const drawing *d)
 /* The CPU's curves take, in turn, the hues that the GPU's timings leave. */
 static be_pen timing_pen(const drawing *d, const be_series *series)
 {
-    static const size_t hues[MOST_IN_ONE_PANEL] = {BE_BLACK, BE_ORANGE, BE_SKY,
-                                                   BE_WINE,  BE_OLIVE,  BE_INDIGO};
+    static const size_t hues[MOST_IN_ONE_PANEL] = {BE_BLACK, BE_ORANGE, BE_SKY,   BE_WINE,
+                                                   BE_OLIVE, BE_INDIGO, BE_FOREST};
     if (be_entrant_on_gpu(series->entrant))
         return be_timing_pen(series->entrant->timing);
     bool taken[BE_DISTINCT_HUES] = {0};
