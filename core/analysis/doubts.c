@@ -73,8 +73,7 @@ static void doubt_cells(inquiry *in, size_t entrant)
         const be_cell *const cell = &in->sweep->points[p].cells[entrant];
         if (cell->status != BE_STATUS_OK && cell->status != BE_STATUS_SKIPPED)
             add(in, BE_DOUBT_FAILED, p, entrant, NULL);
-        /* A plugin's own remark has no kind, and a closed cell's says only why it stopped. */
-        else if (be_cell_verified(cell) && !cell->closed && cell->cause.kind != BE_CAUSE_UNSTATED)
+        else if (be_cell_verified(cell) && be_casts_doubt(cell->cause.kind))
             add(in, BE_DOUBT_REMARK, p, entrant, NULL);
     }
 }

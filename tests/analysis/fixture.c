@@ -70,7 +70,8 @@ be_entrant *add_entrant(be_run *run, const char *variant, be_timing timing)
 void add_gpu_entrants(be_run *run, const char *variant)
 {
     for (int timing = BE_TIMING_KERNEL; timing <= BE_TIMING_PAGEABLE; timing++)
-        add_entrant(run, variant, (be_timing)timing);
+        if (be_timings[timing].by_default)
+            add_entrant(run, variant, (be_timing)timing);
 }
 
 /* Twelve uniform numbers sum to nearly a normal one, with a deviation of 1. */

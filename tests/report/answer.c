@@ -96,7 +96,9 @@ static double with_trouble(const situation *at, be_record *record)
         record->cause.text = "it broke";
     }
     if (at->entrant->timing == BE_TIMING_RESIDENT && at->size == 2000)
-        record->cause = (be_cause){BE_CAUSE_REPORTED, "it looks odd"};
+        record->cause = (be_cause){BE_CAUSE_PREPARED, "it looks odd"};
+    if (at->entrant->timing == BE_TIMING_PAGEABLE)
+        record->cause = (be_cause){BE_CAUSE_UNEVEN, "it was allowed for"};
     return usual_costs(at, record);
 }
 

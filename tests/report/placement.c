@@ -147,8 +147,10 @@ static void a_call_is_broken_down_by_its_other_timings(void **state)
     measure_offloading(f);
     const size_t million = 3;
     be_breakdown parts;
-    assert_false(be_break_down(&f->run, f->run.sweeps, million, BE_TIMING_RESIDENT, &parts));
-    assert_true(be_break_down(&f->run, f->run.sweeps, million, BE_TIMING_PAGEABLE, &parts));
+    assert_false(be_break_down(&f->run, f->run.sweeps, million,
+                               be_entrant_under(&f->benchmark, 1, BE_TIMING_RESIDENT), &parts));
+    assert_true(be_break_down(&f->run, f->run.sweeps, million,
+                              be_entrant_under(&f->benchmark, 1, BE_TIMING_PAGEABLE), &parts));
     assert_int_equal(lround(parts.upload * 1e6), 800);
     assert_int_equal(lround(parts.kernel * 1e6), 19);
     assert_int_equal(lround(parts.download * 1e6), 400);
