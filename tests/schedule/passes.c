@@ -7,8 +7,15 @@ enum { SERIAL, OPENMP, KERNEL, RESIDENT, PINNED, PAGEABLE };
 /* Roughly a radix sort on a large GPU and its host. */
 static double sorting(const be_entrant *entrant, double size, uint32_t pass)
 {
-    static const double fixed[] = {0, 40e-6, 46e-6, 60e-6, 70e-6};
-    static const double per_key[] = {7e-9, 0.025e-9, 0.025e-9, 0.2e-9, 1.1e-9};
+    static const double fixed[] = {[BE_TIMING_KERNEL] = 40e-6,
+                                   [BE_TIMING_RESIDENT] = 46e-6,
+                                   [BE_TIMING_PINNED] = 60e-6,
+                                   [BE_TIMING_PAGEABLE] = 70e-6};
+    static const double per_key[] = {[BE_TIMING_HOST] = 7e-9,
+                                     [BE_TIMING_KERNEL] = 0.025e-9,
+                                     [BE_TIMING_RESIDENT] = 0.025e-9,
+                                     [BE_TIMING_PINNED] = 0.2e-9,
+                                     [BE_TIMING_PAGEABLE] = 1.1e-9};
     if (entrant->backend == BE_OPENMP)
         return size == 1 << 12 && pass == 7 ? (double)NAN : 30e-6 + 1.4e-9 * size;
     return fixed[entrant->timing] + per_key[entrant->timing] * size;
