@@ -18,3 +18,7 @@ be_exit be_command_machine(be_arena *arena, const be_options *options, be_child 
                            be_error *error);
 be_exit be_command_report(be_arena *arena, const be_options *options, be_error *error);
 be_exit be_command_compare(be_arena *arena, const be_options *options, be_error *error);
+
+/* The verdict of `compare` on a run of two builds. `folder` is NULL for --out, or a new one. */
+be_exit be_gate_builds(const be_run *run, const be_options *options, const char *folder,
+                       be_error *error);

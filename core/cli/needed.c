@@ -80,7 +80,7 @@ be_exit be_command_needed(be_arena *arena, const be_options *options, be_catalog
     if (!be_sets_read(arena, options->overrides.sets, &sets, &unused))
         return BE_EXIT_OK;
     add_variants(&self, be_section_find(&sets, "variants"));
-    if (command == BE_RUN || command == BE_PROFILE) {
+    if (command == BE_RUN || command == BE_COMPARE_BUILDS || command == BE_PROFILE) {
         struct stat file; /* A pipe can be read only once, and that is left to the real run. */
         all =
             stat(options->subject, &file) == 0 && !S_ISREG(file.st_mode) && !S_ISDIR(file.st_mode);

@@ -10,6 +10,7 @@
 typedef enum option_kind { SETS_FLAG, SETS_TEXT, ADDS_TEXT, SETS_PERCENTAGE } option_kind;
 
 #define FOR(command) (1 << BE_##command)
+#define FOR_MEASURING (FOR(RUN) | FOR(COMPARE_BUILDS))
 #define ALWAYS (~0)
 #define AT(member) offsetof(be_options, member)
 
@@ -20,22 +21,22 @@ static const struct option_entry {
     size_t offset;
     const char *help;
 } OPTIONS[] = {
-    {"out", "DIR", SETS_TEXT, FOR(RUN) | FOR(REPORT) | FOR(COMPARE) | FOR(PROFILE), AT(out),
+    {"out", "DIR", SETS_TEXT, FOR_MEASURING | FOR(REPORT) | FOR(COMPARE) | FOR(PROFILE), AT(out),
      "where to write; for a run, a new folder under results/ by default"},
-    {"set", "KEY=VALUE", ADDS_TEXT, FOR(RUN) | FOR(CHECK) | FOR(REPORT) | FOR(PROFILE),
+    {"set", "KEY=VALUE", ADDS_TEXT, FOR_MEASURING | FOR(CHECK) | FOR(REPORT) | FOR(PROFILE),
      AT(overrides.sets), "override a key in every section that has it"},
-    {"only", "SECTION", ADDS_TEXT, FOR(RUN) | FOR(PROFILE), AT(overrides.only),
+    {"only", "SECTION", ADDS_TEXT, FOR_MEASURING | FOR(PROFILE), AT(overrides.only),
      "run only this section; may be repeated"},
     {"plugin-path", "DIR", ADDS_TEXT,
-     FOR(RUN) | FOR(CHECK) | FOR(LIST) | FOR(PROFILE) | FOR(NEW_PROJECT), AT(plugin_paths),
+     FOR_MEASURING | FOR(CHECK) | FOR(LIST) | FOR(PROFILE) | FOR(NEW_PROJECT), AT(plugin_paths),
      "look here first, then in BREAKEVEN_PLUGIN_PATH, then in the bundle"},
-    {"require", "cuda", SETS_FLAG, FOR(RUN) | FOR(CHECK) | FOR(PROFILE) | FOR(MACHINE),
+    {"require", "cuda", SETS_FLAG, FOR_MEASURING | FOR(CHECK) | FOR(PROFILE) | FOR(MACHINE),
      AT(require_cuda), "fail instead of skipping the CUDA variants"},
-    {"dry-run", NULL, SETS_FLAG, FOR(RUN), AT(dry_run),
+    {"dry-run", NULL, SETS_FLAG, FOR_MEASURING, AT(dry_run),
      "check the config; print the plan and the memory that it needs"},
-    {"resume", NULL, SETS_FLAG, FOR(RUN), AT(resume),
+    {"resume", NULL, SETS_FLAG, FOR_MEASURING, AT(resume),
      "continue the run in --out, or start it if there is none"},
-    {"threshold", "N%", SETS_PERCENTAGE, FOR(COMPARE), AT(threshold),
+    {"threshold", "N%", SETS_PERCENTAGE, FOR(COMPARE) | FOR(COMPARE_BUILDS), AT(threshold),
      "the least slowdown that is a regression (default: 5%)"},
     {"relative-to", "NAME", SETS_TEXT, FOR(COMPARE), AT(relative_to),
      "cancel the machine's swings with a variant that has not changed"},
@@ -45,7 +46,7 @@ static const struct option_entry {
      "also run the CUDA variants under compute-sanitizer"},
     {"full", NULL, SETS_FLAG, FOR(RUN) | FOR(REPORT), AT(full),
      "print every time, verdict and reason before the answer"},
-    {"debug", NULL, SETS_FLAG, FOR(RUN), AT(debug),
+    {"debug", NULL, SETS_FLAG, FOR_MEASURING, AT(debug),
      "say why the schedule chose each size and pass"},
     {"quiet", NULL, SETS_FLAG, ALWAYS, AT(quiet), "show no progress"},
     {"help", NULL, SETS_FLAG, ALWAYS, AT(help), "show this"},
@@ -69,9 +70,9 @@ static const struct command_entry {
                     "why each CUDA kernel runs as fast as it does"},
     [BE_REPORT] = {"report", "DIR...", 1, SIZE_MAX, "report needs the folder of a run",
                    "tables and charts again, from stored runs"},
-    [BE_COMPARE] = {"compare", "OLD NEW", 2, 2,
-                    "compare needs the folders of two runs: the old, then the new",
-                    "what got faster or slower"},
+    [BE_COMPARE] = {"compare", "OLD NEW", 1, 2, BE_COMPARE_NEEDS, "what got faster or slower"},
+    [BE_COMPARE_BUILDS] = {"compare", "CONFIG.ini OLD.so NEW.so", 3, 3, BE_COMPARE_NEEDS,
+                           "the same for two builds that take turns"},
     [BE_NEW_PROJECT] = {"new", "NAME", 1, 1, "new needs a name for the plugin, such as my-filter",
                         "a plugin project in ./NAME, ready to build and run"},
     [BE_CHECK] = {"check", "PLUGIN", 1, 1, "check needs a plugin: its name, or the path to its .so",
@@ -152,6 +153,9 @@ static bool take_words(be_arena *arena, be_words words, be_options *options, be_
 {
     if (words.count > 0 && !take_command(arena, words.items[0], options, error))
         return false;
+    if (options->command == BE_COMPARE_BUILDS &&
+        words.count - 1 < COMMANDS[BE_COMPARE_BUILDS].least)
+        options->command = BE_COMPARE;
     const struct command_entry *const command = &COMMANDS[options->command];
     const size_t first = options->command == BE_RUN ? 0 : 1;
     options->subject_count = words.count - first;
@@ -217,6 +221,9 @@ bool be_options_parse(be_arena *arena, int argc, char **argv, be_options *option
     }
     if (!take_words(arena, words, options, error))
         return false;
+    if (options->command == BE_COMPARE_BUILDS && options->relative_to)
+        return be_error_set(error,
+                            "--relative-to is for two runs: two builds are each other's control");
     for (int id = 0; id < OPTION_COUNT; id++)
         if (given[id] && !(OPTIONS[id].commands & 1 << options->command))
             return be_error_set(error, "--%s does not apply to `harness %s`", OPTIONS[id].name,

@@ -11,11 +11,16 @@ typedef enum be_command {
     BE_PROFILE,
     BE_REPORT,
     BE_COMPARE,
+    BE_COMPARE_BUILDS,
     BE_NEW_PROJECT,
     BE_CHECK,
     BE_HELP,
     BE_SHOW_VERSION
 } be_command;
+
+#define BE_COMPARE_NEEDS                                                                           \
+    "compare needs the folders of two runs, or a config and two builds of a plugin: the old, "     \
+    "then the new"
 
 typedef struct be_options {
     be_command command;

@@ -3,6 +3,7 @@
 #include "base/signals.h"
 #include "cli/folders.h"
 #include "run/ceilings.h"
+#include "run/clashes.h"
 #include "run/machine.h"
 #include "run/survey.h"
 
@@ -21,10 +22,18 @@ bool be_recording_plan(be_recording *recording, be_catalogue *catalogue, be_erro
 {
     const be_options *const options = recording->options;
     be_run *const run = &recording->run;
+    const bool paired = options->command == BE_COMPARE_BUILDS;
+    be_builds builds = {0};
+    if (paired &&
+        !(be_builds_open(catalogue, options->subjects[1], options->subjects[2], &builds, error) &&
+          be_builds_stay_apart(run->arena, recording->child, &builds, error)))
+        return false;
     if (!be_plan_make(run->arena, options->subject, &options->overrides, catalogue, &run->plan,
                       error) ||
-        !be_survey_files(recording->child, &run->plan, error))
+        !be_survey_files(recording->child, &run->plan, error) ||
+        (paired && !be_builds_pair(run->arena, &builds, &run->plan, error)))
         return false;
+    recording->warning = paired ? be_shared_variable_warning(run->arena, &builds) : NULL;
     be_child_stop(recording->child); /* it may have loaded plugins that are not in the plan */
 
     run->machine =

@@ -11,6 +11,7 @@ typedef struct be_recording {
     be_run run;
     const char *folder; /* NULL until the writer has been tried */
     be_writer writer;
+    const char *warning; /* from planning, to be stored; or NULL */
 } be_recording;
 
 /* Makes the plan and describes the machine. Writes nothing. */

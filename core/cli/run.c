@@ -1,4 +1,4 @@
-/* harness CONFIG.ini */
+/* harness CONFIG.ini, and the measuring for harness compare CONFIG.ini OLD.so NEW.so */
 #include "cli/commands.h"
 
 #include "compare/expect.h"
@@ -75,6 +75,8 @@ static be_exit measure(be_recording *recording, be_error *error)
     be_run *const run = &recording->run;
     const be_invocation invocation = be_invocation_of(options);
     const char *const shown = be_shell_word(run->arena, folder);
+    if (recording->warning)
+        be_writer_warn(writer, recording->warning);
     if (!be_supervise(recording->child, writer, &invocation,
                       be_progress_start(options->quiet, options->debug), error)) {
         be_error_set(error, "%s\nEvery finished measurement is kept. To go on:\n  %s%s%s%s%s",
@@ -83,10 +85,13 @@ static be_exit measure(be_recording *recording, be_error *error)
                      options->resume ? "" : " --resume");
         return BE_EXIT_FAILED;
     }
+    const bool paired = options->command == BE_COMPARE_BUILDS;
     if (!store_judgements(writer) ||
-        !be_report_runs(run, 1, folder, stdout, (be_report_style){options->full, options->quiet},
-                        error))
+        !be_report_runs(run, 1, folder, paired ? NULL : stdout,
+                        (be_report_style){options->full, options->quiet}, error))
         return BE_EXIT_FAILED;
+    if (paired)
+        return be_gate_builds(run, options, folder, error);
     printf("Results are in %s\n", shown);
     return be_run_failed(run) ? BE_EXIT_FAILED : BE_EXIT_OK;
 }

@@ -130,15 +130,32 @@ static be_estimate relative_shift(const be_changes *all, const be_history *histo
                     width);
 }
 
+/* Each pass gives one ratio, from the rounds in which both builds had a turn. */
+static be_estimate paired_shift(const be_history *history, const be_change *change, double width)
+{
+    size_t entrants[] = {history->old_entrant, history->new_entrant};
+    const be_match match = {.contenders = {"", &entrants[0], 1}, .rivals = {"", &entrants[1], 1}};
+    const uint32_t passes = history->sweep->benchmark->passes;
+    be_arena arena = {0};
+    double *const ratios = BE_NEW(&arena, double, passes);
+    const be_estimate shift =
+        be_paired_shift(ratios, be_match_ratios(&match, change->new_point, passes, ratios), width);
+    be_arena_free(&arena);
+    return shift;
+}
+
 static void judge(be_changes *all, const be_history *history, be_change *change, double width)
 {
-    be_estimate ratio = relative_shift(all, history, change, width);
+    be_estimate ratio = all->paired ? paired_shift(history, change, width)
+                                    : relative_shift(all, history, change, width);
     if (isnan(ratio.value)) {
         ratio = be_shift(times_of(history->old_sweep, change->before, NULL),
                          times_of(history->new_sweep, change->after, NULL), width);
         all->without_control += all->gate.relative_to != NULL;
     }
     change->ratio = ratio;
+    all->least = fmin(all->least, ratio.value);
+    all->most = fmax(all->most, ratio.value);
     all->without_interval += isnan(ratio.low) ? 1 : 0;
     if (ratio.value > 1 + all->gate.threshold)
         change->kind = ratio.low > 1 ? BE_SLOWER : BE_UNSURE;
@@ -149,6 +166,7 @@ static void judge(be_changes *all, const be_history *history, be_change *change,
 static void judge_all(be_changes *all)
 {
     const double width = be_joint_width(all->compared);
+    all->least = all->most = (double)NAN;
     for (const be_history *history = all->histories; history < all->histories + all->history_count;
          history++) {
         const size_t slower_before = all->counts[BE_SLOWER];
@@ -233,6 +251,34 @@ be_changes be_compare_runs(be_arena *arena, const be_run *before, const be_run *
     for (size_t s = 0; s < before->sweep_count; s++)
         if (!be_run_twin(after, &before->sweeps[s]))
             add_histories(arena, &all, &before->sweeps[s], NULL);
+    judge_all(&all);
+    return all;
+}
+
+static size_t old_twin(const be_benchmark *benchmark, const be_entrant *entrant)
+{
+    for (size_t e = 0; e < benchmark->entrant_count; e++) {
+        be_entrant twin = benchmark->entrants[e];
+        twin.variant = twin.old_of;
+        if (twin.old_of && twin.timing == entrant->timing && be_same_code(&twin, entrant))
+            return e;
+    }
+    return BE_ABSENT;
+}
+
+be_changes be_compare_builds(be_arena *arena, const be_run *run, double threshold)
+{
+    be_changes all = {.before = run, .after = run, .paired = true, .gate.threshold = threshold};
+    for (const be_sweep *sweep = run->sweeps; sweep < run->sweeps + run->sweep_count; sweep++) {
+        const be_benchmark *const benchmark = sweep->benchmark;
+        for (size_t e = 0; e < benchmark->entrant_count; e++) {
+            const be_entrant *const entrant = &benchmark->entrants[e];
+            if (entrant->plugin == benchmark->plugin_count - 1) /* the new build is the last */
+                add_history(arena, &all,
+                            (be_history){sweep, sweep, sweep, entrant, old_twin(benchmark, entrant),
+                                         .new_entrant = e});
+        }
+    }
     judge_all(&all);
     return all;
 }

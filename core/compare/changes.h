@@ -1,4 +1,4 @@
-/* Two runs, side by side. */
+/* Two runs side by side, or the two builds of one run. */
 #pragma once
 
 #include "analysis/analysis.h"
@@ -50,6 +50,7 @@ typedef struct be_gate {
 
 typedef struct be_changes {
     const be_run *before, *after;
+    bool paired; /* those are one run, in which two builds took turns */
     be_gate gate;
     be_history *histories; /* those of a sweep are neighbours */
     size_t history_count;
@@ -59,11 +60,14 @@ typedef struct be_changes {
     size_t without_interval; /* among those */
     size_t without_control;  /* among those: `relative_to` was not timed with them in both runs */
     size_t slower_histories; /* those that are BE_SLOWER at some size */
+    double least, most;      /* of the ratios */
     size_t counts[BE_CHANGE_KINDS];
 } be_changes;
 
 be_changes be_compare_runs(be_arena *arena, const be_run *before, const be_run *after,
                            be_gate gate);
+
+be_changes be_compare_builds(be_arena *arena, const be_run *run, double threshold);
 
 static inline bool be_has_regression(const be_changes *changes)
 {

@@ -65,6 +65,8 @@ static void draw(be_arena *arena, be_chart_folder *charts, const be_changes *cha
                                        be_format(arena, "Change from the run of %s to that of %s",
                                                  changes->before->started, changes->after->started),
                                        "");
+    if (changes->paired)
+        caption.subtitle = "Change from the old build to the new, which took turns in one run";
     caption.method = changes->without_interval < changes->compared
                          ? "The intervals hold for all measurements at once, 95 times in 100."
                          : "Too few passes for intervals.";

@@ -119,8 +119,10 @@ static void print_warnings(be_arena *arena, FILE *out, const be_changes *changes
 {
     warn_of_conditions(arena, out, changes->before, changes->after);
     const be_run *const runs[] = {[OLD] = changes->before, [NEW] = changes->after};
-    for (size_t r = 0; r < BE_COUNT(runs); r++) {
-        const char *const name = r == OLD ? "the old run" : "the new run";
+    const char *const names[] = {
+        [OLD] = "the old run", [NEW] = changes->paired ? "the run" : "the new run"};
+    for (size_t r = changes->paired ? NEW : OLD; r < BE_COUNT(runs); r++) {
+        const char *const name = names[r];
         if (!runs[r]->finished)
             warn(arena, out, be_format(arena, "%s did not finish", name));
         for (size_t w = 0; w < runs[r]->warnings.count; w++)
@@ -140,6 +142,40 @@ static void print_warnings(be_arena *arena, FILE *out, const be_changes *changes
                        changes->without_interval, changes->compared, BE_PASSES_FOR_SHIFT));
 }
 
+static bool have_same_plugins(be_arena *arena, const be_changes *changes)
+{
+    for (const be_history *history = changes->histories;
+         history < changes->histories + changes->history_count; history++)
+        if (history->old_sweep && history->new_sweep &&
+            be_conditions_differ(arena, be_conditions_of(changes->before, history->old_sweep),
+                                 be_conditions_of(changes->after, history->new_sweep), BE_PLUGINS))
+            return false;
+    return true;
+}
+
+/* Two runs meet the machine in different states, which moves all their times at once. */
+static void print_doubts(be_arena *arena, FILE *out, const be_changes *changes)
+{
+    const size_t moved =
+        changes->counts[BE_SLOWER] + changes->counts[BE_FASTER] + changes->counts[BE_UNSURE];
+    const char *sign = NULL;
+    if (changes->compared > 1 && moved > 0 && (changes->least > 1 || changes->most < 1))
+        sign = be_format(arena, "Every row moved together, by %s to %s",
+                         percent(arena, changes->least), percent(arena, changes->most));
+    else if (changes->history_count > 1 && changes->slower_histories == changes->history_count)
+        sign = "Every variant slowed down";
+    else if (changes->counts[BE_SLOWER] > 0 && have_same_plugins(arena, changes))
+        sign = "Both runs used the same builds of their plugins";
+    if (sign)
+        be_print_paragraph(out, 0, 2,
+                           be_format(arena,
+                                     "%s, so the cause may be the machine. To rule that out, let "
+                                     "the two builds take turns in one run: "
+                                     "harness compare CONFIG.ini OLD.so NEW.so. Or name an "
+                                     "unchanged variant in --relative-to.",
+                                     sign));
+}
+
 static void print_summary(be_arena *arena, FILE *out, const be_changes *changes)
 {
     const char *const control = changes->gate.relative_to;
@@ -154,11 +190,8 @@ static void print_summary(be_arena *arena, FILE *out, const be_changes *changes)
                                  be_has_regression(changes) ? "Regression" : "No regression",
                                  100 * changes->gate.threshold, control ? " relative to " : "",
                                  control ? control : "", counts));
-    if (!control && changes->history_count > 1 &&
-        changes->slower_histories == changes->history_count)
-        be_print_paragraph(out, 0, 2,
-                           "Every variant slowed down, so the cause may be the machine. If one of "
-                           "them is unchanged, name it in --relative-to.");
+    if (!control && !changes->paired)
+        print_doubts(arena, out, changes);
     if (changes->counts[BE_UNSURE] > 0)
         be_print_paragraph(out, 0, 2,
                            "An unsure change is past the threshold but within the noise: more "

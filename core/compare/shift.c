@@ -11,6 +11,10 @@ static const double joint_risk = 0.05;
  * so that their spread cannot show it. */
 static const double drift = 0.01;
 
+/* The same for two builds in one run. Each file's pages lie elsewhere in the caches, in all passes.
+ */
+static const double placement = 0.005;
+
 /* A pass this many times the median lost its core, and says nothing of the code. */
 static const double stalled = 3;
 
@@ -101,4 +105,17 @@ be_estimate be_shift(be_times before, be_times after, double width)
         margin = hypot(student(width, freedom) * sqrt(from.variance + to.variance), width * drift);
     }
     return (be_estimate){exp(shift), exp(shift - margin), exp(shift + margin), (uint32_t)passes};
+}
+
+be_estimate be_paired_shift(const double *ratios, size_t count, double width)
+{
+    const centre shift = centre_of((be_times){ratios, count, NULL});
+    if (shift.passes == 0)
+        return (be_estimate){(double)NAN, (double)NAN, (double)NAN, 0};
+    double margin = (double)NAN;
+    if (shift.passes >= BE_PASSES_FOR_SHIFT)
+        margin = hypot(student(width, (double)(shift.kept - 1)) * sqrt(shift.variance),
+                       width * placement);
+    return (be_estimate){exp(shift.mean), exp(shift.mean - margin), exp(shift.mean + margin),
+                         (uint32_t)shift.passes};
 }

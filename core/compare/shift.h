@@ -17,3 +17,6 @@ double be_joint_width(size_t count);
 
 /* The new time over the old, with an interval of that width. NaN if a run has no time. */
 be_estimate be_shift(be_times before, be_times after, double width);
+
+/* The same from one ratio for each pass, where both sides were timed together. */
+be_estimate be_paired_shift(const double *ratios, size_t count, double width);

@@ -4,6 +4,14 @@ const char *const be_param_kind_names[] = {"integer", "real", "choice", "path", 
 const char *const be_rate_names[] = {"elements", "bytes", "flops", NULL};
 const char *const be_chart_format_names[] = {"png", "svg", "pdf", NULL};
 
+bool be_has_two_builds(const be_benchmark *benchmark)
+{
+    for (size_t e = 0; e < benchmark->entrant_count; e++)
+        if (benchmark->entrants[e].old_of)
+            return true;
+    return false;
+}
+
 bool be_uses_gpu(const be_benchmark *benchmark)
 {
     for (size_t e = 0; e < benchmark->entrant_count; e++)

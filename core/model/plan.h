@@ -21,6 +21,8 @@ typedef struct be_entrant {
     uint32_t threads;        /* 0 for the machine's default: see be_threads_of */
     const char *unavailable; /* why the build cannot run it, or NULL */
     bool hides; /* it is an extension's, and the workload has one of its name too; not stored */
+    const char
+        *old_of; /* in a run of two builds, the variant of which this is the old one; or NULL */
 } be_entrant;
 
 typedef struct be_plugin_file {
@@ -123,6 +125,12 @@ static inline bool be_entrant_on_gpu(const be_entrant *entrant)
     return be_backends[entrant->backend].on_gpu;
 }
 
+/* What its plugin calls the variant. */
+static inline const char *be_declared_variant(const be_entrant *entrant)
+{
+    return entrant->old_of ? entrant->old_of : entrant->variant;
+}
+
 static inline bool be_same_variant_and_timing(const be_entrant *a, const be_entrant *b)
 {
     return a->timing == b->timing && strcmp(a->variant, b->variant) == 0;
@@ -134,6 +142,7 @@ static inline bool be_is_charted(const be_benchmark *benchmark, be_timing timing
     return chosen == 0 || !be_timings[timing].on_gpu || (chosen >> timing & 1);
 }
 
+bool be_has_two_builds(const be_benchmark *benchmark);
 bool be_uses_gpu(const be_benchmark *benchmark);
 bool be_has_variant(const be_benchmark *benchmark, const char *variant); /* false for NULL */
 

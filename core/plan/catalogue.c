@@ -146,10 +146,19 @@ bool be_catalogue_reject(be_catalogue *catalogue, be_entry *entry, const be_erro
     return false;
 }
 
-be_plugin_spec *be_catalogue_load(be_catalogue *catalogue, be_entry *entry)
+void be_catalogue_prefer(be_catalogue *catalogue, be_plugin_spec *spec)
 {
-    if (entry->spec || entry->fault)
-        return entry->spec;
+    catalogue->preferred = spec;
+    be_entry *entry = be_catalogue_lookup(catalogue, spec->file.name);
+    if (!entry) {
+        entry = BE_NEW(catalogue->arena, be_entry, 1);
+        *BE_PUSH(catalogue->arena, catalogue->entries, catalogue->entry_count) = entry;
+    }
+    *entry = (be_entry){.path = spec->file.path, .stem = spec->file.name, .spec = spec};
+}
+
+static void probe_entry(be_catalogue *catalogue, be_entry *entry)
+{
     be_error error;
     json_t *const json = catalogue->probe(catalogue->context, entry->path, &error);
     entry->spec = BE_NEW(catalogue->arena, be_plugin_spec, 1);
@@ -158,5 +167,14 @@ be_plugin_spec *be_catalogue_load(be_catalogue *catalogue, be_entry *entry)
     else
         entry->spec->has_precedence = *entry->spec->extends && !entry->bundled;
     json_decref(json);
+}
+
+be_plugin_spec *be_catalogue_load(be_catalogue *catalogue, be_entry *entry)
+{
+    if (!entry->spec && !entry->fault)
+        probe_entry(catalogue, entry);
+    if (entry->spec && catalogue->preferred &&
+        strcmp(entry->spec->file.name, catalogue->preferred->file.name) == 0)
+        entry->spec = catalogue->preferred;
     return entry->spec;
 }

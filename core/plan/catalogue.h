@@ -23,6 +23,7 @@ typedef struct be_catalogue {
     size_t entry_count;
     be_entry **others; /* named by a path */
     size_t other_count;
+    be_plugin_spec *preferred; /* see be_catalogue_prefer */
 } be_catalogue;
 
 /* Looks in `folders`, in order; the last is the bundled one. Probes a file only when asked. */
@@ -47,6 +48,9 @@ be_entry *be_catalogue_base(be_catalogue *catalogue, const be_entry *extension, 
 
 /* NULL if the file is not a sound plugin; entry->fault then says why. */
 be_plugin_spec *be_catalogue_load(be_catalogue *catalogue, be_entry *entry);
+
+/* From now on this build stands for every plugin of its name, wherever a config looks for that. */
+void be_catalogue_prefer(be_catalogue *catalogue, be_plugin_spec *spec);
 
 /* Marks a loaded plugin as unsound. Always false. */
 bool be_catalogue_reject(be_catalogue *catalogue, be_entry *entry, const be_error *cause);

@@ -56,8 +56,10 @@ bool be_report_runs(const be_run *runs, size_t count, const char *folder, FILE *
     be_machine_report *const reports = BE_NEW(&arena, be_machine_report, count);
     for (size_t m = 0; m < count; m++)
         reports[m] = be_report_contents(&arena, &runs[m]);
-    be_print_reports(&arena, out, reports, count, style.full);
-    fflush(out);
+    if (out) {
+        be_print_reports(&arena, out, reports, count, style.full);
+        fflush(out);
+    }
     bool written = true;
     for (size_t m = 0; written && count > 1 && m < count; m++)
         written = fill_folder(&arena, &reports[m], 1,

@@ -53,7 +53,7 @@ static const char *with_point(be_arena *arena, const char *point, const be_plan 
     const be_value *const file = be_file_of_size(benchmark, record->size);
     point = file ? with_set(arena, point, file->name, file->text)
                  : with_set(arena, point, "sizes", be_format(arena, "%" PRIu64, record->size));
-    point = with_set(arena, point, "variants", entrant->variant);
+    point = with_set(arena, point, "variants", be_declared_variant(entrant));
     point = with_values(arena, point, &benchmark->problems[record->problem].values);
     return with_values(arena, point, &entrant->tuning);
 }
@@ -80,6 +80,9 @@ const char *be_repeat_command(be_arena *arena, const be_invocation *invocation, 
     const be_timing timing = benchmark->entrants[record->entrant].timing;
     const char *point =
         with_point(arena, with_option(arena, "", "--only", benchmark->name), plan, record);
+    if (be_has_two_builds(benchmark))
+        point = with_set(arena, point, "plugin",
+                         benchmark->plugins[benchmark->entrants[record->entrant].plugin].path);
     if (benchmark->expectation_count > 0) /* it would name variants that are left out */
         point = with_set(arena, point, "expect", "");
     if (be_timings[timing].on_gpu)

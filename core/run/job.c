@@ -42,7 +42,7 @@ be_entrant_request *be_job_add(be_arena *arena, be_job_request *job, const be_en
     *added = (be_entrant_request){.label = label_of(arena, entrant->variant, &entrant->tuning,
                                                     be_timings[entrant->timing].name),
                                   .plugin = entrant->plugin,
-                                  .variant = entrant->variant,
+                                  .variant = be_declared_variant(entrant),
                                   .tuning = entrant->tuning,
                                   .timing = entrant->timing,
                                   .threads = entrant->threads ? entrant->threads : job->threads};

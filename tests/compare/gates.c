@@ -29,10 +29,9 @@ static void retime(json_t *record, model costs)
         json_object_update_new(record, json_pack("{ss ss}", "status", costs.status, "note", "woe"));
 }
 
-static const char *stored(const char *config, model costs)
+static const char *retimed(const char *folder, model costs)
 {
-    const outcome run = run_config(config, NULL);
-    const char *const path = text_of("%s/results.jsonl", run.folder);
+    const char *const path = text_of("%s/results.jsonl", folder);
     const char *text = read_file(path);
     assert_non_null(text);
     FILE *const file = fopen(path, "we");
@@ -46,7 +45,12 @@ static const char *stored(const char *config, model costs)
             assert_true(be_write_line(fileno(file), line, BE_EXACT_DIGITS));
     }
     fclose(file);
-    return run.folder;
+    return folder;
+}
+
+static const char *stored(const char *config, model costs)
+{
+    return retimed(run_config(config, NULL).folder, costs);
 }
 
 #define UNDRAWN(...) run_program(WORDS("env", "PATH=", BE_HARNESS, __VA_ARGS__))
@@ -80,10 +84,26 @@ static void a_control_cancels_the_machine(void **state)
     const char *const old = stored(FOUR_SIZES, (model){.slope = 2});
     const char *const loaded = stored(FOUR_SIZES, (model){.slope = 2, .machine = 1.5});
     const char *const masked = stored(FOUR_SIZES, (model){.slope = 2.2, .machine = 0.5});
-    assert_says(COMPARE(old, loaded), 1, WORDS("may be the machine"));
+    assert_says(COMPARE(old, loaded), 1, WORDS("Every row moved together", "may be the machine"));
+    assert_says(COMPARE(loaded, old), 0, WORDS("Every row moved together"));
+    assert_lacks(COMPARE(old, masked, "--relative-to", "theirs").out, "together");
     assert_says(COMPARE(old, loaded, "--relative-to", "theirs"), 0, WORDS("8 steady"));
     assert_says(COMPARE(old, masked, "--relative-to", "theirs"), 1, WORDS("+10.0%", "4 SLOWER"));
     assert_says(COMPARE(old, loaded, "--relative-to", "nobody"), 2, WORDS("\"nobody\""));
+}
+
+/* Here `ours-old` takes 1 ns an element, like `theirs`. */
+static void two_builds_are_judged_against_each_other(void **state)
+{
+    (void)state;
+    COMPARE(write_file("builds.ini", STEADY "sizes = 1000, 8000\n"), STEADY_PLUGIN, STEADY_PLUGIN,
+            "--out", "builds");
+    assert_says(COMPARE(retimed("builds", (model){.slope = 1, .machine = 3})), 0,
+                WORDS("4 steady"));
+    assert_says(COMPARE(retimed("builds", (model){.slope = 1.1})), 1,
+                WORDS("+10.0%", "2 steady, 2 SLOWER"));
+    assert_says(COMPARE("builds", "--threshold", "12%"), 0, WORDS("4 steady"));
+    assert_says(COMPARE(retimed("builds", (model){.slope = 0.5})), 0, WORDS("2 faster"));
 }
 
 static void points_that_come_go_or_break_are_named(void **state)
@@ -227,6 +247,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_slowdown_past_the_threshold_fails),
                                        cmocka_unit_test(a_control_cancels_the_machine),
+                                       cmocka_unit_test(two_builds_are_judged_against_each_other),
                                        cmocka_unit_test(points_that_come_go_or_break_are_named),
                                        cmocka_unit_test(other_inputs_get_a_warning),
                                        cmocka_unit_test(a_default_counts_however_it_is_spelt),

@@ -78,6 +78,21 @@ static void stalled_passes_do_not_count(void **state)
     assert_true(fabs(relative.value - 1) < 1e-9 && relative.passes == 3);
 }
 
+static void paired_passes_raise_few_alarms_and_find_a_slowdown(void **state)
+{
+    (void)state;
+    size_t alarms = 0;
+    size_t found = 0;
+    for (size_t trial = 0; trial < TRIALS; trial++) {
+        double ratios[PASSES];
+        alarms += be_paired_shift(noisy(ratios, PASSES, 1, 0.03).items, PASSES, 2).low > 1;
+        found += be_paired_shift(noisy(ratios, PASSES, 1.1, 0.03).items, PASSES, 2).low > 1;
+    }
+    assert_in_range(alarms, 0, TRIALS / 20);
+    assert_in_range(found, TRIALS - TRIALS / 20, TRIALS);
+    assert_true(isnan(be_paired_shift((double[]){2, 2}, 2, 2).low));
+}
+
 static void two_passes_give_no_interval(void **state)
 {
     (void)state;
@@ -88,9 +103,11 @@ static void two_passes_give_no_interval(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(false_alarms_do_not_grow_with_the_points),
-                                       cmocka_unit_test(one_slow_point_among_many_is_found),
-                                       cmocka_unit_test(stalled_passes_do_not_count),
-                                       cmocka_unit_test(two_passes_give_no_interval)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(false_alarms_do_not_grow_with_the_points),
+        cmocka_unit_test(one_slow_point_among_many_is_found),
+        cmocka_unit_test(stalled_passes_do_not_count),
+        cmocka_unit_test(paired_passes_raise_few_alarms_and_find_a_slowdown),
+        cmocka_unit_test(two_passes_give_no_interval)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -49,22 +49,23 @@ static void add_arguments(be_instance *instance, const be_plugin *plugin, const 
 }
 
 /* A failure of its `describe` fails the job. */
-static be_instance *new_instance(be_job *job, const be_loaded *plugin, const be_variant *variant,
-                                 const be_values *tuning, uint64_t threads)
+static be_instance *new_instance(be_job *job, const be_instance *workload, const be_loaded *plugin,
+                                 const be_variant *variant, const be_values *tuning,
+                                 uint64_t threads)
 {
     be_instance *const instance = BE_NEW(job->arena, be_instance, 1);
     *instance = (be_instance){.job = job,
                               .plugin = plugin,
                               .variant = variant,
                               .threads = be_backends[variant->backend].one_thread ? 1 : threads,
-                              .declined = job->workload.declined};
+                              .declined = workload->declined};
     if (be_on_gpu(instance) &&
         !be_is_threaded(instance)) /* an entrant's threads are the copier's */
         instance->threads = job->request->threads;
-    memcpy(instance->shape, job->workload.shape, sizeof instance->shape);
+    memcpy(instance->shape, workload->shape, sizeof instance->shape);
     if (plugin->plugin.extends) /* first, so that it wins a name that the workload has too */
         add_arguments(instance, &plugin->plugin, &NO_VALUES, tuning);
-    add_arguments(instance, &job->workload.plugin->plugin, &job->request->values, tuning);
+    add_arguments(instance, &workload->plugin->plugin, &job->request->values, tuning);
     if (be_is_threaded(instance) && threads > (uint64_t)omp_get_thread_limit())
         instance->declined =
             be_format(job->arena, "OMP_THREAD_LIMIT allows only %d of its %" PRIu64 " threads",
@@ -91,7 +92,8 @@ static const be_loaded *load(be_job *job, size_t index)
 static bool shares_instance(const be_entrant_state *other, const be_entrant_request *request)
 {
     const be_entrant_request *const theirs = other->request;
-    bool same = strcmp(theirs->variant, request->variant) == 0 &&
+    bool same = theirs->plugin == request->plugin &&
+                strcmp(theirs->variant, request->variant) == 0 &&
                 (theirs->threads == request->threads || !be_is_threaded(other->instance)) &&
                 be_timings[theirs->timing].replays == be_timings[request->timing].replays;
     assert(!same || theirs->tuning.count == request->tuning.count);
@@ -100,16 +102,53 @@ static bool shares_instance(const be_entrant_state *other, const be_entrant_requ
     return same;
 }
 
+static bool same_buffers(const be_layout *a, const be_layout *b)
+{
+    bool same = a->count == b->count;
+    for (size_t i = 0; same && i < a->count; i++)
+        same = strcmp(a->regions[i].buffer.name, b->regions[i].buffer.name) == 0 &&
+               a->regions[i].buffer.type == b->regions[i].buffer.type &&
+               a->regions[i].bytes == b->regions[i].bytes;
+    return same;
+}
+
+/* A second build of the workload works on the first one's buffers. Its variants still need what its
+ * own `describe` leaves behind, in `shape` or in static variables. */
+static const be_instance *describe_second_build(be_job *job, const be_loaded *plugin)
+{
+    if (job->workload.declined)
+        return &job->workload;
+    be_instance *const second = BE_NEW(job->arena, be_instance, 1);
+    *second = (be_instance){.job = job, .plugin = plugin, .threads = job->request->threads};
+    add_arguments(second, &plugin->plugin, &job->request->values, &NO_VALUES);
+    const be_layout first = job->layout;
+    job->layout = (be_layout){0};
+    be_error error;
+    if (be_call_hook(second, BE_PHASE_DESCRIBE, NULL, plugin->plugin.describe) &&
+        !second->declined &&
+        !(be_layout_finish(&job->layout, job->size, &error) && same_buffers(&first, &job->layout)))
+        be_job_fail(job, BE_STATUS_ERROR,
+                    "the two builds describe different buffers, so they cannot take turns: compare "
+                    "two separate runs");
+    job->layout = first;
+    return second;
+}
+
 static be_instance *instance_for(be_job *job, const be_entrant_request *request)
 {
     BE_EACH_ENTRANT(other, job)
         if (shares_instance(other, request))
             return other->instance;
     const be_loaded *const plugin = load(job, request->plugin);
+    const bool is_second_build = plugin && request->plugin > 0 && !plugin->plugin.extends;
+    const be_instance *const workload =
+        is_second_build ? describe_second_build(job, plugin) : &job->workload;
+    if (job->failed)
+        return NULL;
     for (size_t i = 0; plugin && i < plugin->plugin.variant_count; i++) {
         const be_variant *const variant = &plugin->plugin.variants[i];
         if (strcmp(variant->name, request->variant) == 0 && variant->run)
-            return new_instance(job, plugin, variant, &request->tuning, request->threads);
+            return new_instance(job, workload, plugin, variant, &request->tuning, request->threads);
     }
     be_job_fail(job, BE_STATUS_ERROR, "the plugin has changed, and has lost this variant");
     return NULL;
@@ -120,7 +159,7 @@ static be_instance *serial_instance(be_job *job, const be_variant *variant)
     BE_EACH_ENTRANT(entrant, job)
         if (entrant->request->plugin == 0 && strcmp(entrant->request->variant, variant->name) == 0)
             return entrant->instance;
-    return new_instance(job, job->workload.plugin, variant, &NO_VALUES, 1);
+    return new_instance(job, &job->workload, job->workload.plugin, variant, &NO_VALUES, 1);
 }
 
 static void choose_reference(be_job *job)

@@ -7,6 +7,7 @@
 #include "model/plan.h"
 
 #include <dlfcn.h>
+#include <link.h>
 
 enum { MOST_ENTRIES = 1024 };
 
@@ -155,6 +156,12 @@ static const be_field variant_fields[] = {
     BE_TEXT(be_variant, unavailable, "unavailable"),
     {0}};
 
+static int add_object(struct dl_phdr_info *object, size_t size, void *paths)
+{
+    (void)size;
+    return json_array_append_new(paths, be_json_text(object->dlpi_name));
+}
+
 json_t *be_loaded_to_json(const be_loaded *loaded)
 {
     const be_plugin *const plugin = &loaded->plugin;
@@ -188,5 +195,8 @@ json_t *be_loaded_to_json(const be_loaded *loaded)
     };
     for (size_t i = 0; i < BE_COUNT(texts); i++)
         json_object_set_new(json, texts[i][0], be_json_text(texts[i][1]));
+    json_t *const objects = json_array(); /* all that this process has loaded */
+    dl_iterate_phdr(add_object, objects);
+    json_object_set_new(json, "objects", objects);
     return json;
 }
