@@ -81,16 +81,26 @@ static void define_settings(be_project *project, const be_plugin_spec *base)
 
 static const char *buffer_line(be_arena *arena, const be_buffer *buffer)
 {
-    static const char *const types[] = {
-        [BE_U8] = "uint8_t",   [BE_I8] = "int8_t",   [BE_U16] = "uint16_t", [BE_I16] = "int16_t",
-        [BE_U32] = "uint32_t", [BE_I32] = "int32_t", [BE_U64] = "uint64_t", [BE_I64] = "int64_t",
-        [BE_F32] = "float",    [BE_F64] = "double"};
+    static const char *const types[] = {[BE_U8] = "uint8_t",
+                                        [BE_I8] = "int8_t",
+                                        [BE_U16] = "uint16_t",
+                                        [BE_I16] = "int16_t",
+                                        [BE_U32] = "uint32_t",
+                                        [BE_I32] = "int32_t",
+                                        [BE_U64] = "uint64_t",
+                                        [BE_I64] = "int64_t",
+                                        [BE_F32] = "float",
+                                        [BE_F64] = "double",
+                                        [BE_F16] = "half",
+                                        [BE_BF16] = "bfloat16",
+                                        [BE_COMPLEX_F32] = "float complex",
+                                        [BE_COMPLEX_F64] = "double complex"};
     char *const name = be_strdup(arena, buffer->name);
     for (char *c = name; (c = strpbrk(c, "*\n"));) /* neither may get into a comment */
         *c = '?';
     return be_format(arena, "%-12s %-3s%-4s %s x %s", name, buffer->flags & BE_IN ? "in" : "",
                      buffer->flags & BE_OUT ? "out" : "", be_grouped(buffer->count).text,
-                     buffer->type < BE_COUNT(types)
+                     buffer->type < BE_COUNT(types) && types[buffer->type]
                          ? types[buffer->type]
                          : be_bytes_label((double)buffer->element_size).text);
 }

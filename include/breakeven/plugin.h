@@ -165,7 +165,12 @@ typedef enum be_type {
     BE_I64,
     BE_F32,
     BE_F64,
-    BE_OPAQUE /* set element_size; compared byte for byte, but for what the reference skips */
+    BE_OPAQUE, /* set element_size; compared byte for byte, but for what the reference skips */
+    /* Since revision 2. All four count as reals wherever this header speaks of those. */
+    BE_F16,         /* IEEE half precision, as CUDA's __half */
+    BE_BF16,        /* bfloat16: the upper half of a float */
+    BE_COMPLEX_F32, /* two floats, the real part first; magnitudes and errors are moduli */
+    BE_COMPLEX_F64
 } be_type;
 
 enum be_buffer_flags {
@@ -395,6 +400,56 @@ static inline uint64_t be_random(uint64_t seed, uint64_t index)
 static inline double be_uniform(uint64_t seed, uint64_t index)
 {
     return (double)(int64_t)(be_random(seed, index) >> 11) / 9007199254740992.0;
+}
+
+/* ---- 16-bit floats, for host code that has no such type. Since revision 2 ----------------- */
+
+static inline float be_bf16_to_float(uint16_t bf16)
+{
+    const uint32_t bits = (uint32_t)bf16 << 16;
+    float value = 0;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+/* Rounds to the nearest value, and a tie to the even one; so does be_float_to_f16. */
+static inline uint16_t be_float_to_bf16(float value)
+{
+    uint32_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    if ((bits & 0x7fffffff) > 0x7f800000) /* a NaN, which rounding could make infinite */
+        return (uint16_t)(bits >> 16 | 0x40);
+    return (uint16_t)((bits + 0x7fff + (bits >> 16 & 1)) >> 16);
+}
+
+/* A half has a sign, 5 bits of exponent with a bias of 15, and 10 bits of fraction. */
+static inline float be_f16_to_float(uint16_t f16)
+{
+    const uint32_t rest = f16 & 0x7fffU;
+    float value = (float)rest / 16777216; /* right for subnormals, which count steps of 2^-24 */
+    if (rest >= 0x400) {
+        const uint32_t bits = (rest << 13) + (rest >= 0x7c00 ? 0x70000000 : 0x38000000);
+        memcpy(&value, &bits, sizeof value);
+    }
+    return f16 >> 15 ? -value : value;
+}
+
+static inline uint16_t be_float_to_f16(float value)
+{
+    uint32_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    const uint32_t sign = bits >> 16 & 0x8000;
+    const uint32_t rest = bits & 0x7fffffff;
+    const uint32_t exponent = rest >> 23;
+    if (exponent > 142) /* NaN, or too large */
+        return (uint16_t)(sign | (rest > 0x7f800000 ? 0x7e00 : 0x7c00));
+    if (exponent < 102) /* nearer to zero than to any other half */
+        return (uint16_t)sign;
+    const bool is_normal = exponent > 112;
+    const uint32_t exact = is_normal ? rest - 0x38000000 : (rest & 0x7fffff) | 0x800000;
+    const uint32_t dropped = is_normal ? 13 : 126 - exponent;
+    const uint32_t under_half = (1U << (dropped - 1)) - 1;
+    return (uint16_t)(sign | (exact + under_half + (exact >> dropped & 1)) >> dropped);
 }
 
 /* ---- Exporting the plugin ---------------------------------------------------------------- */

@@ -49,6 +49,8 @@ endforeach()
 breakeven_add_test(faults_habits SOURCES habits.c LIBRARIES be_test_support DEPENDS habits pretend_gpu)
 breakeven_add_test(faults_threads SOURCES threads.c LIBRARIES be_test_support be_system
   DEPENDS threading other_runtime)
+breakeven_add_plugin(typed SOURCES plugins/typed.c FOLDER "${good}")
+breakeven_add_test(faults_types SOURCES types.c LIBRARIES be_test_support Breakeven::headers m DEPENDS typed)
 
 breakeven_add_test(faults_messages SOURCES messages.c LIBRARIES be_model be_test_support DEPENDS product)
 

@@ -106,7 +106,8 @@ static bool tells_positions_apart(audit *self, const be_region *region, const be
     bool refused_one = false;
     for (uint64_t position = 1; position < end; position++) {
         memcpy(job->memory.working[0].block, self->right, job->layout.block_bytes);
-        be_element_set(buffer, target->data, index, (double)position);
+        memcpy((uint8_t *)target->data + index * buffer->element_size, &position,
+               buffer->element_size);
         const bool refused = is_rejected(self, region, BE_CORRUPT_FIRST, input);
         if (refused ? position < given : refused_one)
             return true;

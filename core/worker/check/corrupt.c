@@ -25,10 +25,11 @@ static double wild_real(const be_target *target)
     enum { TIMES_THE_LARGEST = 1000 };
     double largest = 1;
     for (size_t i = 0; i < target->count; i++) {
-        const double value = be_element_real(target->buffer, target->data, target->indices[i]);
-        largest = isfinite(value) ? fmax(largest, fabs(value)) : largest;
+        const double value = be_magnitude_at(target->buffer, target->data, target->indices[i]);
+        largest = isfinite(value) ? fmax(largest, value) : largest;
     }
-    return TIMES_THE_LARGEST * largest;
+    /* An infinity would be refused before the check saw it. */
+    return fmin(TIMES_THE_LARGEST * largest, be_types[target->buffer->type].most);
 }
 
 /* Every byte of a struct, since some may be padding. */
@@ -63,10 +64,10 @@ static size_t prime_near_middle(size_t count)
     return position;
 }
 
-static double corrupted_real(const be_target *target, be_corruption way, size_t index, double wild)
+static double corrupted_real(const be_target *target, be_corruption way, size_t part, double wild)
 {
     static const double too_large = 1.25;
-    const double value = be_element_real(target->buffer, target->data, index);
+    const double value = be_part_at(target->buffer, target->data, part);
     if (way == BE_CORRUPT_ZEROS)
         return 0;
     if (way == BE_CORRUPT_SCALED) /* a few elements may all be near zero by chance */
@@ -83,18 +84,25 @@ static bool corrupt_element(const be_target *target, be_corruption way, size_t i
     const be_buffer *const buffer = target->buffer;
     const size_t size = buffer->element_size;
     uint8_t *const element = element_at(target, index);
-    const double value = be_is_real(buffer) ? be_element_real(buffer, element, 0) : 0;
+    const size_t parts = be_types[buffer->type].parts;
+    union {
+        uint16_t halves[1];
+        float floats[2];
+        double doubles[2];
+    } before = {0};
+    memcpy(&before, element, BE_MIN(size, sizeof before));
     const uint64_t hash = be_hash(BE_HASH_START, element, size);
     if (way == BE_CORRUPT_UNTOUCHED)
         memcpy(element, (const uint8_t *)target->before + index * size, size);
     else if (be_is_real(buffer))
-        be_element_set(buffer, target->data, index, corrupted_real(target, way, index, wild));
+        for (size_t part = index * parts; part < (index + 1) * parts; part++)
+            be_part_set(buffer, target->data, part, corrupted_real(target, way, part, wild));
     else if (way == BE_CORRUPT_ZEROS)
         memset(element, 0, size);
     else if (way != BE_CORRUPT_SCALED && way != BE_CORRUPT_NAN)
         make_bits_wild(target, index);
     return be_hash(BE_HASH_START, element, size) != hash &&
-           (!be_is_real(buffer) || be_element_real(buffer, element, 0) != value);
+           (!be_is_real(buffer) || be_distance_at(buffer, element, &before, 0) > 0);
 }
 
 bool be_corrupt_output(const be_target *target, be_corruption way)

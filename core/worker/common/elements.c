@@ -5,13 +5,25 @@
 #include <limits.h>
 #include <stdio.h>
 
-size_t be_type_size(be_type type)
-{
-    static const uint8_t sizes[] = {
-        [BE_U8] = 1,  [BE_I8] = 1,  [BE_U16] = 2, [BE_I16] = 2, [BE_U32] = 4,   [BE_I32] = 4,
-        [BE_U64] = 8, [BE_I64] = 8, [BE_F32] = 4, [BE_F64] = 8, [BE_OPAQUE] = 0};
-    return sizes[type];
-}
+#define FLOATS BE_F32, FLT_DECIMAL_DIG, (double)FLT_EPSILON, 0, (double)FLT_MIN, (double)FLT_MAX
+#define DOUBLES BE_F64, DBL_DECIMAL_DIG, DBL_EPSILON, 0, DBL_MIN, DBL_MAX
+
+const be_type_row be_types[BE_TYPE_COUNT] = {
+    [BE_U8] = {.size = 1},
+    [BE_I8] = {.size = 1},
+    [BE_U16] = {.size = 2},
+    [BE_I16] = {.size = 2},
+    [BE_U32] = {.size = 4},
+    [BE_I32] = {.size = 4},
+    [BE_U64] = {.size = 8},
+    [BE_I64] = {.size = 8},
+    [BE_F16] = {2, 1, BE_F16, 5, (double)FLT_EPSILON, 0x1p-10, 0x1p-24, 65504},
+    [BE_BF16] = {2, 1, BE_BF16, 4, (double)FLT_EPSILON, 0x1p-7, (double)FLT_MIN, 0x1.fep127},
+    [BE_F32] = {4, 1, FLOATS},
+    [BE_F64] = {8, 1, DOUBLES},
+    [BE_COMPLEX_F32] = {8, 2, FLOATS},
+    [BE_COMPLEX_F64] = {16, 2, DOUBLES},
+};
 
 uint64_t be_element_bits(const be_buffer *buffer, const void *data, size_t index)
 {
@@ -22,15 +34,17 @@ uint64_t be_element_bits(const be_buffer *buffer, const void *data, size_t index
     return bits;
 }
 
-void be_element_set(const be_buffer *buffer, void *data, size_t index, double value)
+void be_part_set(const be_buffer *buffer, void *data, size_t part, double value)
 {
-    if (buffer->type == BE_F32)
-        ((float *)data)[index] = (float)value;
-    else if (buffer->type == BE_F64)
-        ((double *)data)[index] = value;
+    const be_type type = be_types[buffer->type].part;
+    if (type == BE_F32)
+        ((float *)data)[part] = (float)value;
+    else if (type == BE_F64)
+        ((double *)data)[part] = value;
+    else if (type == BE_F16)
+        ((uint16_t *)data)[part] = be_float_to_f16((float)value);
     else
-        memcpy((uint8_t *)data + index * buffer->element_size, &(uint64_t){(uint64_t)value},
-               buffer->element_size);
+        ((uint16_t *)data)[part] = be_float_to_bf16((float)value);
 }
 
 static be_label hex_label(const uint8_t *bytes, size_t count)
@@ -50,13 +64,20 @@ be_label be_element_label(const be_buffer *buffer, const void *data, size_t inde
     if (type == BE_OPAQUE)
         return hex_label((const uint8_t *)data + index * buffer->element_size,
                          buffer->element_size);
+    const int digits = be_types[type].digits;
+    be_label label;
+    if (be_types[type].parts == 2) {
+        enum { MOST_THAT_FIT = 16 };
+        const int shown = BE_MIN(digits, MOST_THAT_FIT);
+        snprintf(label.text, sizeof label.text, "%.*g%+.*gi", shown,
+                 be_part_at(buffer, data, 2 * index), shown,
+                 be_part_at(buffer, data, 2 * index + 1));
+        return label;
+    }
     const uint64_t bits = be_element_bits(buffer, data, index);
     const uint64_t sign = UINT64_C(1) << (buffer->element_size * CHAR_BIT - 1);
-    be_label label;
     if (be_is_real(buffer))
-        snprintf(label.text, sizeof label.text, "%.*g",
-                 type == BE_F32 ? FLT_DECIMAL_DIG : DBL_DECIMAL_DIG,
-                 be_element_real(buffer, data, index));
+        snprintf(label.text, sizeof label.text, "%.*g", digits, be_part_at(buffer, data, index));
     else if (type == BE_I8 || type == BE_I16 || type == BE_I32 || type == BE_I64)
         snprintf(label.text, sizeof label.text, "%" PRId64, (int64_t)((bits ^ sign) - sign));
     else
@@ -64,25 +85,31 @@ be_label be_element_label(const be_buffer *buffer, const void *data, size_t inde
     return label;
 }
 
-/* Twenty-four bits, which a float holds exactly: rounding a double could reach 1. */
-static float signed_unit_float(uint64_t bits)
+/* From no more bits than the type holds exactly, since rounding could reach 1. */
+static float signed_unit(uint64_t bits, int held)
 {
-    return (float)(int32_t)(bits >> (64 - FLT_MANT_DIG)) * FLT_EPSILON - 1;
+    return (float)(int32_t)(bits >> (64 - held)) / (float)(1 << (held - 1)) - 1;
 }
 
 void be_elements_randomise(const be_buffer *buffer, void *data, uint64_t seed)
 {
+    enum { F16_BITS = 12, BF16_BITS = 9 }; /* with the sign */
     const size_t bytes = buffer->count * buffer->element_size;
-    const size_t count = be_is_real(buffer) ? buffer->count : bytes / sizeof(uint64_t);
-    const be_type type = buffer->type;
+    const size_t parts = be_types[buffer->type].parts;
+    const size_t count = parts > 0 ? buffer->count * parts : bytes / sizeof(uint64_t);
+    const be_type type = be_types[buffer->type].part;
 #pragma omp parallel for if (count >= BE_PARALLEL_FROM)
     for (size_t i = 0; i < count; i++)
-        if (type == BE_F32)
-            ((float *)data)[i] = signed_unit_float(be_random(seed, i));
+        if (parts == 0)
+            ((uint64_t *)data)[i] = be_random(seed, i);
+        else if (type == BE_F32)
+            ((float *)data)[i] = signed_unit(be_random(seed, i), FLT_MANT_DIG);
         else if (type == BE_F64)
             ((double *)data)[i] = 2 * be_uniform(seed, i) - 1;
+        else if (type == BE_F16)
+            ((uint16_t *)data)[i] = be_float_to_f16(signed_unit(be_random(seed, i), F16_BITS));
         else
-            ((uint64_t *)data)[i] = be_random(seed, i);
+            ((uint16_t *)data)[i] = be_float_to_bf16(signed_unit(be_random(seed, i), BF16_BITS));
     if (!be_is_real(buffer)) {
         const uint64_t rest = be_random(seed, count);
         memcpy((uint64_t *)data + count, &rest, bytes % sizeof rest);

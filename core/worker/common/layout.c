@@ -26,10 +26,10 @@ static bool check_buffer(const be_layout *layout, be_region *region, be_error *e
     be_buffer *const buffer = &region->buffer;
     if (be_region_named(layout, buffer->name) != region)
         return be_error_set(error, "the buffer \"%s\" is declared twice", buffer->name);
-    if ((unsigned)buffer->type > BE_OPAQUE)
+    if ((unsigned)buffer->type >= BE_TYPE_COUNT)
         return be_error_set(error, "the buffer \"%s\" has an unknown type", buffer->name);
     if (buffer->type != BE_OPAQUE)
-        buffer->element_size = be_type_size(buffer->type);
+        buffer->element_size = be_types[buffer->type].size;
     if (buffer->element_size == 0)
         return be_error_set(error, "the opaque buffer \"%s\" needs an element_size", buffer->name);
     if (!be_region_has(region, BE_IN | BE_OUT))
@@ -89,7 +89,7 @@ static void count_work(be_layout *layout, const be_region *region)
     be_workload *const work = &layout->work;
 
     work->working_set += bytes;
-    work->double_precision |= region->buffer.type == BE_F64;
+    work->double_precision |= be_types[region->buffer.type].part == BE_F64;
     if (be_region_travels(region, BE_IN))
         work->upload_bytes += bytes;
     if (be_region_travels(region, BE_OUT))

@@ -141,7 +141,7 @@ static be_buffer *declare(be_call *call, const char *name, be_type type, uint64_
                           .type = type,
                           .flags = flags,
                           .count = count,
-                          .element_size = (unsigned)type <= BE_OPAQUE ? be_type_size(type) : 0};
+                          .element_size = (unsigned)type < BE_TYPE_COUNT ? be_types[type].size : 0};
     return buffer;
 }
 

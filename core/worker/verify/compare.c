@@ -37,7 +37,7 @@ static be_label value_label(be_output_data output, size_t index)
 static const char *reminder_of_junk(be_output_data output, size_t index)
 {
     const bool is_nan = be_is_real(output.buffer) && !(output.buffer->flags & BE_IN) &&
-                        isnan(be_element_real(output.buffer, output.data, index));
+                        isnan(be_magnitude_at(output.buffer, output.data, index));
     return is_nan || be_is_untouched(output, index) ? "; " BE_OUTPUTS_ARE_JUNK : "";
 }
 
@@ -70,27 +70,20 @@ bool be_all_finite(be_output_data got, be_error *error)
     size_t bad = 0;
 #pragma omp parallel for reduction(min : first) reduction(+ : bad) if (got.count >= BE_PARALLEL_FROM)
     for (size_t i = 0; i < got.count; i++)
-        if (!isfinite(be_element_real(got.buffer, got.data, i)) &&
+        if (!isfinite(be_magnitude_at(got.buffer, got.data, i)) &&
             !(partial && be_is_untouched(got, i))) {
             first = BE_MIN(first, i);
             bad++;
         }
     if (bad == 0)
         return true;
-    const bool infinite = isinf(be_element_real(got.buffer, got.data, first));
+    const bool infinite = isinf(be_magnitude_at(got.buffer, got.data, first));
     return be_error_set(error,
                         "%s[%zu] is %s, expected a finite number; %s of %s elements are bad%s",
                         got.buffer->name, first, value_label(got, first).text, be_grouped(bad).text,
                         be_grouped(got.count).text,
                         infinite ? "; if infinities are right, give the buffer BE_NONFINITE"
                                  : reminder_of_junk(got, first));
-}
-
-double be_distance(double a, double b)
-{
-    if (a == b || (isnan(a) && isnan(b)))
-        return 0;
-    return isnan(a - b) ? (double)INFINITY : fabs(a - b);
 }
 
 static void advise(be_error *error, const be_buffer *buffer, const be_tolerance *tolerance,
@@ -105,8 +98,8 @@ static void advise(be_error *error, const be_buffer *buffer, const be_tolerance 
                      error->text, tolerance->own, needed);
         return;
     }
-    const bool far =
-        enough > fmax(ROUNDINGS_OF_A_LONG_SUM * be_epsilon_of(buffer), NEAR * tolerance->share);
+    const bool far = enough > fmax(ROUNDINGS_OF_A_LONG_SUM * be_types[buffer->type].epsilon,
+                                   NEAR * tolerance->share);
     if (isfinite(enough))
         be_error_set(error, "%s; the tolerance is %.2g, and %.2g would have passed%s", error->text,
                      tolerance->share, enough,
@@ -131,8 +124,8 @@ bool be_outputs_agree(be_output_data got, be_output_data expected, const be_tole
             continue;
         for (size_t i = chunk; i < end; i++) {
             if (inexact) {
-                const double right = be_element_real(buffer, expected.data, i);
-                const double off = be_distance(be_element_real(buffer, got.data, i), right);
+                const double right = be_magnitude_at(buffer, expected.data, i);
+                const double off = be_distance_at(buffer, got.data, expected.data, i);
                 if (off <= be_error_allowed(tolerance, buffer, right))
                     continue;
                 needed = fmax(needed, be_tolerance_needed(tolerance, right, off));

@@ -22,9 +22,6 @@ bool be_all_finite(be_output_data got, be_error *error);
 /* Whether an element of an output that is not also an input still holds the poison. */
 bool be_is_untouched(be_output_data output, size_t index);
 
-/* How far two reals are apart. Never NaN, which would pass every `>`. */
-double be_distance(double a, double b);
-
 struct be_tolerance;
 bool be_outputs_agree(be_output_data got, be_output_data expected,
                       const struct be_tolerance *tolerance, size_t *first_bad, be_error *error);

@@ -63,8 +63,7 @@ static double largest_error(const match *self)
     double largest = 0;
     for (size_t i = 0; i < self->got.count; i++)
         largest =
-            fmax(largest, be_distance(be_element_real(self->got.buffer, self->got.data, i),
-                                      be_element_real(self->got.buffer, self->expected.data, i)));
+            fmax(largest, be_distance_at(self->got.buffer, self->got.data, self->expected.data, i));
     return largest;
 }
 
@@ -97,17 +96,17 @@ static bool passes_given_rounding(match *self)
     if (!lower)
         return false;
     bool within_bounds = true;
-    for (size_t i = 0; i < self->got.count; i++) {
-        const double got = be_element_real(buffer, self->got.data, i);
-        const double usual = be_element_real(buffer, self->expected.data, i);
-        const double up = be_element_real(buffer, self->amended, i);
-        const double down = be_element_real(buffer, lower, i);
+    for (size_t i = 0; i < self->got.count * be_types[buffer->type].parts; i++) {
+        const double got = be_part_at(buffer, self->got.data, i);
+        const double usual = be_part_at(buffer, self->expected.data, i);
+        const double up = be_part_at(buffer, self->amended, i);
+        const double down = be_part_at(buffer, lower, i);
         const double drift = TIMES_THE_MIDDLE * ((up - usual) + (down - usual)) / 2;
         const double furthest = isfinite(drift) ? clamp(usual + drift, down, up) : usual;
         within_bounds &= be_distance(got, clamp(got, down, up)) <=
                          be_error_allowed(&self->tolerance, buffer, usual);
-        be_element_set(buffer, self->amended, i,
-                       isfinite(usual) ? clamp(got, usual, furthest) : usual);
+        be_part_set(buffer, self->amended, i,
+                    isfinite(usual) ? clamp(got, usual, furthest) : usual);
     }
     if (agrees_with(self, self->amended)) {
         add_caveat(self, BE_CAVEAT_ROUNDED, off);

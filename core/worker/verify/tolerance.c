@@ -2,7 +2,6 @@
 
 #include "worker/common/elements.h"
 
-#include <float.h>
 #include <math.h>
 
 /* A sentinel stands for "none", as FLT_MAX does for a node that cannot be reached. Values from 1e30
@@ -14,11 +13,6 @@ static const double MOST_BESIDE_SENTINELS = 1e12;
 /* An error of this share is seldom rounding, even in half precision. */
 static const double GROSS = 0.01;
 
-double be_epsilon_of(const be_buffer *buffer)
-{
-    return buffer->type == BE_F32 ? (double)FLT_EPSILON : DBL_EPSILON;
-}
-
 static double terms_of(const be_layout *layout)
 {
     double terms = fmax(layout->work.flops, layout->work.elements);
@@ -29,15 +23,18 @@ static double terms_of(const be_layout *layout)
 
 double be_worst_rounding(const be_buffer *buffer, const be_layout *layout)
 {
-    return be_epsilon_of(buffer) * terms_of(layout);
+    return be_types[buffer->type].epsilon * terms_of(layout);
 }
 
-/* Rounding errors grow like the root of the number of terms that go into an element. */
+/* Rounding errors grow like the root of the number of terms that go into an element. A 16-bit
+ * float gets only a few roundings of its own on top: by that rule, any sum of a thousand bfloat16
+ * terms would pass. */
 static double default_share(const be_buffer *buffer, const be_layout *layout)
 {
-    enum { ROUNDINGS = 16, SPREAD = 4 };
+    enum { ROUNDINGS = 16, SPREAD = 4, STORES = 4 };
     const double terms = terms_of(layout) / fmax(1, (double)buffer->count);
-    return be_epsilon_of(buffer) * (ROUNDINGS + SPREAD * sqrt(terms));
+    const be_type_row *const type = &be_types[buffer->type];
+    return type->epsilon * (ROUNDINGS + SPREAD * sqrt(terms)) + STORES * type->stored_epsilon;
 }
 
 void be_tolerance_widen(be_tolerance *tolerance, be_output_data expected)
@@ -46,7 +43,7 @@ void be_tolerance_widen(be_tolerance *tolerance, be_output_data expected)
     double ordinary = tolerance->ordinary;
 #pragma omp parallel for reduction(max : largest, ordinary) if (expected.count >= BE_PARALLEL_FROM)
     for (size_t i = 0; i < expected.count; i++) {
-        const double magnitude = fabs(be_element_real(expected.buffer, expected.data, i));
+        const double magnitude = be_magnitude_at(expected.buffer, expected.data, i);
         if (magnitude > ordinary && magnitude < LEAST_SENTINEL)
             ordinary = magnitude;
         if (magnitude > largest && isfinite(magnitude) && !be_is_untouched(expected, i))
@@ -91,10 +88,8 @@ double be_error_allowed(const be_tolerance *tolerance, const be_buffer *buffer, 
     if (!isfinite(expected))
         return 0;
     const double shared = tolerance->share * scale_for(tolerance, expected);
-    if (tolerance->own > 0) { /* a processor may flush what is below the least normal to zero */
-        const double least_normal = buffer->type == BE_F32 ? (double)FLT_MIN : DBL_MIN;
-        return fmax(fmax(tolerance->own * fabs(expected), shared), least_normal);
-    }
+    if (tolerance->own > 0)
+        return fmax(fmax(tolerance->own * fabs(expected), shared), be_types[buffer->type].least);
     /* `share` was defined for a scale that includes the sentinels, so a right plugin may need more
      * than that of the smaller scale. Only a gross error is surely a fault. */
     return is_beside_sentinels(tolerance, expected) ? fmax(shared, GROSS * tolerance->ordinary)
@@ -118,16 +113,16 @@ be_unseen be_count_unseen(be_output_data got, be_output_data expected,
     size_t doubtful = 0;
 #pragma omp parallel for reduction(+ : values, hidden, doubtful) if (got.count >= BE_PARALLEL_FROM)
     for (size_t i = 0; i < got.count; i++) {
-        const double right = be_element_real(got.buffer, expected.data, i);
-        const double error = be_distance(be_element_real(got.buffer, got.data, i), right);
+        const double right = be_magnitude_at(got.buffer, expected.data, i);
+        const double error = be_distance_at(got.buffer, got.data, expected.data, i);
         /* Poison is NaN or huge, so this also leaves out what a partial output leaves alone. */
-        if (!isfinite(right) || fabs(right) >= tolerance->largest || (right == 0 && error == 0))
+        if (!isfinite(right) || right >= tolerance->largest || (right == 0 && error == 0))
             continue;
         values++;
-        hidden += right != 0 && fabs(right) <= be_error_allowed(tolerance, got.buffer, right);
+        hidden += right != 0 && right <= be_error_allowed(tolerance, got.buffer, right);
         doubtful +=
             error > (is_beside_sentinels(tolerance, right) ? tolerance->share * tolerance->ordinary
-                                                           : far * fabs(right));
+                                                           : far * right);
     }
     return (be_unseen){values, hidden, doubtful};
 }

@@ -29,8 +29,6 @@ double be_tolerance_needed(const be_tolerance *tolerance, double expected, doubl
 /* The most that rounding could do to one sum of all the point's terms, as a share of that sum. */
 double be_worst_rounding(const be_buffer *buffer, const be_layout *layout);
 
-double be_epsilon_of(const be_buffer *buffer);
-
 /* Counts of elements. The largest, and zeros that agree, say nothing and are left out. */
 typedef struct be_unseen {
     size_t values;
