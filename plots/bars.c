@@ -47,6 +47,8 @@ static survey survey_of(be_page *page, const be_bar_chart *chart)
         if (row->value)
             found.widest_value = fmax(found.widest_value, be_text_width(BE_SMALL, row->value));
         for (const be_bar *bar = row->bars; bar < row->bars + row->bar_count; bar++) {
+            if (chart->x.log) /* a linear scale starts at zero anyway */
+                be_limits_include(&found.data, &chart->x, bar->from);
             be_limits_include(&found.data, &chart->x, bar->to);
             be_limits_include(&found.data, &chart->x, bar->low);
             be_limits_include(&found.data, &chart->x, bar->high);

@@ -8,8 +8,9 @@ typedef struct be_caption {
     const char *section; /* with which the name begins */
     const char *title, *subtitle;
     const char *method, *machine; /* the small print */
-    bool leads; /* comes first on a web page, and when there are too many to draw */
-    bool basic; /* comes next when there are too many to draw */
+    bool leads;   /* comes first on a web page, and when there are too many to draw */
+    bool basic;   /* comes next when there are too many to draw */
+    bool covered; /* another chart sums it up, so it is left out when there are too many */
     const be_chart_options *options;
 } be_caption;
 
@@ -129,6 +130,33 @@ typedef struct be_heat_chart {
     size_t map_count;
 } be_heat_chart;
 
+/* Whose region a spot lies in. */
+typedef struct be_claim {
+    size_t owner; /* BE_ABSENT for nobody's */
+    bool sure;
+} be_claim;
+
+typedef struct be_region_owner {
+    const char *name;
+    be_pen pen;
+} be_region_owner;
+
+typedef struct be_region_panel {
+    const char *title;
+    be_claim (*claim)(const void *context, double x, double y);
+    const void *context;
+    be_dot *dots; /* the measured points, which also set the ranges of the axes */
+    size_t dot_count;
+} be_region_panel;
+
+typedef struct be_region_chart {
+    be_scale x, y;
+    be_region_owner *owners;
+    size_t owner_count;
+    be_region_panel *panels;
+    size_t panel_count;
+} be_region_chart;
+
 /* A folder of charts. */
 typedef struct be_chart_folder be_chart_folder;
 
@@ -142,6 +170,8 @@ void be_add_bar_chart(be_chart_folder *folder, const be_caption *caption,
                       const be_bar_chart *chart);
 void be_add_heat_chart(be_chart_folder *folder, const be_caption *caption,
                        const be_heat_chart *chart);
+void be_add_region_chart(be_chart_folder *folder, const be_caption *caption,
+                         const be_region_chart *chart);
 
 typedef struct be_picture {
     const char *description, *svg;

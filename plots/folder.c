@@ -18,7 +18,7 @@ static const char index_name[] = "all";
 typedef struct chart_file {
     const char *name, *description;
     uint32_t formats;
-    bool leads, basic;
+    bool leads, basic, covered;
     bool chosen; /* to be drawn now */
 } chart_file;
 
@@ -171,10 +171,14 @@ void be_chart_folder_add(be_chart_folder *folder, const be_caption *caption, be_
 {
     const contents chart = {free_name(folder, caption), script, layout};
     const uint32_t wanted = caption->options->formats ? caption->options->formats : BE_CHART_PNG;
-    *BE_PUSH(folder->arena, folder->charts, folder->chart_count) = (chart_file){
-        chart.name,     be_format(folder->arena, "%s. %s", caption->title, caption->subtitle),
-        wanted,         caption->leads,
-        caption->basic, caption->options->all};
+    *BE_PUSH(folder->arena, folder->charts, folder->chart_count) =
+        (chart_file){chart.name,
+                     be_format(folder->arena, "%s. %s", caption->title, caption->subtitle),
+                     wanted,
+                     caption->leads,
+                     caption->basic,
+                     caption->covered,
+                     caption->options->all};
     const char *list = "";
     for (size_t f = 0; be_chart_format_names[f]; f++)
         if (wanted >> f & 1)
@@ -251,7 +255,7 @@ static size_t choose_charts(const be_chart_folder *folder)
     enum { LEADING, BASIC, ANY };
     for (int rank = LEADING; rank <= ANY; rank++)
         for (chart_file *chart = folder->charts; chart < end && count < MOST_DRAWN; chart++)
-            if (!chart->chosen &&
+            if (!chart->chosen && (!chart->covered || folder->chart_count <= MOST_DRAWN) &&
                 (chart->leads || (rank == BASIC && chart->basic) || rank == ANY)) {
                 chart->chosen = true;
                 count++;

@@ -37,4 +37,5 @@ void be_chart_folder_add(be_chart_folder *folder, const be_caption *caption, be_
                          const char *layout);
 
 /* The .gp files, embedded by the build. */
-extern const char be_gp_style[], be_gp_page[], be_gp_lines[], be_gp_bars[], be_gp_heat[];
+extern const char be_gp_style[], be_gp_page[], be_gp_lines[], be_gp_bars[], be_gp_heat[],
+    be_gp_regions[];

@@ -6,6 +6,7 @@ frame_colour = 0x8c8c8c
 grid_colour = 0xe4e4e4
 heading_colour = 0xf0f0f0
 band_opacity = 0.22
+doubt_opacity = 0.35
 curve_width = 1.5
 pixels_per_point = 3
 

@@ -41,6 +41,9 @@ bool be_range_expand(be_arena *arena, const be_range *range, be_integers *values
 /* As a bound, a range with no stride stated holds every number between its ends. */
 bool be_ranges_hold(be_ranges ranges, int64_t value);
 
+/* The number that they hold, of which there must be one, that is nearest to `target`. */
+int64_t be_ranges_nearest(be_ranges ranges, double target);
+
 /* One whole number: `-3`, `4Mi`, `2^20`. */
 bool be_parse_integer(be_arena *arena, const char *text, int64_t *value, be_error *error);
 

@@ -6,6 +6,7 @@
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -288,4 +289,36 @@ bool be_ranges_hold(be_ranges ranges, int64_t value)
         if (range_holds(&ranges.items[i], value))
             return true;
     return false;
+}
+
+/* By ratio where there is one, since sizes are spread by ratio. */
+static int64_t nearer(int64_t a, int64_t b, double target)
+{
+    if (a > 0 && b > 0 && target > 0)
+        return fabs(log((double)a / target)) <= fabs(log((double)b / target)) ? a : b;
+    return fabs((double)a - target) <= fabs((double)b - target) ? a : b;
+}
+
+static int64_t nearest_in(const be_range *range, double target)
+{
+    if (target <= (double)range->first)
+        return range->first;
+    const int64_t limit = target < (double)range->last ? (int64_t)floor(target) : range->last;
+    if (range->stride == BE_STRIDE_UNSTATED)
+        return limit < range->last ? nearer(limit, limit + 1, target) : limit;
+    int64_t below = range->first;
+    if (range->stride == BE_STRIDE_ADD)
+        below = limit - (int64_t)(((uint64_t)limit - (uint64_t)below) % (uint64_t)range->step);
+    for (int64_t above = below; advance(range, &above); below = above)
+        if (above > limit)
+            return nearer(below, above, target);
+    return below;
+}
+
+int64_t be_ranges_nearest(be_ranges ranges, double target)
+{
+    int64_t nearest = nearest_in(&ranges.items[0], target);
+    for (size_t i = 1; i < ranges.count; i++)
+        nearest = nearer(nearest, nearest_in(&ranges.items[i], target), target);
+    return nearest;
 }

@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 
 /* Just off the usual widths of vectors, warps, blocks and tiles; and some round ones, for workloads
  * that take no others. */
@@ -115,14 +116,20 @@ static bool has_value(const drafter *self, const be_param_spec *param, be_error 
                         param->kind == BE_PATH ? "FILE" : "NUMBER");
 }
 
-/* A workload may take none of our sizes, but it takes its own. */
+/* Each of our sizes moves to the nearest that the workload allows. It may decline them all even so,
+ * but it takes its own. */
 static const char *sizes_for(const drafter *self, be_case_kind kind)
 {
+    be_arena *const arena = self->arena;
     const be_plugin_spec *const workload = self->family.members[0];
-    const char *const ours = kind == BE_CASE_SIZES ? MANY_SIZES : FEW_SIZES;
-    return workload->default_sizes.count > 0
-               ? be_format(self->arena, "%s, %" PRId64, ours, workload->default_sizes.items[0])
-               : ours;
+    const be_ranges allowed = be_allowed_sizes(arena, workload->allowed_sizes);
+    const be_words ours = be_words_split(arena, kind == BE_CASE_SIZES ? MANY_SIZES : FEW_SIZES);
+    be_integers sizes = {0};
+    for (size_t i = 0; i < ours.count; i++)
+        be_integers_add(arena, &sizes, be_ranges_nearest(allowed, strtod(ours.items[i], NULL)));
+    if (workload->default_sizes.count > 0)
+        be_integers_add(arena, &sizes, workload->default_sizes.items[0]);
+    return be_words_join(arena, (be_words){sizes.texts.items, sizes.count});
 }
 
 /* `key` may be NULL. */

@@ -13,6 +13,8 @@ be_exit be_command_new(be_arena *arena, const be_options *options, be_child *chi
                        be_catalogue *catalogue, be_error *error);
 be_exit be_command_check(be_arena *arena, const be_options *options, be_child *child,
                          be_catalogue *catalogue, be_error *error);
+be_exit be_command_validate(be_arena *arena, const be_options *options, be_child *child,
+                            be_catalogue *catalogue, be_error *error);
 be_exit be_command_needed(be_arena *arena, const be_options *options, be_catalogue *catalogue);
 be_exit be_command_machine(be_arena *arena, const be_options *options, be_child *child,
                            be_error *error);

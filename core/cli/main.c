@@ -71,6 +71,8 @@ static be_exit use_plugins(be_arena *arena, const be_options *options, be_child 
         return be_command_machine(arena, options, child, error);
     case BE_NEW_PROJECT:
         return be_command_new(arena, options, child, catalogue, error);
+    case BE_VALIDATE:
+        return be_command_validate(arena, options, child, catalogue, error);
     case BE_CHECK:
         return be_command_check(arena, options, child, catalogue, error);
     default:

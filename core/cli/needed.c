@@ -5,6 +5,7 @@
  * in silence, since the real run reports them. */
 #include "cli/commands.h"
 
+#include "cli/folders.h"
 #include "plan/benchmark.h"
 
 #include <sys/stat.h>
@@ -59,6 +60,18 @@ static void add_config(needs *self, const char *path, const be_section *sets)
     }
 }
 
+static void add_run(needs *self, const char *folder)
+{
+    be_run run = {.arena = self->catalogue->arena};
+    be_error unused;
+    if (!be_load_run(&run, folder, &unused))
+        return;
+    for (size_t b = 0; b < run.plan.benchmark_count; b++)
+        for (size_t p = 0; p < run.plan.benchmarks[b].plugin_count; p++)
+            if (be_words_find(self->bundled, run.plan.benchmarks[b].plugins[p].name) >= 0)
+                add_plugin(self, NULL, run.plan.benchmarks[b].plugins[p].name);
+}
+
 static bool is_needed(const needs *self, const char *name, bool with_peers)
 {
     const size_t length = strcspn(name, "-");
@@ -86,6 +99,8 @@ be_exit be_command_needed(be_arena *arena, const be_options *options, be_catalog
             stat(options->subject, &file) == 0 && !S_ISREG(file.st_mode) && !S_ISDIR(file.st_mode);
         if (!all)
             add_config(&self, options->subject, &sets);
+    } else if (command == BE_VALIDATE) {
+        add_run(&self, options->subject);
     } else if (command == BE_NEW_PROJECT) {
         /* A bundled plugin of the new name must be there, for the name to be refused. */
         if (be_words_find(self.bundled, options->subject) >= 0)

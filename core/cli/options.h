@@ -12,6 +12,7 @@ typedef enum be_command {
     BE_REPORT,
     BE_COMPARE,
     BE_COMPARE_BUILDS,
+    BE_VALIDATE,
     BE_NEW_PROJECT,
     BE_CHECK,
     BE_HELP,
@@ -33,7 +34,8 @@ typedef struct be_options {
     double threshold; /* 0.05 for 5% */
     const char *relative_to;
     const char *extends;
-    const char *needed_of; /* the bundled plugins, when the launcher asks which to build */
+    const char *points, *seed; /* as typed */
+    const char *needed_of;     /* the bundled plugins, when the launcher asks which to build */
     be_overrides overrides;
     be_words plugin_paths;
     bool require_cuda, sanitize, dry_run, resume, debug, full, quiet, help, version;

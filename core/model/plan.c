@@ -69,3 +69,18 @@ const be_value *be_file_of_size(const be_benchmark *benchmark, uint64_t size)
             return &benchmark->sizes[i].file;
     return NULL;
 }
+
+be_ranges be_allowed_sizes(be_arena *arena, const char *text)
+{
+    be_ranges ranges = {0};
+    be_error unused;
+    if (!text)
+        *BE_PUSH(arena, ranges.items, ranges.count) =
+            (be_range){.text = "1 or more", .first = 1, .last = INT64_MAX};
+    else if (!be_parse_ranges(arena, text, 0, &ranges, &unused))
+        return (be_ranges){0};
+    for (size_t i = 0; i < ranges.count; i++)
+        if (ranges.items[i].first < 1)
+            return (be_ranges){0};
+    return ranges;
+}

@@ -1,6 +1,7 @@
 /* What a run is to measure: a config with every default and list resolved. */
 #pragma once
 
+#include "base/grammar.h"
 #include "model/backend.h"
 #include "model/timing.h"
 #include "model/values.h"
@@ -74,7 +75,8 @@ typedef struct be_expectation {
 
 typedef struct be_benchmark {
     const char *name, *title;
-    const char *size_name; /* "keys" */
+    const char *size_name;     /* "keys" */
+    const char *allowed_sizes; /* as the plugin declares them, or NULL for any */
     be_rate rate;
     be_plugin_file *plugins; /* the workload, then the extensions in use */
     size_t plugin_count;
@@ -155,6 +157,10 @@ bool be_same_code(const be_entrant *a, const be_entrant *b);
 
 /* The entrant with the same variant and tuning under another timing, or BE_ABSENT. */
 size_t be_entrant_under(const be_benchmark *benchmark, size_t entrant, be_timing timing);
+
+/* From a plugin's `allowed_sizes`, which may be NULL. There are none if the text is not a list of
+ * sizes. */
+be_ranges be_allowed_sizes(be_arena *arena, const char *text);
 
 /* The file that sets this size, or NULL. */
 const be_value *be_file_of_size(const be_benchmark *benchmark, uint64_t size);

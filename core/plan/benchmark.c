@@ -135,6 +135,7 @@ bool be_benchmark_make(be_arena *arena, const be_scope *scope, be_family *family
     *benchmark = (be_benchmark){.name = scope->section->name,
                                 .title = scope->section->name,
                                 .size_name = workload->size_name,
+                                .allowed_sizes = workload->allowed_sizes,
                                 .rate = workload->rate};
     be_selection chosen = {
         .arena = arena, .scope = scope, .family = family, .cells_left = cells_left};

@@ -86,6 +86,8 @@ static void print_family(const be_family *family, bool in_full, be_words *faults
     fprintf(out, "%s%s%s\n", workload->file.name, *workload->help ? ": " : "", workload->help);
     if (in_full) {
         fprintf(out, "  file: %s\n  size: counts %s", workload->file.path, workload->size_name);
+        if (workload->allowed_sizes)
+            fprintf(out, ", and is one of %s", workload->allowed_sizes);
         if (*workload->sizes)
             fprintf(out, " (default: %s)", workload->sizes);
         fputc('\n', out);

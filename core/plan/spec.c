@@ -35,6 +35,7 @@ static const be_field plugin_fields[] = {
     BE_TEXT(be_plugin_spec, supports, "supports"),
     BE_TEXT(be_plugin_spec, size_name, "size_name"),
     BE_TEXT(be_plugin_spec, sizes, "sizes"),
+    BE_TEXT(be_plugin_spec, allowed_sizes, "allowed_sizes"),
     BE_FIELD(be_plugin_spec, rate, "rate", BE_WORDS(be_rate_names)),
     BE_LIST(be_plugin_spec, params, param_count, "params", .fields = param_fields,
             .optional = true),
@@ -143,10 +144,16 @@ static bool check_workload(be_arena *arena, be_plugin_spec *spec, be_error *erro
 {
     if (*spec->supports)
         return be_error_set(error, "it has `supports` but extends nothing");
+    const be_ranges allowed = be_allowed_sizes(arena, spec->allowed_sizes);
+    if (allowed.count == 0)
+        return be_error_set(error,
+                            "its `allowed_sizes`, \"%s\", is not a list of sizes such as "
+                            "\"16..2^40 +16\" or \"1..2^40 x2\"",
+                            be_excerpt(arena, spec->allowed_sizes));
     const be_setting sizes = be_setting_default(arena, "sizes", spec->sizes, ".");
     return be_spec_check_tunings(spec, spec, error) &&
            (!*spec->sizes ||
-            be_setting_between(arena, &sizes, 1, INT64_MAX, &spec->default_sizes, error));
+            be_setting_integers(arena, &sizes, allowed, &spec->default_sizes, error));
 }
 
 bool be_spec_read(be_arena *arena, const json_t *json, const char *path, be_plugin_spec *spec,
@@ -157,6 +164,11 @@ bool be_spec_read(be_arena *arena, const json_t *json, const char *path, be_plug
         !check_name("plugin", spec->file.name, "_-", error) ||
         (*spec->extends && !check_name("base", spec->extends, "_-", error)))
         return false;
+    if (!*spec->allowed_sizes)
+        spec->allowed_sizes = NULL;
+    if (spec->allowed_sizes && *spec->extends)
+        return be_error_set(error, "an extension inherits `allowed_sizes`: its variants can call "
+                                   "be_decline for the sizes that they do not take");
     if (!*spec->size_name)
         spec->size_name = "elements";
     for (size_t i = 0; i < spec->param_count; i++)

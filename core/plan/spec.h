@@ -17,6 +17,7 @@ typedef struct be_plugin_spec {
     be_plugin_file file; /* its hash is NULL until a plan needs it */
     const char *help, *extends, *supports, *size_name, *sizes; /* "" if not declared */
     be_integers default_sizes;                                 /* `sizes` as numbers */
+    const char *allowed_sizes;                                 /* NULL for any */
     be_rate rate;
     bool has_precedence; /* an extension that is not bundled: see family.h */
     be_param_spec *params;

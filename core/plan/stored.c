@@ -80,6 +80,7 @@ static const be_field entrant_fields[] = {
 static const be_field benchmark_fields[] = {
     BE_FIELD(be_benchmark, name, "name", .accepts = is_section_name),
     BE_FIELD(be_benchmark, size_name, "size_name", .accepts = is_filled),
+    BE_FIELD(be_benchmark, allowed_sizes, "allowed_sizes", .optional = true),
     BE_FIELD(be_benchmark, rate, "rate", BE_WORDS(be_rate_names)),
     BE_FIELD(be_benchmark, defaults, "defaults", .codec = &be_values_codec, .optional = true),
     LIST(plugins, plugin_count, "plugins", .fields = plugin_fields),
@@ -195,6 +196,7 @@ static void read_unsupported(reader *in, const json_t *json, be_problem *problem
 static void check_sizes(reader *in, const be_benchmark *benchmark)
 {
     be_integers seen = {0};
+    require(in, be_allowed_sizes(in->arena, benchmark->allowed_sizes).count > 0, "allowed_sizes");
     for (size_t i = 0; i < benchmark->size_count; i++) {
         const be_size *const size = &benchmark->sizes[i];
         require(in, !size->file.name == !benchmark->sizes[0].file.name, "sizes");

@@ -82,7 +82,8 @@ static bool sizes_from_list(const be_selection *chosen, be_benchmark *benchmark,
                             chosen->scope->section->where, benchmark->name,
                             hint_at_files(workload));
     be_integers sizes = workload->default_sizes;
-    if (setting && !be_setting_between(chosen->arena, setting, 1, INT64_MAX, &sizes, error))
+    const be_ranges allowed = be_allowed_sizes(chosen->arena, workload->allowed_sizes);
+    if (setting && !be_setting_integers(chosen->arena, setting, allowed, &sizes, error))
         return false;
     benchmark->sizes = BE_NEW(chosen->arena, be_size, sizes.count);
     benchmark->size_count = sizes.count;

@@ -4,6 +4,7 @@
 #include "report/charts/charts.h"
 #include "report/formats/formats.h"
 #include "report/prose/prose.h"
+#include "rule/rule.h"
 
 static const struct {
     const char *name;
@@ -13,13 +14,34 @@ static const struct {
     {"results.csv", be_write_results, false},     {"crossovers.csv", be_write_crossovers, false},
     {"decisions.csv", be_write_decisions, false}, {"placements.csv", be_write_placements, false},
     {"tables.md", be_write_markdown, false},      {"tables.tex", be_write_latex, false},
-    {"benchmark.json", be_write_google, true}};
+    {"tunings.csv", be_write_tunings, false},     {"benchmark.json", be_write_google, true}};
+
+static bool write_rule(be_arena *arena, const be_run *runs, size_t count, const char *folder,
+                       be_error *error)
+{
+    static const struct {
+        const char *name;
+        void (*write)(FILE *out, const be_rule *rule);
+    } forms[] = {{"rule.h", be_write_rule_c},
+                 {"rule.py", be_write_rule_python},
+                 {"rule.json", be_write_rule_json}};
+    const be_rule rule = be_rule_fit(arena, runs, count);
+    for (size_t f = 0; f < BE_COUNT(forms); f++) {
+        const char *const path = be_format(arena, "%s/%s", folder, forms[f].name);
+        FILE *const file = be_create_file(path, error);
+        if (file)
+            forms[f].write(file, &rule);
+        if (!file || !be_close_file(file, path, error))
+            return false;
+    }
+    return true;
+}
 
 /* One machine's report, or the one that overlays several. */
 static bool fill_folder(be_arena *arena, be_machine_report *reports, size_t count,
                         const char *folder, bool quiet, be_error *error)
 {
-    if (!be_make_folders(folder, error))
+    if (!be_make_folders(folder, error) || !write_rule(arena, reports->run, count, folder, error))
         return false;
     for (size_t f = 0; f < BE_COUNT(files); f++) {
         if (files[f].one_machine && count > 1)

@@ -172,7 +172,7 @@ static void retire_worker(supervisor *self, double shortest_load_window)
 }
 
 /* In naps, since each waking is a chance for a virtual CPU to move. */
-static void idle_for(double seconds)
+void be_idle_for(double seconds)
 {
     static const struct timespec nap = {.tv_nsec = 20000000};
     for (const int64_t start = be_now(); be_seconds_since(start) < seconds && !be_interrupted();)
@@ -200,7 +200,7 @@ static bool pay_visit(supervisor *self, be_visit *visit, be_error *error)
         retire_worker(self, 1);
     self->pass = visit->pass;
     self->device = benchmark->device;
-    idle_for(visit->pause);
+    be_idle_for(visit->pause);
 
     be_fault fault;
     const be_visit *const earlier = self->child->pid && self->earlier.sweep ? &self->earlier : NULL;

@@ -24,9 +24,13 @@ static uint64_t multiple_near(uint64_t unit, double target, double slack, gap wi
 }
 
 /* The roundest size near `target`, in decimal if a neighbour is so. Code is often faster at
- * multiples of its tile, so the neighbours' common power of two is kept wherever it can be. */
+ * multiples of its tile, so the neighbours' common power of two is kept wherever it can be. For
+ * the same reason, odd neighbours get an odd size: they ask about sizes that fit no tile. */
 static uint64_t round_size(double target, double slack, gap within)
 {
+    const uint64_t odd = (uint64_t)target | 1;
+    if (within.below % 2 == 1 && within.above % 2 == 1 && odd > within.below && odd < within.above)
+        return odd;
     const uint64_t bits = within.below | within.above;
     const uint64_t common = bits & (~bits + 1);
     uint64_t size = 0;
@@ -39,6 +43,18 @@ static uint64_t round_size(double target, double slack, gap within)
     for (uint64_t unit = UINT64_C(1) << 63; unit > 0 && size == 0; unit /= 2)
         size = multiple_near(unit, target, slack, within);
     return size;
+}
+
+/* The round size if the plugin takes it, or else the nearest in the gap that it does take; or 0. */
+static uint64_t allowed_size(const be_benchmark *benchmark, double target, double slack, gap within)
+{
+    be_arena scratch = {0};
+    const be_ranges allowed = be_allowed_sizes(&scratch, benchmark->allowed_sizes);
+    uint64_t size = round_size(target, slack, within);
+    if (benchmark->allowed_sizes && !be_ranges_hold(allowed, (int64_t)size))
+        size = (uint64_t)be_ranges_nearest(allowed, target);
+    be_arena_free(&scratch);
+    return size > within.below && size < within.above ? size : 0;
 }
 
 static const be_point *find_point(const be_sweep *sweep, uint64_t size)
@@ -59,8 +75,9 @@ static size_t split(const be_sweep *known, gap within, double fine_enough, uint6
     const double step = pow(width, 1.0 / parts);
     size_t count = 0;
     for (int cut = 1; cut < parts; cut++) {
-        const uint64_t size = round_size((double)within.below * pow(step, cut), sqrt(step), within);
-        if (size > 0 && !find_point(known, size))
+        const uint64_t size = allowed_size(known->benchmark, (double)within.below * pow(step, cut),
+                                           sqrt(step), within);
+        if (size > 0 && !find_point(known, size) && (count == 0 || sizes[0] != size))
             sizes[count++] = size;
     }
     return count;

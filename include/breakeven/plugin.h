@@ -152,6 +152,9 @@ typedef struct be_plugin {
     be_hook *check;
     /* Names the libraries in use and their versions, for the stored results. */
     const char *(*libraries)(void);
+    /* The only sizes that the workload takes, as a config would list them: "16..2^40 +16" for
+     * multiples of 16, or "1..2^40 x2" for powers of two. NULL allows any. Since revision 2. */
+    const char *allowed_sizes;
 } be_plugin;
 
 typedef enum be_type {

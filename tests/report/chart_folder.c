@@ -131,7 +131,7 @@ static void a_large_run_draws_its_main_charts(void **state)
     write_file(f, "gnuplot", "#!/bin/sh\necho drawn >${4%.gp}.svg\n");
     assert_int_equal(chmod(path_in(f, "gnuplot"), S_IRWXU), 0);
     for (int k = 0; k < 10; k++)
-        add_problem(f, be_format(&f->arena, "k=%d", k));
+        add_problem(f, be_format(&f->arena, "order=kind%d", k));
     measure_two(f, usual_costs);
     report(f);
     assert_contains(f->complaints, "30 of 40 charts");

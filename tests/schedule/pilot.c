@@ -62,6 +62,22 @@ static void a_wide_gap_is_narrowed_and_keeps_its_power_of_two(void **state)
         assert_int_equal(run->sweeps->points[p].size % 1024, 0);
 }
 
+static void added_sizes_are_allowed_and_odd_between_odd_ones(void **state)
+{
+    be_run *const run = *state;
+    crossing = 1400;
+    plan_two(run, 192, 6144)->allowed_sizes = "192..1M +192";
+    assert_string_equal(refined(run, crossing_lines), "960 1152 2112 ");
+
+    plan_two(run, 256, 256)->allowed_sizes = "1..1M x2";
+    add_size(run, 4096);
+    assert_string_equal(refined(run, crossing_lines), "512 1024 2048 ");
+
+    plan_two(run, 1001, 1001);
+    add_size(run, 2001);
+    assert_string_equal(refined(run, crossing_lines), "1261 1589 ");
+}
+
 /* Crosses at 3,000, but the pilot at 4,096 is 10% off, and has the wrong side ahead. */
 static double misleading(const be_entrant *entrant, double size, uint32_t pass)
 {
@@ -193,6 +209,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         run_test_of(added_sizes_are_round_and_surround_the_crossing),
         run_test_of(a_wide_gap_is_narrowed_and_keeps_its_power_of_two),
+        run_test_of(added_sizes_are_allowed_and_odd_between_odd_ones),
         run_test_of(a_misplaced_shallow_crossing_still_gets_a_size),
         run_test_of(nothing_is_added_unasked_for_files_or_without_a_crossing),
         run_test_of(the_headline_comes_first_when_crossings_abound),

@@ -89,9 +89,14 @@ static void draw_benchmark(be_figure common, const be_findings *findings)
 {
     be_arena *const arena = common.arena;
     const be_benchmark *const benchmark = common.benchmark;
+    const char *const mapped = be_map_parameter(arena, benchmark);
+    if (mapped)
+        be_draw_maps(common, findings, mapped);
     be_selection selection = {.findings = rebased(arena, findings),
                               .x = dimension(arena, benchmark, benchmark->chart.x),
                               .series = dimension(arena, benchmark, benchmark->chart.series)};
+    /* The map stands in for the charts of each value, unless the config puts those on one chart. */
+    common.covered = mapped && strcmp(mapped, BE_THREADS) != 0 && !selection.x && !selection.series;
     be_measure measures[BE_MEASURE_KINDS];
     for (size_t m = 0; m < BE_MEASURE_KINDS; m++)
         measures[m] = be_measure_make(arena, selection.findings, (be_measure_kind)m);
@@ -128,8 +133,10 @@ static void draw_benchmark(be_figure common, const be_findings *findings)
             be_draw_roofline(&figure, &findings[s]);
             be_draw_breakdowns(&figure, &findings[s]);
         }
-        if (benchmark->problem_count <= FEW || s + 1 == benchmark->problem_count)
+        if (benchmark->problem_count <= FEW || s + 1 == benchmark->problem_count) {
+            be_draw_tunings(&figure, sweep);
             be_draw_timelines(&figure, sweep);
+        }
     }
 }
 

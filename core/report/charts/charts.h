@@ -14,6 +14,12 @@ void be_draw_roofline(const be_figure *figure, const be_findings *findings);
 void be_draw_breakdowns(const be_figure *figure, const be_findings *findings);
 void be_draw_timelines(const be_figure *figure, const be_sweep *sweep);
 void be_draw_scaling(const be_figure *figure, const be_findings *findings);
+void be_draw_tunings(const be_figure *figure, const be_sweep *sweep);
+
+/* The numeric parameter that a map sets against the size: the problem's with the most values, or
+ * else the threads. NULL if none is swept. */
+const char *be_map_parameter(be_arena *arena, const be_benchmark *benchmark);
+void be_draw_maps(be_figure common, const be_findings *findings, const char *name);
 
 /* All of them, for a whole run. */
 void be_draw_charts(be_chart_folder *charts, const be_run *run, const be_findings *findings);

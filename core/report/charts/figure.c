@@ -31,6 +31,7 @@ be_caption be_caption_of(const be_figure *figure, const char *kind, const char *
         .machine = figure->machine,
         .leads = strcmp(kind, "headline") == 0,
         .basic = strcmp(kind, "time") == 0,
+        .covered = figure->covered,
         .options = &benchmark->chart};
 }
 

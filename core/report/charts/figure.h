@@ -50,6 +50,7 @@ typedef struct be_figure {
     const char *stem; /* of its name: the benchmark, and what tells it from its siblings */
     const char *title;
     const char *machine; /* for the small print */
+    bool covered;        /* by a map */
 } be_figure;
 
 /* Makes the figure one of a problem's. Its name says which only if there are others. */

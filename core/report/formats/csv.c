@@ -1,37 +1,13 @@
 #include "report/formats/formats.h"
 
 #include "analysis/placement.h"
+#include "analysis/tunings.h"
 #include "report/digits.h"
+#include "report/formats/csv_cells.h"
 #include "report/threads.h"
 
 #include <inttypes.h>
 #include <math.h>
-
-/* A spreadsheet runs a cell that looks like a formula, unless an apostrophe comes first. */
-static void put_text(FILE *out, const char *text, char end)
-{
-    const bool quoted = text[strcspn(text, ",;\"\t\r\n")] != '\0';
-    const char first = text[strspn(text, " \t\r\n")];
-    if (quoted)
-        fputc('"', out);
-    if (first && strchr("=+-@", first))
-        fputc('\'', out);
-    for (; *text; text++) {
-        if (*text == '"')
-            fputc('"', out);
-        fputc(*text, out);
-    }
-    if (quoted)
-        fputc('"', out);
-    fputc(end, out);
-}
-
-static void put_number(FILE *out, double value)
-{
-    if (isfinite(value))
-        fprintf(out, "%.6g", value);
-    fputc(',', out);
-}
 
 /* Where a sweep's rows go. */
 typedef struct sheet {
@@ -359,4 +335,25 @@ void be_write_placements(FILE *out, const be_machine_report *reports, size_t cou
 {
     put_file(out, "benchmark,params,size,variant,backend,timing,bound,percent,reach,ceiling,unit",
              put_placements, reports, count);
+}
+
+static void put_tunings(const sheet *on)
+{
+    const be_sweep *const sweep = on->findings->sweep;
+    for (size_t p = 0; p < sweep->point_count; p++) {
+        const be_standing *const standings = be_tuning_standings(on->arena, sweep, p);
+        for (size_t e = 0; e < sweep->benchmark->entrant_count; e++) {
+            if (standings[e] == BE_UNRANKED)
+                continue;
+            begin_cell_row(on, p, e);
+            put_number(on->out, be_time_of(sweep, p, e).value);
+            end_row(on, be_standing_names[standings[e]]);
+        }
+    }
+}
+
+void be_write_tunings(FILE *out, const be_machine_report *reports, size_t count)
+{
+    put_file(out, "benchmark,params,size,variant,backend,timing,median_s,standing", put_tunings,
+             reports, count);
 }

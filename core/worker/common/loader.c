@@ -189,6 +189,7 @@ json_t *be_loaded_to_json(const be_loaded *loaded)
         {"supports", plugin->supports},
         {"size_name", plugin->size_name},
         {"sizes", plugin->sizes},
+        {"allowed_sizes", plugin->allowed_sizes},
         {"compiler", build->compiler},
         {"flags", build->flags},
         {"libraries", plugin->libraries ? plugin->libraries() : NULL},

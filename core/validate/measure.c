@@ -1,0 +1,108 @@
+/* Times a trial's points as a run does: verified, interleaved, and each pass in a new worker. */
+#include "validate/trial.h"
+
+#include "base/numbers.h"
+#include "base/signals.h"
+#include "run/job.h"
+#include "run/machine.h"
+#include "run/supervisor.h"
+
+static const double turn_seconds = 2e-3;
+
+static void keep(be_trial *trial, be_record record, size_t point, size_t entrant, uint32_t pass)
+{
+    record.problem = point;
+    record.entrant = entrant;
+    record.size = trial->run.sweeps[point].points->size;
+    record.pass = pass;
+    be_run_add(&trial->run, &record);
+}
+
+/* A variant need not be fit for a CUDA graph, so that is no error. */
+static be_record failure(const be_child *child, const be_fault *fault)
+{
+    return (be_record){.status = child->activity->in_graph ? BE_STATUS_SKIPPED : fault->status,
+                       .cause = {fault->kind, fault->cause.text}};
+}
+
+/* Clears `wanted` for each entrant that got a record. After a fault, the others have none. */
+static void visit(be_arena *arena, be_trial *trial, be_child *child, size_t point, uint32_t pass,
+                  bool *wanted)
+{
+    be_run *const run = &trial->run;
+    const be_benchmark *const benchmark = run->plan.benchmarks;
+    const be_entrant_point where = {.problem = point, .size = run->sweeps[point].points->size};
+    be_request request =
+        be_job_make(arena, BE_ASK_MEASURE, &run->plan, where, run->machine.threads);
+    request.job.key = be_hash_text(request.job.key, benchmark->name);
+    request.job.shuffle = be_random(request.job.key, pass);
+    size_t *const entrants = BE_NEW(arena, size_t, benchmark->entrant_count);
+    for (size_t e = 0; e < benchmark->entrant_count; e++)
+        if (wanted[e]) {
+            entrants[request.job.entrant_count] = e;
+            be_job_add(arena, &request.job, &benchmark->entrants[e])->seconds = turn_seconds;
+        }
+
+    be_fault fault;
+    const be_reply *const reply = be_child_ask(arena, child, &request, benchmark->timeout, &fault);
+    if (!reply && be_interrupted())
+        return;
+    for (size_t i = 0; reply && i < reply->measure.warning_count; i++)
+        be_names_add(run->arena, &run->warnings, reply->measure.warnings[i]);
+    const bool one_failed =
+        !reply && fault.entrant >= 0 && (size_t)fault.entrant < request.job.entrant_count;
+    for (size_t i = 0; i < request.job.entrant_count; i++) {
+        if (one_failed && (size_t)fault.entrant != i)
+            continue;
+        wanted[entrants[i]] = false;
+        const be_record record = reply ? reply->measure.outcomes[i] : failure(child, &fault);
+        keep(trial, record, point, entrants[i], pass);
+    }
+}
+
+static bool any(const bool *flags, size_t count)
+{
+    return memchr(flags, true, count) != NULL;
+}
+
+/* False if no point needed the pass. */
+static bool measure_pass(be_trial *trial, be_child *child, uint32_t pass, bool quiet)
+{
+    const be_benchmark *const benchmark = trial->run.plan.benchmarks;
+    be_arena arena = {0};
+    bool **const wanted = BE_NEW(&arena, bool *, trial->run.sweep_count);
+    size_t count = 0;
+    for (size_t p = 0; p < trial->run.sweep_count; p++) {
+        wanted[p] = be_trial_entrants(&arena, trial, p, pass);
+        count += any(wanted[p], benchmark->entrant_count) ? 1U : 0U;
+    }
+    if (count > 0 && !quiet)
+        fprintf(stderr, "[%s] Pass %u of at most %d: %zu point%s\n", benchmark->name, pass + 1,
+                BE_MOST_TRIAL_PASSES + 1, count, count == 1 ? "" : "s");
+    if (count > 0 && pass != BE_PILOT) {
+        be_child_stop(child);
+        be_idle_for(benchmark->pause);
+    }
+    for (size_t p = 0; p < trial->run.sweep_count; p++)
+        while (any(wanted[p], benchmark->entrant_count) && !be_interrupted())
+            visit(&arena, trial, child, p, pass, wanted[p]);
+    be_arena_free(&arena);
+    return count > 0;
+}
+
+bool be_trial_measure(be_trial *trial, be_child *child, bool quiet)
+{
+    be_load_meter load = be_load_meter_start();
+    uint32_t pass = BE_PILOT;
+    while (pass <= BE_MOST_TRIAL_PASSES && !be_interrupted() &&
+           measure_pass(trial, child, pass, quiet))
+        pass++;
+    be_child_stop(child);
+    if (be_machine_was_busy(&load, 1))
+        be_names_add(trial->run.arena, &trial->run.warnings,
+                     "Other work kept the CPU busy, so the best choice may differ from the run's.");
+    if (be_interrupted())
+        be_names_add(trial->run.arena, &trial->run.warnings,
+                     "The validation was interrupted, so these figures rest on fewer passes.");
+    return !be_interrupted() || pass > BE_PILOT + 1;
+}
