@@ -76,17 +76,44 @@ const be_thread *be_find_thread(be_threads threads, pid_t id)
     return NULL;
 }
 
+typedef struct proc_line {
+    char text[128]; /* "" if the thread has ended */
+} proc_line;
+
+static proc_line line_about(pid_t thread, const char *file_name)
+{
+    proc_line line;
+    snprintf(line.text, sizeof line.text, "/proc/self/task/%d/%s", thread, file_name);
+    FILE *const file = fopen(line.text, "re");
+    if (!file || !fgets(line.text, sizeof line.text, file))
+        line.text[0] = '\0';
+    if (file)
+        fclose(file);
+    return line;
+}
+
 /* It runs, or waits for a CPU. The line reads "id (name) state ...". */
 static bool is_awake(pid_t thread)
 {
-    char text[128];
-    snprintf(text, sizeof text, "/proc/self/task/%d/stat", thread);
-    FILE *const file = fopen(text, "re");
-    if (!file)
-        return false;
-    const char *const name_end = fgets(text, sizeof text, file) ? strrchr(text, ')') : NULL;
-    fclose(file);
+    const proc_line line = line_about(thread, "stat");
+    const char *const name_end = strrchr(line.text, ')');
     return name_end && strncmp(name_end, ") R", strlen(") R")) == 0;
+}
+
+/* The line begins with the nanoseconds on a CPU, and those in its queue. */
+static double seconds_waited(pid_t thread)
+{
+    const proc_line line = line_about(thread, "schedstat");
+    return strtod(line.text + strcspn(line.text, " "), NULL) * 1e-9;
+}
+
+double be_waiting_seconds(be_arena *arena)
+{
+    const be_threads others = be_other_threads(arena);
+    double seconds = seconds_waited(gettid());
+    for (size_t i = 0; i < others.count; i++)
+        seconds += seconds_waited(others.items[i].id);
+    return seconds;
 }
 
 be_threads be_await_idle_threads(be_arena *arena)

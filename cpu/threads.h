@@ -34,3 +34,6 @@ double be_own_cpu_seconds(void);
 /* Those of all threads, ended ones too, and of the child processes that have been waited for. For a
  * thread that is running on another CPU, the count may be a few milliseconds old. */
 double be_all_cpu_seconds(void);
+
+/* How long the threads that exist now have waited for a CPU, in all. */
+double be_waiting_seconds(be_arena *arena);

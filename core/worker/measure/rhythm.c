@@ -83,9 +83,8 @@ static double level_at(const series *calls, size_t first)
     return window[count / 2];
 }
 
-/* How many calls came before it reached its steady level. 0 if they are over so soon that any
- * visit's untimed calls and its median cope with them. */
-static size_t count_warm_up(const series *calls, double steady, double turn_seconds)
+/* How many calls came before it reached its steady level. 0 if they took under `least_seconds`. */
+static size_t count_warm_up(const series *calls, double steady, double least_seconds)
 {
     static const double STILL_SLOW = 1.5;
     size_t count = 0;
@@ -93,7 +92,7 @@ static size_t count_warm_up(const series *calls, double steady, double turn_seco
     while (fmax(calls->seconds[count], level_at(calls, count)) > STILL_SLOW * steady &&
            count + 1 < calls->count)
         spent += calls->seconds[count++];
-    return spent > turn_seconds / 4 ? count : 0;
+    return spent > least_seconds ? count : 0;
 }
 
 /* A call this long, once in every period, adds a notable share to the mean. */
@@ -183,6 +182,8 @@ double be_study_rhythm(be_verifier *verifier, be_entrant_state *entrant)
     if (habits->warm_up_calls || habits->period)
         wanted = BE_MAX(wanted, 2 * habits->warm_up_calls + 4 * habits->period + SPARE_CALLS);
     habits->warm_up_calls = habits->period = 0;
+    habits->steady_seconds = 0;
+    const double waited = be_waiting_seconds(arena);
     series calls = take_series(verifier, entrant, wanted, thorough);
     if (calls.count == 0)
         return 0;
@@ -190,7 +191,12 @@ double be_study_rhythm(be_verifier *verifier, be_entrant_state *entrant)
     double steady = HUGE_VAL;
     for (size_t i = 0; i == 0 || i + 2 < calls.count; i++)
         steady = fmin(steady, level_at(&calls, i));
-    const size_t warm_up = count_warm_up(&calls, steady, entrant->request->seconds);
+    /* Any visit's median copes with slow calls that take under half of it. And a team is slow for
+     * as long as one of its threads has to wait for a CPU. */
+    const double stolen =
+        be_is_threaded(instance) ? fmax(0, be_waiting_seconds(arena) - waited) : 0;
+    const size_t warm_up =
+        count_warm_up(&calls, steady, entrant->request->seconds / 2 + 2 * stolen);
     if (warm_up > 0)
         habits->warm_up_calls = (uint32_t)(instance->calls - calls.count + warm_up);
     habits->steady_seconds = steady;

@@ -59,9 +59,12 @@ static void finish_warming_up(be_verifier *verifier, be_entrant_state *entrant)
 {
     enum { IN_A_ROW = 3 };
     static const double ABOUT_AS_FAST = 1.25;
+    static const double LONG_CALL_SECONDS = 2e-3;
     static const double MOST_SECONDS = 0.5;
     const double steady = entrant->instance->habits.steady_seconds;
-    const uint32_t needed = steady > 0 ? entrant->instance->habits.warm_up_calls : 0;
+    const uint32_t needed = entrant->instance->habits.warm_up_calls;
+    if (steady > LONG_CALL_SECONDS && entrant->latest < ABOUT_AS_FAST * steady)
+        return; /* more calls would cost much, and hardly tell more */
     double spent = 0;
     uint32_t fast = 0;
     for (uint32_t calls = 0; calls < 2 * needed && fast < IN_A_ROW; calls++) {
