@@ -107,9 +107,8 @@ static double seconds_waited(pid_t thread)
     return strtod(line.text + strcspn(line.text, " "), NULL) * 1e-9;
 }
 
-double be_waiting_seconds(be_arena *arena)
+double be_waiting_seconds(be_threads others)
 {
-    const be_threads others = be_other_threads(arena);
     double seconds = seconds_waited(gettid());
     for (size_t i = 0; i < others.count; i++)
         seconds += seconds_waited(others.items[i].id);

@@ -35,5 +35,5 @@ double be_own_cpu_seconds(void);
  * thread that is running on another CPU, the count may be a few milliseconds old. */
 double be_all_cpu_seconds(void);
 
-/* How long the threads that exist now have waited for a CPU, in all. */
-double be_waiting_seconds(be_arena *arena);
+/* How long the calling thread and those others have waited for a CPU, in all. */
+double be_waiting_seconds(be_threads others);

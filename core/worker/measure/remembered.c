@@ -48,6 +48,28 @@ static void go_through_inputs(be_verifier *verifier, be_entrant_state *entrant)
             spent += be_study_call(verifier, entrant, input, NULL);
 }
 
+typedef struct theft_watch {
+    be_watcher watcher; /* first, so that its hooks find the rest */
+    const be_instance *instance;
+    double seconds;
+} theft_watch;
+
+/* Called before the call and after it, which leaves the difference. */
+static void read_theft(be_watcher *watcher)
+{
+    theft_watch *const self = (theft_watch *)watcher;
+    self->seconds = be_stolen_seconds(self->instance) - self->seconds;
+}
+
+/* On a busy machine, a long call may lose its CPU in every try, and that time must not count. */
+static double time_new_input(be_verifier *verifier, be_entrant_state *entrant, double old)
+{
+    static const double LONG_CALL_SECONDS = 300e-6;
+    theft_watch theft = {.watcher = {read_theft, read_theft}, .instance = entrant->instance};
+    const double seconds = be_study_call(verifier, entrant, NEW_INPUT, old > LONG_CALL_SECONDS ? &theft.watcher : NULL);
+    return seconds - fmax(0, theft.seconds);
+}
+
 /* The first call on a new input must be slower than a call on an old one, and also than the second
  * call on that new one, or else the input was simply a harder one. Other work on the machine only
  * adds to a time, so the least of several tries counts. */
@@ -69,7 +91,7 @@ bool be_remembers_answers(be_verifier *verifier, be_entrant_state *entrant)
         for (size_t i = 0; i <= tries; i++)
             be_study_call(verifier, entrant, OTHER_INPUT, NULL);
         old = fmin(old, be_study_call(verifier, entrant, OLD_INPUT, NULL));
-        first = fmin(first, be_study_call(verifier, entrant, NEW_INPUT, NULL));
+        first = fmin(first, time_new_input(verifier, entrant, old));
         be_study_call(verifier, entrant, OTHER_INPUT, NULL);
         second = fmin(second, be_study_call(verifier, entrant, NEW_INPUT, NULL));
         remembers = first > SLOWER * fmax(old, second) + NOISE_SECONDS;

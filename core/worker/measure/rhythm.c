@@ -10,7 +10,7 @@
 
 #include <math.h>
 
-enum { MOST_CALLS = 4096, USUAL_CALLS = 256 };
+enum { MOST_CALLS = 4096, THOROUGH_CALLS = 2048, USUAL_CALLS = 256 };
 static const double MOST_SECONDS = 0.25;
 
 /* Slow calls matter once they add this share to the mean. */
@@ -178,12 +178,12 @@ double be_study_rhythm(be_verifier *verifier, be_entrant_state *entrant)
      * from the smaller sizes, and say how far to look. A GPU variant's timings share its inputs, so
      * even a long call is repeated once. */
     const bool thorough = is_first_study(instance);
-    size_t wanted = thorough ? USUAL_CALLS : be_on_gpu(instance);
+    size_t wanted = thorough ? THOROUGH_CALLS : be_on_gpu(instance);
     if (habits->warm_up_calls || habits->period)
         wanted = BE_MAX(wanted, 2 * habits->warm_up_calls + 4 * habits->period + SPARE_CALLS);
     habits->warm_up_calls = habits->period = 0;
     habits->steady_seconds = 0;
-    const double waited = be_waiting_seconds(arena);
+    const double waited = be_stolen_seconds(instance);
     series calls = take_series(verifier, entrant, wanted, thorough);
     if (calls.count == 0)
         return 0;
@@ -194,7 +194,7 @@ double be_study_rhythm(be_verifier *verifier, be_entrant_state *entrant)
     /* Any visit's median copes with slow calls that take under half of it. And a team is slow for
      * as long as one of its threads has to wait for a CPU. */
     const double stolen =
-        be_is_threaded(instance) ? fmax(0, be_waiting_seconds(arena) - waited) : 0;
+        be_is_threaded(instance) ? fmax(0, be_stolen_seconds(instance) - waited) : 0;
     const size_t warm_up =
         count_warm_up(&calls, steady, entrant->request->seconds / 2 + 2 * stolen);
     if (warm_up > 0)

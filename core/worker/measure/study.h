@@ -19,6 +19,9 @@ void be_remark_on_habits(be_entrant_state *entrant);
 double be_study_call(be_verifier *verifier, be_entrant_state *entrant, size_t input,
                      be_watcher *watcher);
 
+/* How long the threads that work for a variant have waited for a CPU so far. */
+double be_stolen_seconds(const be_instance *instance);
+
 /* rhythm.c: finds the habits `warm_up_calls` and `period`. Returns the seconds of a quick call on a
  * known input, or 0 if the calls are too long to study. */
 double be_study_rhythm(be_verifier *verifier, be_entrant_state *entrant);
