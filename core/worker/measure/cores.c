@@ -131,7 +131,7 @@ static bool had_help(const usage *used)
  * that is evidence only of too many. */
 static const char *discrepancy(const be_instance *instance, const usage *used)
 {
-    static const double WORTH_SHARING_SECONDS = 5e-3;
+    static const double WORTH_SHARING_SECONDS = 1e-3;
     static const double CLOCK_ERROR = 1.15;
     be_arena *const arena = instance->job->arena;
     const unsigned threads = (unsigned)instance->threads;

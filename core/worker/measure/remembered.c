@@ -66,7 +66,8 @@ static double time_new_input(be_verifier *verifier, be_entrant_state *entrant, d
 {
     static const double LONG_CALL_SECONDS = 300e-6;
     theft_watch theft = {.watcher = {read_theft, read_theft}, .instance = entrant->instance};
-    const double seconds = be_study_call(verifier, entrant, NEW_INPUT, old > LONG_CALL_SECONDS ? &theft.watcher : NULL);
+    const double seconds = be_study_call(verifier, entrant, NEW_INPUT,
+                                         old > LONG_CALL_SECONDS ? &theft.watcher : NULL);
     return seconds - fmax(0, theft.seconds);
 }
 

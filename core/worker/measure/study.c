@@ -22,7 +22,8 @@ double be_study_call(be_verifier *verifier, be_entrant_state *entrant, size_t in
 
 double be_stolen_seconds(const be_instance *instance)
 {
-    return be_waiting_seconds(be_is_threaded(instance) ? be_other_threads(instance->job->arena) : (be_threads){0});
+    return be_waiting_seconds(be_is_threaded(instance) ? be_other_threads(instance->job->arena)
+                                                       : (be_threads){0});
 }
 
 /* A new input has to be made and verified, which can take far longer than a call. */

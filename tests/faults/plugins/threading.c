@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 enum { IN, OUT };
-enum { SHORT_US = 200, LONG_US = 6000 };
+enum { SHORT_US = 200, LONG_US = 2000 };
 
 static void describe(be_call *call)
 {
