@@ -26,6 +26,7 @@ static const be_field job_request[] = {
     REQUEST(job.shuffle), REQUEST(job.tolerance), REQUEST(job.timeout), REQUEST(job.pilot),
     REQUEST(job.device), REQUEST(job.threads), REQUEST(job.pinned_bytes), REQUEST(job.most_cost),
     REQUEST(job.element_tolerance),
+    REQUEST(job.quick),
     REQUEST(job.range), BE_LIST(be_request, job.plugins, job.plugin_count, "plugins"),
     BE_FIELD(be_request, job.values, "values", .codec = &be_values_codec),
     BE_LIST(be_request, job.entrants, job.entrant_count, "entrants", .fields = entrant_fields),

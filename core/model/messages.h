@@ -44,6 +44,7 @@ typedef struct be_job_request {
     uint64_t shuffle; /* seeds the order of the entrants in each round */
     double tolerance, element_tolerance, timeout;
     bool cold, pilot;
+    bool quick; /* the run has only one pass, so its pilot should be short too */
     uint32_t device, threads;
     uint64_t pinned_bytes; /* to pin at once, since later jobs will need it */
     be_entrant_request *entrants;

@@ -58,6 +58,7 @@ be_request be_job_of_visit(be_arena *arena, const be_run *run, const be_visit *v
         be_job_make(arena, BE_ASK_MEASURE, &run->plan, point, run->machine.threads);
     request.job.shuffle = be_random(request.job.key, visit->pass);
     request.job.pilot = visit->pass == BE_PILOT;
+    request.job.quick = sweep->benchmark->passes == 1;
     request.job.pinned_bytes = visit->pinned_bytes;
     for (size_t i = 0; i < visit->entrant_count; i++) {
         const be_entrant *const entrant = &sweep->benchmark->entrants[visit->entrants[i].entrant];

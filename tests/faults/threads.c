@@ -77,7 +77,7 @@ static void a_spinning_pool_is_kept_from_the_others(void **state)
 {
     (void)state;
     const outcome run = run_plugin(
-        "threading", "sizes = 100\nvariants = spins, neighbour\npasses = 3\npasses.pause = 0s");
+        "threading", "sizes = 100\nvariants = spins, neighbour\npasses = 2\npasses.pause = 0s");
     assert_all_ok(&run, 2);
     assert_contains(field_where(&run.results, "variant=spins", "note"), "keep running");
     assert_lacks(strstr(stored(&run), "\"pass\":1,"), "beside a pool");

@@ -178,7 +178,9 @@ double be_study_rhythm(be_verifier *verifier, be_entrant_state *entrant)
      * from the smaller sizes, and say how far to look. A GPU variant's timings share its inputs, so
      * even a long call is repeated once. */
     const bool thorough = is_first_study(instance);
-    size_t wanted = thorough ? THOROUGH_CALLS : be_on_gpu(instance);
+    size_t wanted = be_on_gpu(instance) ? 1 : 0;
+    if (thorough)
+        wanted = verifier->job->request->quick ? USUAL_CALLS : THOROUGH_CALLS;
     if (habits->warm_up_calls || habits->period)
         wanted = BE_MAX(wanted, 2 * habits->warm_up_calls + 4 * habits->period + SPARE_CALLS);
     habits->warm_up_calls = habits->period = 0;
