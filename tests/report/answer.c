@@ -47,6 +47,7 @@ static void the_answer_ends_a_short_text_and_begins_the_page(void **state)
     assert_contains(answer, "in ordinary memory   in pinned memory   already on the GPU\n");
     assert_contains(answer, "(pageable)           (pinned)           (resident)\n");
     assert_contains(answer, "Radix sort (keys)   from 17,");
+    assert_contains(answer, "use rule.h or rule.py");
     assert_lacks(answer, "?1");
     assert_lacks(f->printed, "Against the baseline");
     assert_true(strstr(f->printed, be_timings[BE_TIMING_PINNED].method) <
