@@ -260,9 +260,18 @@ double seconds_between(size_t first, size_t last)
     return static_cast<double>(milliseconds) / 1e3;
 }
 
-void measure_ceilings(const be_gpu_info *info, void *pageable, size_t bytes, be_ceilings *ceilings)
+void launch_idle_kernel(uint32_t duration_ns)
 {
-    be_measure_gpu_ceilings(info, pageable, bytes, ceilings);
+    if (duration_ns == 0)
+        be_empty_kernel<<<1, 1, 0, stream>>>();
+    else
+        be_idle_kernel<<<1, 1, 0, stream>>>(duration_ns);
+}
+
+void measure_ceilings(const be_gpu *gpu, const be_gpu_info *info, void *pageable, size_t bytes,
+                      be_ceilings *ceilings)
+{
+    be_measure_gpu_ceilings(gpu, info, pageable, bytes, ceilings);
     check(cudaGetLastError());
 }
 
@@ -296,6 +305,7 @@ const be_gpu *breakeven_gpu(void)
                                reserve_events,
                                record,
                                seconds_between,
+                               launch_idle_kernel,
                                measure_ceilings};
     return &gpu;
 }

@@ -79,9 +79,12 @@ typedef struct be_gpu {
     void (*record)(size_t event, void *stream);
     double (*seconds_between)(size_t first, size_t last);
 
-    /* `pageable` is ordinary memory to copy from and to. */
-    void (*measure_ceilings)(const be_gpu_info *info, void *pageable, size_t bytes,
-                             be_ceilings *ceilings);
+    /* A kernel that does nothing for so long. With 0 it is empty. */
+    void (*launch_idle_kernel)(uint32_t nanoseconds);
+
+    /* `gpu` is this table, and `pageable` is ordinary memory to copy from and to. */
+    void (*measure_ceilings)(const struct be_gpu *gpu, const be_gpu_info *info, void *pageable,
+                             size_t bytes, be_ceilings *ceilings);
 } be_gpu;
 
 __attribute__((visibility("default"))) const be_gpu *breakeven_gpu(void);

@@ -16,10 +16,6 @@ constexpr int tries = 5;
 constexpr int latency_tries = 101;
 constexpr size_t copy_bytes = size_t{1} << 30;
 
-__global__ void do_nothing()
-{
-}
-
 /* The multiplier is an immediate, since three register operands can collide in the banks. */
 template <typename Real>
 __global__ void __launch_bounds__(block) multiply_add(int rounds, Real addend, Real *sink)
@@ -65,9 +61,8 @@ __global__ void __launch_bounds__(block)
 
 /* As the `kernel` timing does it. */
 template <typename Work>
-double between_events(cudaStream_t stream, Work work)
+double between_events(const be_gpu *gpu, cudaStream_t stream, Work work)
 {
-    const be_gpu *const gpu = breakeven_gpu();
     gpu->close_gate();
     gpu->record(BE_EVENT_START, stream);
     work();
@@ -78,11 +73,11 @@ double between_events(cudaStream_t stream, Work work)
 }
 
 template <typename Work>
-double by_clock(Work work)
+double by_clock(const be_gpu *gpu, Work work)
 {
     const auto start = std::chrono::steady_clock::now();
     work();
-    breakeven_gpu()->wait_device();
+    gpu->wait_device();
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
@@ -97,37 +92,37 @@ std::vector<double> samples(int count, Sample sample)
 }
 
 template <typename Work>
-double best_on_device(cudaStream_t stream, Work work)
+double best_on_device(const be_gpu *gpu, cudaStream_t stream, Work work)
 {
-    by_clock(work); /* loads the kernel, which a closed gate would hold up */
-    return samples(tries, [&] { return between_events(stream, work); }).front();
+    by_clock(gpu, work); /* loads the kernel, which a closed gate would hold up */
+    return samples(tries, [&] { return between_events(gpu, stream, work); }).front();
 }
 
 template <typename Work>
-double best_by_clock(Work work)
+double best_by_clock(const be_gpu *gpu, Work work)
 {
-    return samples(tries, [&] { return by_clock(work); }).front();
+    return samples(tries, [&] { return by_clock(gpu, work); }).front();
 }
 
 template <typename Real>
-double flops(cudaStream_t stream, unsigned blocks, int rounds, void *sink)
+double flops(const be_gpu *gpu, cudaStream_t stream, unsigned blocks, int rounds, void *sink)
 {
-    const double seconds = best_on_device(stream, [&] {
+    const double seconds = best_on_device(gpu, stream, [&] {
         multiply_add<<<blocks, block, 0, stream>>>(rounds, Real{1}, static_cast<Real *>(sink));
     });
     return 2.0 * blocks * block * rounds * unrolled * chains / seconds;
 }
 
-void measure_device(const be_gpu_info *info, uint8_t *memory, size_t half, be_ceilings *ceilings)
+void measure_device(const be_gpu *gpu, const be_gpu_info *info, uint8_t *memory, size_t half,
+                    be_ceilings *ceilings)
 {
-    const be_gpu *const gpu = breakeven_gpu();
     const auto stream = static_cast<cudaStream_t>(info->stream);
     const unsigned blocks = 2 * static_cast<unsigned>(info->multiprocessors);
     gpu->set(memory, 1, 2 * half);
-    ceilings->gpu.fp32_flops = flops<float>(stream, blocks, 512, memory);
-    ceilings->gpu.fp64_flops = flops<double>(stream, blocks, 64, memory);
-    ceilings->multiprocessor_fp32_flops = flops<float>(stream, 1, 512, memory);
-    ceilings->gpu.memory_bytes = 2.0 * static_cast<double>(half) / best_on_device(stream, [&] {
+    ceilings->gpu.fp32_flops = flops<float>(gpu, stream, blocks, 512, memory);
+    ceilings->gpu.fp64_flops = flops<double>(gpu, stream, blocks, 64, memory);
+    ceilings->multiprocessor_fp32_flops = flops<float>(gpu, stream, 1, 512, memory);
+    ceilings->gpu.memory_bytes = 2.0 * static_cast<double>(half) / best_on_device(gpu, stream, [&] {
                                      gpu->copy(memory + half, memory, half, BE_WITHIN_DEVICE);
                                  });
 
@@ -136,35 +131,34 @@ void measure_device(const be_gpu_info *info, uint8_t *memory, size_t half, be_ce
     while (2 * words * sizeof(uint4) <= std::min(info->cache_bytes / 3, half))
         words *= 2;
     ceilings->gpu.cache_bytes =
-        1.0 * sizeof(uint4) * blocks * block * rounds / best_on_device(stream, [&] {
+        1.0 * sizeof(uint4) * blocks * block * rounds / best_on_device(gpu, stream, [&] {
             read_cached<<<blocks, block, 0, stream>>>(reinterpret_cast<uint4 *>(memory), words - 1,
                                                       rounds,
                                                       reinterpret_cast<unsigned *>(memory + half));
         });
 
-    const auto launch = [&] { do_nothing<<<1, 1, 0, stream>>>(); };
+    const auto launch = [&] { gpu->launch_idle_kernel(0); };
     ceilings->launch_and_wait_seconds =
-        samples(latency_tries, [&] { return by_clock(launch); })[latency_tries / 2];
-    ceilings->gpu.start_seconds =
-        samples(latency_tries, [&] { return between_events(stream, launch); })[latency_tries / 2];
+        samples(latency_tries, [&] { return by_clock(gpu, launch); })[latency_tries / 2];
+    ceilings->gpu.start_seconds = samples(
+        latency_tries, [&] { return between_events(gpu, stream, launch); })[latency_tries / 2];
 }
 
-be_link measure_link(void *host, void *device, size_t bytes)
+be_link measure_link(const be_gpu *gpu, void *host, void *device, size_t bytes)
 {
-    const be_gpu *const gpu = breakeven_gpu();
     const auto amount = static_cast<double>(bytes);
     memset(host, 1, bytes);
-    return {amount / best_by_clock([&] { gpu->copy(device, host, bytes, BE_UPLOAD); }),
-            amount / best_by_clock([&] { gpu->copy(host, device, bytes, BE_DOWNLOAD); }), 0};
+    return {amount / best_by_clock(gpu, [&] { gpu->copy(device, host, bytes, BE_UPLOAD); }),
+            amount / best_by_clock(gpu, [&] { gpu->copy(host, device, bytes, BE_DOWNLOAD); })};
 }
 
-double measure_both_ways(uint8_t *pinned, uint8_t *device, size_t bytes)
+double measure_both_ways(const be_gpu *gpu, uint8_t *pinned, uint8_t *device, size_t bytes)
 {
     const size_t half = bytes / 2;
     cudaStream_t other = nullptr;
     cudaStreamCreate(&other);
-    const double seconds = best_by_clock([&] {
-        breakeven_gpu()->copy(device, pinned, half, BE_UPLOAD);
+    const double seconds = best_by_clock(gpu, [&] {
+        gpu->copy(device, pinned, half, BE_UPLOAD);
         cudaMemcpyAsync(pinned + half, device + half, half, cudaMemcpyDeviceToHost, other);
     });
     cudaStreamDestroy(other);
@@ -173,20 +167,19 @@ double measure_both_ways(uint8_t *pinned, uint8_t *device, size_t bytes)
 
 } // namespace
 
-void be_measure_gpu_ceilings(const be_gpu_info *info, void *pageable, size_t bytes,
-                             be_ceilings *ceilings)
+void be_measure_gpu_ceilings(const be_gpu *gpu, const be_gpu_info *info, void *pageable,
+                             size_t bytes, be_ceilings *ceilings)
 {
-    const be_gpu *const gpu = breakeven_gpu();
     const size_t half = std::min(copy_bytes, gpu->free_bytes() / 4) & ~size_t{0xffff};
     auto *const device = static_cast<uint8_t *>(gpu->allocate(2 * half));
     if (!device)
         return;
-    measure_device(info, device, half, ceilings);
+    measure_device(gpu, info, device, half, ceilings);
     bytes = std::min(bytes, 2 * half);
-    ceilings->pageable = measure_link(pageable, device, bytes);
+    ceilings->pageable = measure_link(gpu, pageable, device, bytes);
     if (auto *const pinned = static_cast<uint8_t *>(gpu->pin(bytes))) {
-        ceilings->pinned = measure_link(pinned, device, bytes);
-        ceilings->pinned.both_bytes = measure_both_ways(pinned, device, bytes);
+        ceilings->pinned = measure_link(gpu, pinned, device, bytes);
+        ceilings->pinned.both_bytes = measure_both_ways(gpu, pinned, device, bytes);
         gpu->unpin(pinned);
     }
     gpu->release(device);

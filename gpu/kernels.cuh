@@ -11,11 +11,22 @@ struct be_mailbox {
     uint64_t digest;
 };
 
+static __global__ void be_empty_kernel()
+{
+}
+
 static __device__ uint64_t nanoseconds()
 {
     uint64_t now;
     asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
     return now;
+}
+
+static __global__ void be_idle_kernel(uint32_t duration_ns)
+{
+    const uint64_t start = nanoseconds();
+    while (nanoseconds() - start < duration_ns)
+        continue;
 }
 
 static __global__ void be_gate_kernel(be_mailbox *mailbox, uint64_t patience_ns)

@@ -7,6 +7,7 @@ typedef struct be_caption {
     const char *name;    /* of the files, before it is made safe and unique */
     const char *section; /* with which the name begins */
     const char *title, *subtitle;
+    const char *stamp;            /* a line that no option hides, or NULL */
     const char *method, *machine; /* the small print */
     bool leads;   /* comes first on a web page, and when there are too many to draw */
     bool basic;   /* comes next when there are too many to draw */

@@ -137,6 +137,7 @@ typedef struct contents {
     const char *name;
     const be_script *script;
     const char *layout;
+    const char *stamp;
 } contents;
 
 typedef void writer(FILE *out, const be_chart_folder *folder, const contents *chart);
@@ -163,13 +164,15 @@ static void write_script(FILE *out, const be_chart_folder *folder, const content
 static void write_data(FILE *out, const be_chart_folder *folder, const contents *chart)
 {
     (void)folder;
+    if (chart->stamp)
+        fprintf(out, "# %s\n", chart->stamp);
     be_write_data(out, chart->script);
 }
 
 void be_chart_folder_add(be_chart_folder *folder, const be_caption *caption, be_script *script,
                          const char *layout)
 {
-    const contents chart = {free_name(folder, caption), script, layout};
+    const contents chart = {free_name(folder, caption), script, layout, caption->stamp};
     const uint32_t wanted = caption->options->formats ? caption->options->formats : BE_CHART_PNG;
     *BE_PUSH(folder->arena, folder->charts, folder->chart_count) =
         (chart_file){chart.name,

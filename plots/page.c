@@ -72,11 +72,18 @@ void be_page_begin(be_page *page, const be_caption *caption)
                       .margin = small ? (double)BARE_MARGIN : (double)BE_PAGE_MARGIN,
                       .y = be_line_height(BE_SMALL) / 2};
     set_type(page, caption->options);
-    if (!shows(page, caption->options->title))
+    if (!shows(page, caption->options->title)) {
+        if (caption->stamp) {
+            add_paragraph(page, BE_SMALL, caption->stamp);
+            page->y += BARE_MARGIN;
+        }
         return;
+    }
     page->y = BE_PAGE_MARGIN - 2;
     add_paragraph(page, BE_TITLE, caption->title);
     add_paragraph(page, BE_BODY, caption->subtitle);
+    if (caption->stamp)
+        add_paragraph(page, BE_BODY, caption->stamp);
     page->y += 8;
 }
 

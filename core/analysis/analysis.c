@@ -80,7 +80,9 @@ const be_comparison *be_headline_under(const be_findings *findings, be_timing ti
 static double *repayments(be_arena *arena, const be_findings *findings)
 {
     const be_sweep *const sweep = findings->sweep;
-    const be_comparison *const resident = be_headline_under(findings, BE_TIMING_RESIDENT);
+    /* With link.calls, a time holds only a share of the round trip. */
+    const be_comparison *const resident =
+        sweep->benchmark->link.calls > 1 ? NULL : be_headline_under(findings, BE_TIMING_RESIDENT);
     double *const calls = BE_NEW(arena, double, sweep->point_count);
     for (size_t p = 0; p < sweep->point_count; p++)
         calls[p] = resident ? calls_to_repay(sweep, p, &resident->speedups[p]) : (double)NAN;

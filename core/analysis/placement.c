@@ -1,5 +1,7 @@
 #include "analysis/placement.h"
 
+#include "base/numbers.h"
+
 #include <math.h>
 
 const char *const be_bound_names[] = {"launch", "transfer", "memory", "cache", "compute", NULL};
@@ -23,12 +25,14 @@ typedef struct limit {
 typedef struct subject {
     be_ceilings ceilings;
     const be_timing_info *timing;
+    be_link link; /* the timing's own, if it copies */
     be_workload work;
     be_roof roof, generous;
     double seconds, threads;
     double kernel_seconds; /* of the same variant; NaN if that timing was not taken */
     double cache;          /* bytes */
     double margin;
+    bool tensor_cores;
     bool cached; /* warm, and all within the cache */
 } subject;
 
@@ -107,6 +111,16 @@ static limit launch_limit(const subject *result)
     return (limit){BE_BOUND_LAUNCH, seconds, seconds};
 }
 
+/* The copier goes through pinned memory, whose rates will do where its own were not measured. */
+static be_link link_for(const be_run *run, const be_sweep *sweep, be_timing timing)
+{
+    const be_ceilings ceilings = be_ceilings_of(&run->machine, sweep->benchmark->device);
+    if (!be_timings[timing].copies)
+        return (be_link){0};
+    const be_link *const link = be_link_of(&ceilings, timing);
+    return be_timings[timing].by_copier && link->up_bytes <= 0 ? ceilings.pinned : *link;
+}
+
 /* The harness's own copies take turns, as do all from pageable memory. A variant that copies for
  * itself can use both directions at once, and stage pageable memory through pinned buffers. */
 static limit transfer_limit(const subject *result, bool by_harness)
@@ -115,9 +129,10 @@ static limit transfer_limit(const subject *result, bool by_harness)
     const double down = result->work.download_bytes;
     const bool pageable = result->timing->data == BE_IN_ORDINARY_MEMORY;
     const be_link pinned = result->ceilings.pinned;
-    const be_link link = pageable ? result->ceilings.pageable : pinned;
-    const double in_turn = time_for(up, link.up_bytes) + time_for(down, link.down_bytes);
-    if (by_harness || (pageable && result->seconds * cpu_margin >= in_turn))
+    const double in_turn =
+        time_for(up, result->link.up_bytes) + time_for(down, result->link.down_bytes);
+    if (by_harness || result->timing->by_copier ||
+        (pageable && result->seconds * cpu_margin >= in_turn))
         return limit_of(BE_BOUND_TRANSFER, up + down, in_turn);
     const double one_way = fmax(time_for(up, pinned.up_bytes), time_for(down, pinned.down_bytes));
     return limit_of(BE_BOUND_TRANSFER, up + down,
@@ -156,7 +171,8 @@ static limit compute_limit(const subject *result)
 }
 
 /* With every benefit of the doubt: single precision, each byte moved once, through the fastest
- * cache, and no more of them from memory than the last-level cache cannot hold. */
+ * cache, and no more of them from memory than the last-level cache cannot hold. Tensor cores have
+ * no measured ceiling. */
 static limit hardest_limit(const subject *result)
 {
     const be_roof *const roof = &result->generous;
@@ -166,7 +182,22 @@ static limit hardest_limit(const subject *result)
                                  time_for(bytes, fmax(roof->cache_bytes, roof->nearest_bytes)));
     const limit memory =
         limit_of(BE_BOUND_MEMORY, uncached, time_for(uncached, roof->memory_bytes));
-    return tighter(flops_limit(result, roof, false), tighter(cache, memory));
+    const limit flops = result->tensor_cores ? (limit){0} : flops_limit(result, roof, false);
+    return tighter(flops, tighter(cache, memory));
+}
+
+/* Of one value for each pass, where 0 stands for "not measured". */
+static double median_measured(const double *values, uint32_t passes)
+{
+    be_arena scratch = {0};
+    double *measured = NULL;
+    size_t count = 0;
+    for (uint32_t pass = BE_PILOT; pass <= passes; pass++)
+        if (values[pass] > 0)
+            *BE_PUSH(&scratch, measured, count) = values[pass];
+    const double median = count > 0 ? be_median(measured, count) : 0;
+    be_arena_free(&scratch);
+    return median;
 }
 
 bool be_break_down(const be_run *run, const be_sweep *sweep, size_t point, size_t entrant,
@@ -179,18 +210,24 @@ bool be_break_down(const be_run *run, const be_sweep *sweep, size_t point, size_
         return false;
 
     const be_ceilings ceilings = be_ceilings_of(&run->machine, sweep->benchmark->device);
-    const be_link link = timing->data == BE_IN_PINNED_MEMORY ? ceilings.pinned : ceilings.pageable;
-    const be_workload *const work = &sweep->points[point].work;
-    const bool measured = link.up_bytes > 0 && link.down_bytes > 0;
-    const double up = work->upload_bytes / (measured ? link.up_bytes : 1);
-    const double down = work->download_bytes / (measured ? link.down_bytes : 1);
+    const be_cell *const cell = &sweep->points[point].cells[entrant];
+    double up = median_measured(cell->upload_seconds, sweep->benchmark->passes);
+    double down = median_measured(cell->download_seconds, sweep->benchmark->passes);
+    const bool timed_apart = up + down > 0;
+    if (!timed_apart) {
+        const be_link link = link_for(run, sweep, sweep->benchmark->entrants[entrant].timing);
+        const be_workload *const work = &sweep->points[point].work;
+        const bool measured = link.up_bytes > 0 && link.down_bytes > 0;
+        up = work->upload_bytes / (measured ? link.up_bytes : 1);
+        down = work->download_bytes / (measured ? link.down_bytes : 1);
+    }
     const double resident = be_time_under(sweep, point, entrant, BE_TIMING_RESIDENT);
     const double overhead = isnan(resident)
                                 ? ceilings.launch_and_wait_seconds - ceilings.gpu.start_seconds
                                 : resident - kernel;
 
     /* Noise can make a part come out longer than the whole. */
-    *parts = (be_breakdown){.kernel = fmin(kernel, total)};
+    *parts = (be_breakdown){.kernel = fmin(kernel, total), .timed_apart = timed_apart};
     const double rest = total - parts->kernel;
     parts->overhead = up + down > 0 ? fmin(fmax(overhead, 0), rest) : rest;
     if (up + down > 0) {
@@ -221,6 +258,8 @@ be_placement be_place(const be_run *run, const be_sweep *sweep, size_t point, si
     const subject result = {
         .ceilings = be_ceilings_of(&run->machine, sweep->benchmark->device),
         .timing = &be_timings[who->timing],
+        .link = link_for(run, sweep, who->timing),
+        .tensor_cores = who->tensor_cores,
         .work = sweep->points[point].work,
         .roof = be_roof_of(run, sweep->benchmark, who),
         .generous = generous_roof(run, sweep->benchmark, who),
@@ -230,7 +269,9 @@ be_placement be_place(const be_run *run, const be_sweep *sweep, size_t point, si
         .cache = on_gpu && card ? card->cache : run->machine.cache,
         .margin = on_gpu ? gpu_margin : cpu_margin,
         .cached = sweep->points[point].cells[entrant].fits_cache && !sweep->benchmark->cold};
-    if (isnan(time.value) || !(result.roof.memory_bytes > 0))
+    /* The link's ceilings say nothing about a time that was predicted for another. */
+    const bool predicted = result.timing->copies && be_is_predicted(sweep->benchmark);
+    if (isnan(time.value) || !(result.roof.memory_bytes > 0) || predicted)
         return (be_placement){.reach = BE_UNPLACED};
 
     be_breakdown parts;

@@ -35,10 +35,11 @@ be_placement be_place(const be_run *run, const be_sweep *sweep, size_t point, si
 /* Seconds, which add up to the call's. */
 typedef struct be_breakdown {
     double upload, kernel, download, overhead;
+    bool timed_apart; /* the copies' split was measured, and not worked out from their bytes */
 } be_breakdown;
 
-/* For a `pinned` or `pageable` result, from the same variant's other timings. The copies are not
- * timed one by one: their total is split by bytes over the link's ceilings, or by bytes alone if
- * there are none. False if the `kernel` timing is missing. */
+/* For a result with copies, from the same variant's other timings. What those leave over is split
+ * as the copies' own times are. Release 1.0 stored none, and there it is split by bytes over the
+ * link's ceilings, or by bytes alone. False if the `kernel` timing is missing. */
 bool be_break_down(const be_run *run, const be_sweep *sweep, size_t point, size_t entrant,
                    be_breakdown *parts);

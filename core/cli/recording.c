@@ -2,6 +2,7 @@
 
 #include "base/signals.h"
 #include "cli/folders.h"
+#include "model/keys.h"
 #include "run/ceilings.h"
 #include "run/clashes.h"
 #include "run/machine.h"
@@ -18,6 +19,20 @@ static const char *time_now(be_arena *arena)
     return be_strdup(arena, text);
 }
 
+/* A run's own report is one of measurements. */
+static bool predicts_nothing(be_arena *arena, const be_plan *plan, be_error *error)
+{
+    for (size_t b = 0; b < plan->benchmark_count; b++)
+        if (be_is_predicted(&plan->benchmarks[b]))
+            return be_error_set(error,
+                                "[%s] has %s, but predictions come from a stored run. Measure "
+                                "without it, and then run: "
+                                "harness report FOLDER --set link.speed=SPEED (or link.calls=N)",
+                                plan->benchmarks[b].name,
+                                be_what_if_text(arena, &plan->benchmarks[b]));
+    return true;
+}
+
 bool be_recording_plan(be_recording *recording, be_catalogue *catalogue, be_error *error)
 {
     const be_options *const options = recording->options;
@@ -30,6 +45,7 @@ bool be_recording_plan(be_recording *recording, be_catalogue *catalogue, be_erro
         return false;
     if (!be_plan_make(run->arena, options->subject, &options->overrides, catalogue, &run->plan,
                       error) ||
+        !predicts_nothing(run->arena, &run->plan, error) ||
         !be_survey_files(recording->child, &run->plan, error) ||
         (paired && !be_builds_pair(run->arena, &builds, &run->plan, error)))
         return false;

@@ -1,16 +1,20 @@
 /* harness report DIR... */
 #include "cli/commands.h"
 
+#include "analysis/prediction.h"
 #include "base/files.h"
 #include "cli/folders.h"
+#include "model/keys.h"
 #include "profile/print.h"
 #include "report/report.h"
+#include "report/words.h"
 #include "run/command.h"
 #include "store/join.h"
 #include "store/reader.h"
 
 #include <libgen.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum { MOST_MACHINES = 'Z' - 'A' + 1 };
 
@@ -74,6 +78,62 @@ static const char *folder_for(be_arena *arena, const be_options *options, be_err
     return folder && be_make_folders(folder, error) ? folder : NULL;
 }
 
+/* A verdict of `expect` is about the measured times, so it is left out with its warning. */
+static bool predict(be_arena *arena, be_run *runs, size_t count, be_error *error)
+{
+    for (be_run *run = runs; run < runs + count; run++) {
+        if (!be_predict(run, error))
+            return count > 1 ? be_error_set(error, "%s: %s", run->sources, error->text) : false;
+        be_names warnings = {0};
+        for (size_t w = 0; w < run->warnings.count; w++)
+            if (!be_is_a_judgement(arena, run, run->warnings.items[w]))
+                be_names_add(arena, &warnings, run->warnings.items[w]);
+        run->warnings = warnings;
+        run->judgement_count = 0;
+    }
+    return true;
+}
+
+static bool holds_measurements(be_arena *arena, const char *folder)
+{
+    if (access(be_format(arena, "%s/" BE_RESULTS_FILE, folder), F_OK) == 0)
+        return true;
+    char header[1024] = "";
+    FILE *const results = fopen(be_format(arena, "%s/results.csv", folder), "re");
+    if (!results)
+        return false;
+    const bool measured =
+        fgets(header, sizeof header, results) && !strstr(header, BE_PREDICTED_FOR);
+    fclose(results);
+    return measured;
+}
+
+/* For link.speed=12GB/s and link.calls=10, it is RUN/what-if-12GBps-10-calls. */
+static const char *folder_for_prediction(be_arena *arena, const be_options *options,
+                                         const be_benchmark *benchmark, be_error *error)
+{
+    const char *folder = NULL;
+    if (options->out || options->subject_count > 1) {
+        folder = be_out_folder(arena, options, error);
+    } else {
+        folder = be_format(arena, "%s/what-if",
+                           dirname(be_strdup(arena, be_run_path(arena, options->subject))));
+        const char *const speed = be_key_text(arena, be_key_find("link.speed"), benchmark);
+        if (speed)
+            folder = be_format(arena, "%s-%.*sps", folder, (int)strcspn(speed, "/"), speed);
+        if (benchmark->link.calls > 1)
+            folder = be_format(arena, "%s-%u-calls", folder, benchmark->link.calls);
+    }
+    if (folder && holds_measurements(arena, folder)) {
+        be_error_set(error,
+                     "%s holds measured results, which a prediction must not replace: name a "
+                     "different --out",
+                     folder);
+        return NULL;
+    }
+    return folder && be_make_folders(folder, error) ? folder : NULL;
+}
+
 static void name_sources(be_arena *arena, const be_options *options, const size_t *machines,
                          be_run *joined, size_t count)
 {
@@ -102,15 +162,21 @@ be_exit be_command_report(be_arena *arena, const be_options *options, be_error *
     }
     if (options->subject_count > 1)
         name_sources(arena, options, machines, runs, count);
-    const char *const folder = restyle(arena, runs, count, &options->overrides, error)
-                                   ? folder_for(arena, options, error)
-                                   : NULL;
+    if (!restyle(arena, runs, count, &options->overrides, error))
+        return BE_EXIT_REFUSED;
+    const bool predicted = be_run_is_predicted(runs);
+    if (predicted && !predict(arena, runs, count, error))
+        return BE_EXIT_REFUSED;
+    const char *const folder =
+        predicted ? folder_for_prediction(arena, options, runs->plan.benchmarks, error)
+                  : folder_for(arena, options, error);
     if (!folder)
         return BE_EXIT_REFUSED;
     if (!be_report_runs(runs, count, folder, stdout,
                         (be_report_style){options->full, options->quiet}, error))
         return BE_EXIT_FAILED;
-    printf("Tables and charts are in %s\n", be_shell_word(arena, folder));
+    printf("%s and charts are in %s\n", predicted ? "Predicted tables" : "Tables",
+           be_shell_word(arena, folder));
     for (size_t m = 0; m < count; m++)
         if (be_run_failed(&runs[m]) || be_profiles_failed(&runs[m]))
             return BE_EXIT_FAILED;

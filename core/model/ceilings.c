@@ -7,6 +7,20 @@
 #define CEILING(member, name)                                                                      \
     BE_FIELD(be_ceilings, member, name, .optional = true, .least = 1e-12, .most = 1e24)
 
+#define SECONDS(member, name)                                                                      \
+    BE_FIELD(be_copy_time, member, name, .digits = 4, .least = 1e-12, .most = 1e9)
+/* NOLINTBEGIN(bugprone-macro-parentheses): `member` is a designator */
+#define CURVE(member, name)                                                                        \
+    BE_LIST(be_ceilings, member.times, member.count, name, .fields = copy_time_fields,             \
+            .optional = true)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+static const be_field copy_time_fields[] = {
+    BE_FIELD(be_copy_time, bytes, "bytes", .least = 1, .most = 0x1p50),
+    SECONDS(up, "up_s"),
+    SECONDS(down, "down_s"),
+    {0}};
+
 const be_field be_ceilings_fields[] = {CEILING(thread.memory_bytes, "thread_memory"),
                                        CEILING(thread.cache_bytes, "thread_cache"),
                                        CEILING(thread.nearest_bytes, "thread_l1"),
@@ -30,11 +44,25 @@ const be_field be_ceilings_fields[] = {CEILING(thread.memory_bytes, "thread_memo
                                        CEILING(pinned.both_bytes, "pinned_both"),
                                        CEILING(pageable.up_bytes, "pageable_up"),
                                        CEILING(pageable.down_bytes, "pageable_down"),
+                                       CEILING(staged.up_bytes, "staged_up"),
+                                       CEILING(staged.down_bytes, "staged_down"),
+                                       CURVE(pinned.alone, "pinned_alone"),
+                                       CURVE(pinned.several, "pinned_several"),
+                                       CURVE(staged.alone, "staged_alone"),
+                                       CURVE(staged.several, "staged_several"),
+                                       CURVE(pageable.alone, "pageable_alone"),
+                                       CURVE(pageable.several, "pageable_several"),
                                        {0}};
 
 void be_ceilings_merge(be_ceilings *into, const be_ceilings *other)
 {
     for (const be_field *field = be_ceilings_fields; field->name; field++) {
+        if (field->is_list) { /* The list is a curve's first member. */
+            be_copy_curve *const curve = (be_copy_curve *)((char *)into + field->offset);
+            if (curve->count == 0)
+                *curve = *(const be_copy_curve *)((const char *)other + field->offset);
+            continue;
+        }
         double *const ours = (double *)((char *)into + field->offset);
         const double theirs = *(const double *)((const char *)other + field->offset);
         const bool is_time = strcmp(strrchr(field->name, '_'), "_s") == 0;

@@ -58,6 +58,13 @@ static const be_unit lengths[] = {
 static const be_unit durations[] = {{"h", 3600, 1}, {"min", 60, 1}, {"s", 1, 1},
                                     {"ms", 1, 1e3}, {"us", 1, 1e6}, {0}};
 
+/* A value is spelled with the first unit that fits, so the binary ones are only ever read. */
+static const be_unit speeds[] = {{"TB/s", 1e12, 1},    {"GB/s", 1e9, 1},
+                                 {"MB/s", 1e6, 1},     {"kB/s", 1e3, 1},
+                                 {"B/s", 1, 1},        {"TiB/s", 0x1p40, 1},
+                                 {"GiB/s", 0x1p30, 1}, {"MiB/s", 0x1p20, 1},
+                                 {"KiB/s", 0x1p10, 1}, {0}};
+
 static const be_field headline[] = {
     BE_FIELD(be_benchmark, headline_variant, "variant", .optional = true),
     BE_FIELD(be_benchmark, headline_against, "against", .optional = true),
@@ -116,6 +123,14 @@ const be_key be_keys[] = {
      .fallback = "1", .help = "for the inputs"},
     {"device", BE_KEY_CONDITION, BE_AS_INTEGER, AT(device, "device", .most = BE_MAX_DEVICE),
      BE_ALWAYS_STORED, .fallback = "0", .help = "which GPU"},
+    {"link.speed", BE_KEY_REPORT, BE_AS_QUANTITY,
+     AT(link.speed, "link_speed", .least = 1e3, .most = 1e15), BE_NEVER_STORED, .units = speeds,
+     .unit_advice =
+         "The speed is in bytes, with a capital B. Divide one in bits by 8: 96Gb/s is 12GB/s",
+     .help = "for a report: predict for a link of this speed, such as 12GB/s"},
+    {"link.calls", BE_KEY_REPORT, BE_AS_INTEGER,
+     AT(link.calls, "link_calls", .least = 1, .most = 1e9), BE_NEVER_STORED,
+     .help = "for a report: predict for so many calls to each round trip"},
     {"chart.formats", BE_KEY_REPORT, BE_AS_FORMATS, AT(chart.formats, "formats", .codec = &formats),
      BE_ALWAYS_STORED, .fallback = "png, svg", .help = "any of png, svg, pdf"},
     {"chart.x", BE_KEY_REPORT, BE_AS_X_AXIS, AT(chart.x, "x"), .refers = true,
@@ -241,4 +256,29 @@ const char *be_key_text(be_arena *arena, const be_key *key, const be_benchmark *
         text = json_is_true(json) ? "yes" : "no";
     json_decref(object);
     return text;
+}
+
+const char *be_what_if_text(be_arena *arena, const be_benchmark *benchmark)
+{
+    if (!be_is_predicted(benchmark))
+        return NULL;
+    const be_what_if link = benchmark->link;
+    const char *const speed =
+        be_format(arena, "link.speed=%s", be_quantity_text(arena, speeds, link.speed));
+    const char *const calls = be_format(arena, "link.calls=%" PRIu32, link.calls);
+    return be_join(arena, link.speed > 0 ? speed : "", " ", link.calls > 1 ? calls : "");
+}
+
+const char *be_what_if_words(be_arena *arena, const be_benchmark *benchmark)
+{
+    if (!be_is_predicted(benchmark))
+        return NULL;
+    const be_what_if link = benchmark->link;
+    const char *const typed = be_quantity_text(arena, speeds, link.speed);
+    const int digits = (int)strspn(typed, "0123456789.");
+    const char *const speed = be_format(arena, "a link of %.*s %s", digits, typed, typed + digits);
+    const char *const calls = be_format(arena, "%" PRIu32 " calls to each round trip", link.calls);
+    return be_format(
+        arena, "Predicted for %s",
+        be_join(arena, link.speed > 0 ? speed : "", " and ", link.calls > 1 ? calls : ""));
 }

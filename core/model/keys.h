@@ -50,8 +50,9 @@ typedef struct be_key {
     be_field field; /* its member of be_benchmark, its stored name and its limits */
     be_key_storage storage;
     bool refers; /* to a variant or a parameter, so it is dropped if --set takes that away */
-    const be_unit *units; /* from the largest to the smallest; a NULL name ends them */
-    const char *fallback; /* the default as a config would spell it, if it is a constant */
+    const be_unit *units;    /* from the largest to the smallest; a NULL name ends them */
+    const char *unit_advice; /* if set, a unit's case matters, and this follows a refusal */
+    const char *fallback;    /* the default as a config would spell it, if it is a constant */
     const char *help;
 } be_key;
 
@@ -74,3 +75,11 @@ const char *be_expectation_text(be_arena *arena, const be_expectation *expected)
 
 /* An object with the key's stored field. It is empty if the key is not set. */
 json_t *be_key_to_json(const be_key *key, const be_benchmark *benchmark);
+
+/* The CSV column and the JSON field that mark a prediction. They hold be_what_if_text. */
+#define BE_PREDICTED_FOR "predicted_for"
+
+/* What a report predicts, or NULL if it is one of measurements. The first gives the settings, as in
+ * "link.speed=12GB/s". The second gives a phrase: "Predicted for a link of 12 GB/s". */
+const char *be_what_if_text(be_arena *arena, const be_benchmark *benchmark);
+const char *be_what_if_words(be_arena *arena, const be_benchmark *benchmark);

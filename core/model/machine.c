@@ -1,5 +1,7 @@
 #include "model/machine.h"
 
+#include <assert.h>
+
 const be_field be_card_fields[] = {
     BE_FIELD(be_card, name, "name"),
     BE_FIELD(be_card, capability, "capability"),
@@ -86,4 +88,12 @@ uint32_t be_threads_of(const be_machine *machine, const be_entrant *entrant)
     if (be_backends[entrant->backend].one_thread)
         return 1;
     return entrant->threads > 0 ? entrant->threads : machine->threads;
+}
+
+const be_link *be_link_of(const be_ceilings *ceilings, be_timing timing)
+{
+    assert(be_timings[timing].copies);
+    if (be_timings[timing].by_copier)
+        return &ceilings->staged;
+    return be_timings[timing].data == BE_IN_PINNED_MEMORY ? &ceilings->pinned : &ceilings->pageable;
 }

@@ -59,5 +59,8 @@ const char *be_why_no_card(const be_machine *machine, uint32_t device);
 /* The CPU's ceilings, with those of this GPU if it has any. */
 be_ceilings be_ceilings_of(const be_machine *machine, uint32_t device);
 
+/* The way in which a timing copies. */
+const be_link *be_link_of(const be_ceilings *ceilings, be_timing timing);
+
 /* The CPU threads that an entrant gets there. */
 uint32_t be_threads_of(const be_machine *machine, const be_entrant *entrant);

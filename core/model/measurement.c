@@ -87,6 +87,9 @@ static const be_field time_fields[] = {
     SECONDS(be_record, download_seconds, "download_s"),
     BE_FIELD(be_record, cores, "cores", .digits = 3, .optional = true),
     BE_FIELD(be_record, habits, "habits", .fields = be_habits_fields, .optional = true),
+    BE_LIST(be_record, uploads.bytes, uploads.count, "uploads", .most = 0x1p62, .optional = true),
+    BE_LIST(be_record, downloads.bytes, downloads.count, "downloads", .most = 0x1p62,
+            .optional = true),
     BE_LIST(be_record, spans, span_count, "spans", .codec = &span_codec, .optional = true),
     {0}};
 

@@ -62,6 +62,13 @@ typedef struct be_workload {
     bool double_precision; /* some buffer is f64, so the flops are taken to be too */
 } be_workload;
 
+/* The bytes of each buffer that a call copies one way. It is empty if be_workload's total says it
+ * all, which means that there is one buffer at most, copied whole. Release 1.0 stored none. */
+typedef struct be_buffer_sizes {
+    uint64_t *bytes;
+    size_t count;
+} be_buffer_sizes;
+
 /* One bar of a timeline, in seconds from the start of the call. */
 typedef struct be_span {
     const char *label;
@@ -124,6 +131,7 @@ typedef struct be_record {
     /* The harness's copies alone, each with its wait, from extra calls. They are 0 where it copies
      * nothing. A call of 2 ms or more has them only in the pilot. */
     double upload_seconds, download_seconds;
+    be_buffer_sizes uploads, downloads; /* of the last of those calls */
     be_span *spans;
     size_t span_count;
 } be_record;

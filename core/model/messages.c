@@ -14,7 +14,7 @@
 // clang-format off
 static const be_field probe_request[] = {REQUEST(path), {0}};
 static const be_field gpu_request[] = {REQUEST(device), {0}};
-static const be_field ceilings_request[] = {REQUEST(device), REQUEST(threads), REQUEST(bytes), {0}};
+static const be_field ceilings_request[] = {REQUEST(of_gpu), REQUEST(device), REQUEST(threads), REQUEST(bytes), {0}};
 
 static const be_field entrant_fields[] = {
     ENTRANT(label), ENTRANT(plugin), ENTRANT(variant), ENTRANT(threads), ENTRANT(seconds),

@@ -6,7 +6,7 @@
 #include "model/measurement.h"
 
 /* Raise it with every change to a message, or to activity.h. */
-enum { BE_MESSAGES_VERSION = 5 };
+enum { BE_MESSAGES_VERSION = 6 };
 
 /* Each has the member of be_reply that is named after it. Those from DESCRIBE on are jobs. */
 typedef enum be_request_kind {
@@ -57,7 +57,8 @@ typedef struct be_request {
     be_request_kind kind;
     const char *path; /* PROBE */
     uint32_t device;  /* GPU and CEILINGS */
-    uint32_t threads; /* CEILINGS: those of the CPU with so many threads, or of the GPU if 0 */
+    bool of_gpu;      /* CEILINGS: those of that GPU, and not the CPU's */
+    uint32_t threads; /* CEILINGS: the CPU threads to use */
     uint64_t bytes;   /* CEILINGS: the memory to use */
     be_job_request job;
 } be_request;

@@ -21,6 +21,7 @@ typedef struct be_entrant {
     be_values tuning;        /* its BE_PER_VARIANT parameters, and BE_THREADS if that is swept */
     uint32_t threads;        /* 0 for the machine's default: see be_threads_of */
     const char *unavailable; /* why the build cannot run it, or NULL */
+    bool tensor_cores;       /* it says that it uses them */
     bool hides; /* it is an extension's, and the workload has one of its name too; not stored */
     const char
         *old_of; /* in a run of two builds, the variant of which this is the old one; or NULL */
@@ -61,6 +62,12 @@ typedef struct be_chart_options {
     bool all;         /* every chart is drawn, however many there are */
 } be_chart_options;
 
+/* The link.* keys, which turn a report into a prediction. 0 stands for "as measured". */
+typedef struct be_what_if {
+    double speed;   /* bytes a second each way, from pinned memory */
+    uint32_t calls; /* those that share one upload and one download */
+} be_what_if;
+
 /* A variant under one timing, with all its tunings. */
 typedef struct be_timed_variant {
     const char *variant;
@@ -97,6 +104,7 @@ typedef struct be_benchmark {
     double element_tolerance; /* likewise */
     bool cold, refine;
     be_chart_options chart;
+    be_what_if link;
     be_expectation *expectations;
     size_t expectation_count;
 } be_benchmark;
@@ -142,6 +150,11 @@ static inline bool be_is_charted(const be_benchmark *benchmark, be_timing timing
 {
     const uint32_t chosen = benchmark->chart.timings;
     return chosen == 0 || !be_timings[timing].on_gpu || (chosen >> timing & 1);
+}
+
+static inline bool be_is_predicted(const be_benchmark *benchmark)
+{
+    return benchmark->link.speed > 0 || benchmark->link.calls > 1;
 }
 
 bool be_has_two_builds(const be_benchmark *benchmark);

@@ -51,10 +51,12 @@ static bool read_quantity(const be_key_input *in)
     char *end = NULL;
     const double count = strtod(in->text, &end);
     const char *const typed_unit = end + strspn(end, BE_BLANKS);
+    const char *const advice = in->key->unit_advice;
+    int (*const compare)(const char *, const char *) = advice ? strcmp : strcasecmp;
     be_words names = {0};
     for (const be_unit *unit = units; unit->name; unit++) {
         be_words_add(in->arena, &names, unit->name);
-        if (end == in->text || (*typed_unit ? strcasecmp(typed_unit, unit->name) != 0 : count != 0))
+        if (end == in->text || (*typed_unit ? compare(typed_unit, unit->name) != 0 : count != 0))
             continue;
         *value = count * unit->times / unit->over;
         return (*value >= field->least && *value <= field->most) ||
@@ -63,9 +65,10 @@ static bool read_quantity(const be_key_input *in)
                          be_quantity_text(in->arena, units, field->least),
                          be_quantity_text(in->arena, units, field->most));
     }
-    return BE_REFUSE(in, "\"%s\" %s one of these: %s", be_excerpt(in->arena, in->text),
-                     *typed_unit ? "is not a number followed by" : "needs a unit,",
-                     be_words_join(in->arena, names));
+    return BE_REFUSE(
+        in, "\"%s\" %s one of these: %s", be_excerpt(in->arena, in->text),
+        *typed_unit ? "is not a number followed by" : "needs a unit,",
+        be_join(in->arena, be_words_join(in->arena, names), ". ", advice ? advice : ""));
 }
 
 static bool read_choice(const be_key_input *in)

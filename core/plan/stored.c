@@ -74,6 +74,7 @@ static const be_field entrant_fields[] = {
     BE_TEXT(be_entrant, tuning.label, "label", .accepts = be_is_printable),
     BE_FIELD(be_entrant, threads, "threads", .least = 1, .most = BE_MAX_THREADS, .optional = true),
     BE_FIELD(be_entrant, old_of, "old_of", .accepts = is_name, .optional = true),
+    BE_FIELD(be_entrant, tensor_cores, "tensor_cores", .optional = true),
     BE_FIELD(be_entrant, unavailable, "unavailable", .optional = true),
     {0}};
 #define LIST(...) BE_LIST(be_benchmark, __VA_ARGS__, .most_items = BE_MAX_LIST)

@@ -216,6 +216,7 @@ static bool add_entrants(const be_selection *chosen, const be_variant_spec *vari
     while (chosen->plugins[entrant.plugin] != variant->plugin)
         entrant.plugin++;
     assert(entrant.plugin < chosen->plugin_count);
+    entrant.tensor_cores = variant->flags & BE_USES_TENSOR_CORES;
     entrant.hides = entrant.plugin > 0 && be_spec_variant(chosen->plugins[0], variant->name);
     for (size_t i = 0; i < count; i++) {
         const be_values tuning = grid_point(arena, sweep, i / per_tuning);

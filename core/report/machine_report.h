@@ -1,6 +1,7 @@
 /* All that the report on one machine says, whichever format it is then set in. */
 #pragma once
 
+#include "analysis/costs.h"
 #include "base/terminal.h"
 #include "plots/chart.h"
 #include "report/words.h"
@@ -27,12 +28,13 @@ typedef struct be_sweep_group {
     const char *times_title; /* says what the figures and marks in `times` mean */
     be_table times, headlines;
     be_text_block verdict; /* its title serves `headlines` too, which several sweeps have instead */
-    be_text_block by_threads, against_baseline, placements;
+    be_text_block by_threads, against_baseline, placements, model_test;
 } be_sweep_group;
 
 typedef struct be_machine_report {
     const be_run *run;
     const be_findings *findings; /* one for each sweep */
+    const be_sweep_costs *costs; /* likewise */
     const char *origin;          /* "Measured on ...", with all the GPUs */
     const char *method;          /* a paragraph for the methods section of a paper */
     be_sweep_group *groups;

@@ -13,6 +13,7 @@ static const struct {
 } files[] = {
     {"results.csv", be_write_results, false},     {"crossovers.csv", be_write_crossovers, false},
     {"decisions.csv", be_write_decisions, false}, {"placements.csv", be_write_placements, false},
+    {"costs.csv", be_write_costs, false},         {"payback.csv", be_write_payback, false},
     {"tables.md", be_write_markdown, false},      {"tables.tex", be_write_latex, false},
     {"tunings.csv", be_write_tunings, false},     {"benchmark.json", be_write_google, true}};
 

@@ -1,6 +1,7 @@
 #include "report/words.h"
 
 #include "base/numbers.h"
+#include "model/keys.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -173,4 +174,23 @@ const char *be_judgement_sentence(be_arena *arena, const be_judgement *judgement
                      be_join(arena, judgement->benchmark, " ", judgement->problem),
                      judgement->expectation, judgement->held ? "holds" : "FAILS ",
                      judgement->breach ? judgement->breach : "");
+}
+
+bool be_is_a_judgement(be_arena *arena, const be_run *run, const char *warning)
+{
+    for (size_t j = 0; j < run->judgement_count; j++)
+        if (strcmp(warning, be_judgement_sentence(arena, &run->judgements[j])) == 0)
+            return true;
+    return false;
+}
+
+const char *be_marked(be_arena *arena, const be_benchmark *benchmark, const char *heading)
+{
+    return be_is_predicted(benchmark) ? be_format(arena, "%s (predicted)", heading) : heading;
+}
+
+const char *be_with_what_if(be_arena *arena, const be_benchmark *benchmark, const char *caption)
+{
+    const char *const words = be_what_if_words(arena, benchmark);
+    return words ? be_format(arena, "%s. %s", words, caption) : caption;
 }

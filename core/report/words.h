@@ -51,3 +51,11 @@ const char *be_baseline_words(be_arena *arena, const be_findings *findings, size
 
 /* For people: sort keys=u32: expect "cuda beats serial" holds. */
 const char *be_judgement_sentence(be_arena *arena, const be_judgement *judgement);
+
+/* A failed `expect` is stored as a warning too. */
+bool be_is_a_judgement(be_arena *arena, const be_run *run, const char *warning);
+
+/* These mark a prediction, and otherwise return the text as it is. The first adds " (predicted)" to
+ * a heading. The second puts a sentence before a caption. */
+const char *be_marked(be_arena *arena, const be_benchmark *benchmark, const char *heading);
+const char *be_with_what_if(be_arena *arena, const be_benchmark *benchmark, const char *caption);

@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "base/numbers.h"
+#include "model/keys.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -18,6 +19,10 @@ static void add_sentence(be_arena *arena, be_words *sentences, char *text)
 be_words be_rule_origin(be_arena *arena, const be_rule *rule)
 {
     be_words lines = {0};
+    if (be_run_is_predicted(rule->runs))
+        be_words_add(arena, &lines,
+                     be_format(arena, "%s. The times that include copies were not measured there.",
+                               be_what_if_words(arena, rule->runs->plan.benchmarks)));
     for (const be_run *run = rule->runs; run < rule->runs + rule->run_count; run++) {
         const be_machine *const machine = &run->machine;
         const char *hardware = be_format(arena, "%s with %u thread%s", machine->cpu,

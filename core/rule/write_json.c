@@ -3,6 +3,7 @@
 
 #include "base/json.h"
 #include "base/numbers.h"
+#include "model/keys.h"
 
 #include <math.h>
 
@@ -99,6 +100,10 @@ void be_write_rule_json(FILE *out, const be_rule *rule)
         json_array_append_new(sections, section_to_json(&rule->sections[s]));
     json_t *const json =
         json_pack("{si so so}", "format", RULE_FORMAT, "machines", machines, "sections", sections);
+    if (be_run_is_predicted(rule->runs))
+        json_object_set_new(
+            json, BE_PREDICTED_FOR,
+            json_string(be_what_if_text(rule->runs->arena, rule->runs->plan.benchmarks)));
     json_dumpf(json, out, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
     fputc('\n', out);
     json_decref(json);

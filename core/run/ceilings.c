@@ -92,7 +92,8 @@ static be_request request_for(const be_machine *machine, const be_card *card)
     const double bytes = card ? fmin(be_ceilings_bytes(), TRANSFER_BYTES) : be_ceilings_bytes();
     return (be_request){.kind = BE_ASK_CEILINGS,
                         .device = card ? card->device : 0,
-                        .threads = card ? 0 : machine->threads,
+                        .of_gpu = card != NULL,
+                        .threads = machine->threads,
                         .bytes = (uint64_t)bytes};
 }
 

@@ -80,6 +80,15 @@ typedef struct move {
     uint32_t passes_before;
 } move;
 
+static void pour_pass(be_cell *into, size_t at, const be_cell *from, size_t pass)
+{
+    into->medians[at] = from->medians[pass];
+    into->samples[at] = from->samples[pass];
+    into->costs[at] = from->costs[pass];
+    into->upload_seconds[at] = from->upload_seconds[pass];
+    into->download_seconds[at] = from->download_seconds[pass];
+}
+
 /* A failure in either run stands; a skip in one yields to times in the other. */
 static void pour_cell(be_arena *arena, const move *how, uint32_t passes, be_cell *into,
                       const be_cell *from)
@@ -93,13 +102,15 @@ static void pour_cell(be_arena *arena, const move *how, uint32_t passes, be_cell
         *into = *from;
         into->medians = BE_NEW(arena, double, (size_t)passes + 1);
         into->samples = BE_NEW(arena, be_samples, (size_t)passes + 1);
-        for (size_t pass = 0; pass <= passes; pass++)
-            into->medians[pass] = pass == BE_PILOT ? from->medians[pass] : (double)NAN;
+        into->costs = BE_NEW(arena, be_costs, (size_t)passes + 1);
+        into->upload_seconds = BE_NEW(arena, double, (size_t)passes + 1);
+        into->download_seconds = BE_NEW(arena, double, (size_t)passes + 1);
+        for (size_t pass = 1; pass <= passes; pass++)
+            into->medians[pass] = (double)NAN;
+        pour_pass(into, BE_PILOT, from, BE_PILOT);
     }
-    for (size_t pass = 1; pass <= how->sweeps->benchmark->passes; pass++) {
-        into->medians[how->passes_before + pass] = from->medians[pass];
-        into->samples[how->passes_before + pass] = from->samples[pass];
-    }
+    for (size_t pass = 1; pass <= how->sweeps->benchmark->passes; pass++)
+        pour_pass(into, how->passes_before + pass, from, pass);
 }
 
 static void pour(be_run *run, const move *how)

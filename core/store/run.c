@@ -96,6 +96,14 @@ static void keep_spans(be_arena *arena, be_cell *cell, const be_record *record)
     }
 }
 
+static void keep_sizes(be_arena *arena, be_buffer_sizes *kept, be_buffer_sizes sizes)
+{
+    if (kept->count > 0 || sizes.count == 0)
+        return;
+    *kept = (be_buffer_sizes){BE_NEW(arena, uint64_t, sizes.count), sizes.count};
+    memcpy(kept->bytes, sizes.bytes, sizes.count * sizeof *sizes.bytes);
+}
+
 static void keep_times(be_arena *arena, be_cell *cell, const be_record *record)
 {
     const size_t count = record->sample_count;
@@ -107,6 +115,8 @@ static void keep_times(be_arena *arena, be_cell *cell, const be_record *record)
     cell->costs[record->pass] = record->costs;
     cell->upload_seconds[record->pass] = record->upload_seconds;
     cell->download_seconds[record->pass] = record->download_seconds;
+    keep_sizes(arena, &cell->uploads, record->uploads);
+    keep_sizes(arena, &cell->downloads, record->downloads);
 
     if (record->pass == BE_PILOT) {
         cell->pilot_spent = record->spent;

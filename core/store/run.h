@@ -21,6 +21,7 @@ typedef struct be_cell {
     be_samples *samples; /* likewise */
     be_costs *costs;     /* likewise, but 0 where not measured; and so are the next two */
     double *upload_seconds, *download_seconds;
+    be_buffer_sizes uploads, downloads;
     size_t sample_count; /* outside the pilot */
     double spent;        /* summed over the passes outside the pilot */
     double pilot_spent, last_elapsed;
@@ -102,6 +103,12 @@ void be_run_add(be_run *run, const be_record *record);
 static inline be_conditions be_conditions_of(const be_run *run, const be_sweep *sweep)
 {
     return (be_conditions){&run->machine, sweep->benchmark};
+}
+
+/* The link.* keys come from `harness report --set`, so all its benchmarks have the same. */
+static inline bool be_run_is_predicted(const be_run *run)
+{
+    return run->plan.benchmark_count > 0 && be_is_predicted(run->plan.benchmarks);
 }
 
 be_sweep *be_run_sweep(const be_run *run, size_t benchmark, size_t problem);

@@ -11,6 +11,7 @@
 #include "cpu/memory.h"
 #include "worker/check/check.h"
 #include "worker/ending.h"
+#include "worker/measure/copy_curves.h"
 #include "worker/measure/measure.h"
 #include "worker/verify/result_cache.h"
 
@@ -20,19 +21,22 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-static bool serve_ceilings(const be_request *request, be_ceilings *ceilings, be_error *error)
+static bool serve_ceilings(be_arena *arena, const be_request *request, be_ceilings *ceilings,
+                           be_error *error)
 {
-    const bool of_gpu = request->threads == 0;
-    const be_device *const device = of_gpu ? be_device_open(request->device, error) : NULL;
-    if (of_gpu && !device)
+    const be_device *const device = request->of_gpu ? be_device_open(request->device, error) : NULL;
+    if (request->of_gpu && !device)
         return false;
     void *const memory = be_host_map(request->bytes);
     if (!memory)
         return be_error_set(error, "out of memory");
-    if (device)
-        device->gpu->measure_ceilings(&device->info, memory, request->bytes, ceilings);
-    else
+    if (device) {
+        device->gpu->measure_ceilings(device->gpu, &device->info, memory, request->bytes, ceilings);
+        be_measure_copy_curves(arena, device->gpu, (int)request->threads, memory, request->bytes,
+                               ceilings);
+    } else {
         be_measure_cpu_ceilings((int)request->threads, memory, request->bytes, ceilings);
+    }
     be_host_unmap(memory, request->bytes);
     const char *const failure = device ? device->gpu->failure() : NULL;
     return !failure || be_error_set(error, "%s", failure);
@@ -54,7 +58,7 @@ static bool serve(be_arena *arena, const be_request *request, be_activity *activ
     if (request->kind == BE_ASK_GPU)
         return be_device_describe(arena, request->device, &reply->gpu, &fault->cause);
     if (request->kind == BE_ASK_CEILINGS)
-        return serve_ceilings(request, &reply->ceilings, &fault->cause);
+        return serve_ceilings(arena, request, &reply->ceilings, &fault->cause);
 
     be_job job;
     if (be_job_open(&job, arena, &request->job, activity))

@@ -76,7 +76,9 @@ enum be_variant_flags {
      * idle, so it may use streams of its own freely. */
     BE_MOVES_DATA = 1 << 1,
     /* A CUDA variant that starts OpenMP threads, and so follows a `threads` sweep. */
-    BE_USES_THREADS = 1 << 2
+    BE_USES_THREADS = 1 << 2,
+    /* A CUDA variant that may pass the GPU's FP32 and FP64 ceilings, with no warning. */
+    BE_USES_TENSOR_CORES = 1 << 3
 };
 
 typedef struct be_variant {

@@ -71,6 +71,12 @@ static void describe(be_call *call)
         buffer->flags |= BE_EXACT;
     if (sort_has_values(call))
         be_in_out(call, "values", BE_U32, call->size);
+
+    /* Keys that are in order already need only be read, and their values need not be touched. */
+    if (be_is(call, "order", "sorted") || be_is(call, "order", "equal")) {
+        const double count = (double)call->size;
+        be_work(call, count, count * (keys == SORT_U64 ? sizeof(uint64_t) : sizeof(uint32_t)), 0);
+    }
 }
 
 BE_PLUGIN(.name = "sort", .help = "Sorts keys, or stable key-value pairs, in place",

@@ -162,6 +162,22 @@ static void the_harness_times_its_own_copies_apart(void **state)
     }
 }
 
+static void a_run_stores_what_a_prediction_needs(void **state)
+{
+    (void)state;
+    setenv("XDG_CACHE_HOME", new_path(""), 1);
+    const outcome run =
+        run_plugin("pretend_work", "sizes = 1000\nvariants = cuda\ntimings = resident, pinned");
+    assert_contains(stored(&run), "\"downloads\":[");
+    assert_lacks(stored(&run), "\"uploads\"");
+    for (const char *const *link = WORDS("pinned", "staged", "pageable"); *link; link++)
+        for (const char *const *shape = WORDS("alone", "several"); *shape; shape++)
+            assert_contains(stored(&run), text_of("\"%s_%s\":[{\"bytes\":256,", *link, *shape));
+    assert_contains(stored(&run), "\"staged_up\"");
+    assert_contains(run.out, "the copy curves predict");
+    assert_contains(read_file(text_of("%s/report.html", run.folder)), "Time that one buffer adds");
+}
+
 int main(void)
 {
     setenv("BREAKEVEN_GPU_BACKEND", BE_BINARY_DIR "/tests/faults/libpretend_gpu.so", 1);
@@ -174,6 +190,7 @@ int main(void)
         cmocka_unit_test(work_on_the_host_counts_in_the_kernel_timing),
         cmocka_unit_test(costs_are_stored_where_they_were_paid),
         cmocka_unit_test(the_harness_times_its_own_copies_apart),
+        cmocka_unit_test(a_run_stores_what_a_prediction_needs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

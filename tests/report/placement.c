@@ -214,6 +214,12 @@ static void arithmetic_past_the_gpus_ceiling_points_to_tensor_cores(void **state
     assert_contains(f->printed,
                     "200% of peak compute (10 TFLOP/s), which only tensor cores can pass");
     assert_lacks(f->printed, "beyond the hardware");
+    assert_contains(f->printed, "BE_USES_TENSOR_CORES");
+
+    f->benchmark.entrants->tensor_cores = true;
+    report(f);
+    assert_contains(f->printed, "which only tensor cores can pass");
+    assert_lacks(f->printed, "Warnings");
 }
 
 static void without_ceilings_nothing_is_placed(void **state)

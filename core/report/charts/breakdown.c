@@ -7,14 +7,15 @@
 
 enum { MOST_ROWS = 40 };
 
-static void add_row(const be_figure *figure, be_bar_chart *chart, const char *heading,
+/* Returns whether its copies were timed apart. */
+static bool add_row(const be_figure *figure, be_bar_chart *chart, const char *heading,
                     const be_result *result)
 {
     be_arena *const arena = figure->arena;
     const be_sweep *const sweep = result->findings->sweep;
     be_breakdown parts;
     if (!be_break_down(figure->run, sweep, result->point, result->entrant, &parts))
-        return;
+        return false;
     const struct {
         const char *name;
         size_t hue;
@@ -35,12 +36,15 @@ static void add_row(const be_figure *figure, be_bar_chart *chart, const char *he
             (be_bar){from, to, (double)NAN, (double)NAN, {.hue = stack[i].hue}, stack[i].name};
         from = to;
     }
+    return parts.timed_apart;
 }
 
-/* If the config's sizes would take too many rows, every so many of them, ending with the last. */
-static void add_rows(const be_figure *figure, be_bar_chart *chart, be_series_list list)
+/* If the config's sizes would take too many rows, every so many of them, ending with the last.
+ * Returns how many had their copies timed apart. */
+static size_t add_rows(const be_figure *figure, be_bar_chart *chart, be_series_list list)
 {
     const size_t sizes = figure->benchmark->size_count;
+    size_t timed_apart = 0;
     const size_t stride = (list.count * sizes + MOST_ROWS - 1) / MOST_ROWS;
     for (const be_series *series = list.items; series < list.items + list.count; series++) {
         const char *const heading = be_timed_series_name(figure->arena, series);
@@ -50,9 +54,10 @@ static void add_rows(const be_figure *figure, be_bar_chart *chart, be_series_lis
                 continue;
             left--;
             if (left % stride == 0)
-                add_row(figure, chart, heading, &series->results[r]);
+                timed_apart += add_row(figure, chart, heading, &series->results[r]);
         }
     }
+    return timed_apart;
 }
 
 void be_draw_breakdowns(const be_figure *figure, const be_findings *findings)
@@ -71,14 +76,22 @@ void be_draw_breakdowns(const be_figure *figure, const be_findings *findings)
         for (size_t i = 0; i < list.count; i++)
             if (list.items[i].entrant->timing == timing)
                 *BE_PUSH(figure->arena, own.items, own.count) = list.items[i];
-        add_rows(figure, &chart, own);
+        const size_t timed_apart = add_rows(figure, &chart, own);
+        const char *split = ceilings.pageable.up_bytes > 0
+                                ? "by their bytes over the link's bandwidth each way"
+                                : "by their bytes";
+        if (timed_apart > 0)
+            split =
+                timed_apart == chart.row_count
+                    ? "as the upload and the download took when timed apart"
+                    : be_format(figure->arena, "as they took when timed apart, or else %s", split);
         const be_caption caption = be_caption_of(
             figure, be_format(figure->arena, "breakdown-%s", be_timings[timing].name),
             "Where the time of a GPU call goes",
             be_format(figure->arena,
                       "Overhead is launching and waiting. The copies are what the other timings "
-                      "leave over, split by their bytes%s.",
-                      ceilings.pageable.up_bytes > 0 ? " over the link's bandwidth each way" : ""));
+                      "leave over, split %s.",
+                      split));
         be_add_bar_chart(figure->charts, &caption, &chart);
     }
 }

@@ -140,12 +140,32 @@ static void draw_benchmark(be_figure common, const be_findings *findings)
     }
 }
 
+static bool copies_anything(const be_benchmark *benchmark)
+{
+    for (size_t e = 0; e < benchmark->entrant_count; e++)
+        if (be_timings[benchmark->entrants[e].timing].copies)
+            return true;
+    return false;
+}
+
+/* The curves belong to a card, so only its first section that copies has them. They are left out of
+ * a prediction, which is about another link. */
+static bool shows_copy_curves(const be_run *run, const be_benchmark *benchmark)
+{
+    for (const be_benchmark *other = run->plan.benchmarks; other < benchmark; other++)
+        if (other->device == benchmark->device && copies_anything(other))
+            return false;
+    return copies_anything(benchmark) && !be_is_predicted(benchmark);
+}
+
 void be_draw_charts(be_chart_folder *charts, const be_run *run, const be_findings *findings)
 {
     for (size_t s = 0; s < run->sweep_count; s += run->sweeps[s].benchmark->problem_count) {
         be_arena scratch = {0};
         const be_figure common = {&scratch, charts, run, .benchmark = run->sweeps[s].benchmark};
         draw_benchmark(common, &findings[s]);
+        if (shows_copy_curves(run, common.benchmark))
+            be_draw_copy_curves(&common);
         be_arena_free(&scratch);
     }
 }

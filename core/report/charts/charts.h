@@ -13,6 +13,7 @@ void be_draw_headline(const be_figure *figure, const be_findings *findings);
 void be_draw_roofline(const be_figure *figure, const be_findings *findings);
 void be_draw_breakdowns(const be_figure *figure, const be_findings *findings);
 void be_draw_timelines(const be_figure *figure, const be_sweep *sweep);
+void be_draw_copy_curves(const be_figure *figure);
 void be_draw_scaling(const be_figure *figure, const be_findings *findings);
 void be_draw_tunings(const be_figure *figure, const be_sweep *sweep);
 

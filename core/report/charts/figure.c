@@ -1,5 +1,6 @@
 #include "report/charts/figure.h"
 
+#include "model/keys.h"
 #include "report/digits.h"
 
 #include <assert.h>
@@ -25,8 +26,9 @@ be_caption be_caption_of(const be_figure *figure, const char *kind, const char *
     return (be_caption){
         .name = be_format(arena, "%s-%s", figure->stem, kind),
         .section = benchmark->name,
-        .title = figure->title,
+        .title = be_marked(arena, benchmark, figure->title),
         .subtitle = subtitle,
+        .stamp = be_what_if_words(arena, benchmark),
         .method = be_format(arena, "%s cache. %s", benchmark->cold ? "Cold" : "Warm", footnote),
         .machine = figure->machine,
         .leads = strcmp(kind, "headline") == 0,

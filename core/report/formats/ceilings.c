@@ -1,6 +1,7 @@
 #include "report/formats/formats.h"
 
-#include "base/numbers.h"
+#include "analysis/copies.h"
+#include "report/digits.h"
 
 enum { COLUMNS = 3 };
 
@@ -29,6 +30,47 @@ static void print_row(FILE *out, const char *name, const char *unit, const doubl
     fputc('\n', out);
 }
 
+static void print_links(FILE *out, const be_ceilings *ceilings)
+{
+    fprintf(out, "\n%-24s %14s %14s %14s\n", "Copies", "up", "down", "both at once");
+    for (be_timing timing = 0; timing < BE_TIMING_COUNT; timing++) {
+        if (!be_timings[timing].copies)
+            continue;
+        const be_link *const link = be_link_of(ceilings, timing);
+        print_row(out, be_timings[timing].name, "B/s",
+                  (double[]){link->up_bytes, link->down_bytes, link->both_bytes});
+    }
+}
+
+/* A few sizes of the curves, which the `copies` chart shows in full. */
+static void print_curves(FILE *out, const be_ceilings *ceilings)
+{
+    enum { FIRST = 1 << 10, STEP = 16 };
+    const be_copy_curve *curves[BE_TIMING_COUNT];
+    size_t count = 0;
+    for (be_timing timing = 0; timing < BE_TIMING_COUNT; timing++) {
+        if (!be_timings[timing].copies || be_link_of(ceilings, timing)->alone.count == 0)
+            continue;
+        if (count == 0)
+            fputs("\nTime that one buffer adds to a call, up and down\n          ", out);
+        fprintf(out, " %19s", be_timings[timing].name);
+        curves[count++] = &be_link_of(ceilings, timing)->alone;
+    }
+    if (count == 0)
+        return;
+    fputc('\n', out);
+    const uint64_t largest = curves[0]->times[curves[0]->count - 1].bytes;
+    for (uint64_t bytes = FIRST; bytes <= largest; bytes *= STEP) {
+        fprintf(out, "  %8s", be_bytes_label((double)bytes).text);
+        for (size_t c = 0; c < count; c++)
+            fprintf(
+                out, " %10s %8s",
+                be_time_label(be_unsure(be_copy_seconds(curves[c], (double)bytes, true))).text,
+                be_time_label(be_unsure(be_copy_seconds(curves[c], (double)bytes, false))).text);
+        fputc('\n', out);
+    }
+}
+
 static void print_table(FILE *out, const be_machine *machine, uint32_t device)
 {
     const be_ceilings ceilings = be_ceilings_of(machine, device);
@@ -51,14 +93,9 @@ static void print_table(FILE *out, const be_machine *machine, uint32_t device)
     print_row(out, "fork and join", NULL, (double[]){0, all->start_seconds, 0});
     print_row(out, "empty kernel", NULL, (double[]){0, 0, gpu->start_seconds});
     print_row(out, "launch and wait", NULL, (double[]){0, 0, ceilings.launch_and_wait_seconds});
-    if (ceilings.pageable.up_bytes <= 0)
-        return;
-    const be_link *const pinned = &ceilings.pinned;
-    fprintf(out, "\n%-24s %14s %14s %14s\n", "Copies", "up", "down", "both at once");
-    print_row(out, "pinned", "B/s",
-              (double[]){pinned->up_bytes, pinned->down_bytes, pinned->both_bytes});
-    print_row(out, "pageable", "B/s",
-              (double[]){ceilings.pageable.up_bytes, ceilings.pageable.down_bytes, 0});
+    if (ceilings.pageable.up_bytes > 0)
+        print_links(out, &ceilings);
+    print_curves(out, &ceilings);
 }
 
 void be_print_ceilings(FILE *out, const be_machine *machine)

@@ -2,12 +2,14 @@
 
 #include "analysis/placement.h"
 #include "analysis/tunings.h"
+#include "model/keys.h"
 #include "report/digits.h"
 #include "report/formats/csv_cells.h"
 #include "report/threads.h"
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 
 /* Where a sweep's rows go. */
 typedef struct sheet {
@@ -16,22 +18,52 @@ typedef struct sheet {
     const be_run *run;
     const be_findings *findings;
     const char *machine; /* the last column; NULL unless the report is on several machines */
+    const be_sweep_costs *costs;
 } sheet;
+
+/* Ends each of a sweep's rows with what it predicts, so that no row passes for a measurement when
+ * it is copied elsewhere. A line break between quotes ends no row. */
+static void put_marked(sheet on, void (*put_sweep)(const sheet *on))
+{
+    FILE *const out = on.out;
+    char *rows = NULL;
+    size_t length = 0;
+    on.out = open_memstream(&rows, &length);
+    if (!on.out)
+        abort(); /* out of memory, as in an arena */
+    put_sweep(&on);
+    fclose(on.out);
+    const char *const mark = be_what_if_text(on.arena, on.findings->sweep->benchmark);
+    bool quoted = false;
+    for (size_t i = 0; i < length; i++) {
+        if (rows[i] == '"')
+            quoted = !quoted;
+        if (rows[i] == '\n' && !quoted)
+            fprintf(out, ",%s", mark);
+        fputc(rows[i], out);
+    }
+    free(rows);
+}
 
 /* Columns keep their places, so those that a file gained `later` come after the machine's. */
 static void put_grown_file(FILE *out, const char *header, const char *later,
                            void (*put_sweep)(const sheet *on), const be_machine_report *reports,
                            size_t count)
 {
-    fprintf(out, "%s%s%s\n", header, reports->run->machine.tag ? ",machine" : "", later);
+    const bool predicted = be_run_is_predicted(reports->run);
+    fprintf(out, "%s%s%s%s\n", header, reports->run->machine.tag ? ",machine" : "", later,
+            predicted ? "," BE_PREDICTED_FOR : "");
     for (const be_machine_report *report = reports; report < reports + count; report++)
         for (size_t s = 0; s < report->run->sweep_count; s++) {
             const be_run *const run = report->run;
             be_arena arena = {0};
-            sheet on = {out, &arena, run, &report->findings[s], NULL};
+            sheet on = {out, &arena, run, &report->findings[s], NULL, &report->costs[s]};
             if (run->machine.tag)
                 on.machine = be_machine_words(&arena, &run->machine, run->sweeps[s].benchmark);
-            put_sweep(&on);
+            if (predicted)
+                put_marked(on, put_sweep);
+            else
+                put_sweep(&on);
             be_arena_free(&arena);
         }
 }
@@ -356,4 +388,90 @@ void be_write_tunings(FILE *out, const be_machine_report *reports, size_t count)
 {
     put_file(out, "benchmark,params,size,variant,backend,timing,median_s,standing", put_tunings,
              reports, count);
+}
+
+static void put_cost(const sheet *on, size_t point, const be_entrant *entrant, const char *cost,
+                     double seconds, const char *timing)
+{
+    if (seconds <= 0)
+        return;
+    begin_row(on, entrant->tuning.label);
+    fprintf(on->out, "%" PRIu64 ",", on->findings->sweep->points[point].size);
+    put_text(on->out, entrant->variant, ',');
+    put_text(on->out, cost, ',');
+    put_number(on->out, seconds);
+    end_row(on, timing);
+}
+
+static bool repeats_a_tuning(const be_sweep *sweep, size_t point, size_t entrant)
+{
+    const be_entrant *const entrants = sweep->benchmark->entrants;
+    for (size_t e = entrant;
+         e-- > 0 && strcmp(entrants[e].variant, entrants[entrant].variant) == 0;)
+        if (be_cell_verified(&sweep->points[point].cells[e]) &&
+            strcmp(entrants[e].tuning.label, entrants[entrant].tuning.label) == 0)
+            return true;
+    return false;
+}
+
+/* Only `pin` depends on the timing. The other costs get one row for each variant and tuning. */
+static void put_costs(const sheet *on)
+{
+    const be_sweep *const sweep = on->findings->sweep;
+    for (size_t p = 0; p < sweep->point_count; p++)
+        for (size_t e = 0; e < sweep->benchmark->entrant_count; e++) {
+            const be_entrant *const entrant = &sweep->benchmark->entrants[e];
+            const be_costs costs = be_costs_at(on->costs, p, e);
+            if (!repeats_a_tuning(sweep, p, e)) {
+                put_cost(on, p, entrant, "start", costs.start, "");
+                put_cost(on, p, entrant, "setup", costs.setup, "");
+                put_cost(on, p, entrant, "first-call", costs.first_call, "");
+                put_cost(on, p, entrant, "allocate", costs.allocate, "");
+            }
+            put_cost(on, p, entrant, "pin", costs.pin, be_timings[entrant->timing].name);
+        }
+}
+
+void be_write_costs(FILE *out, const be_machine_report *reports, size_t count)
+{
+    put_file(out, "benchmark,params,size,variant,cost,seconds,timing", put_costs, reports, count);
+}
+
+static void put_payback_side(const sheet *on, size_t point, size_t entrant)
+{
+    const be_sweep *const sweep = on->findings->sweep;
+    put_text(on->out, sweep->benchmark->entrants[entrant].variant, ',');
+    put_text(on->out, sweep->benchmark->entrants[entrant].tuning.label, ',');
+    put_number(on->out, be_total_cost(be_costs_at(on->costs, point, entrant)));
+    put_number(on->out, be_time_of(sweep, point, entrant).value);
+}
+
+static void put_paybacks(const sheet *on)
+{
+    const be_sweep *const sweep = on->findings->sweep;
+    for (size_t h = 0; h < on->findings->headline_count; h++) {
+        const be_comparison *const headline = &on->findings->headlines[h];
+        const be_paybacks all = be_paybacks_of(on->arena, on->costs, headline);
+        for (size_t p = 0; all.items && p < sweep->point_count; p++) {
+            const be_payback *const payback = &all.items[p];
+            if (isnan(payback->calls))
+                continue;
+            begin_row(on, "");
+            fprintf(on->out, "%" PRIu64 ",%s,", sweep->points[p].size,
+                    be_timings[headline->timing].name);
+            put_payback_side(on, p, payback->gpu);
+            put_payback_side(on, p, payback->cpu);
+            put_text(on->out, isinf(payback->calls) ? "never" : size_text(on, payback->calls), ',');
+            put_number(on->out, payback->once_ratio);
+            end_row(on, size_text(on, all.once_from));
+        }
+    }
+}
+
+void be_write_payback(FILE *out, const be_machine_report *reports, size_t count)
+{
+    put_file(out,
+             "benchmark,params,size,timing,gpu_variant,gpu_tuning,gpu_costs_s,gpu_call_s,"
+             "cpu_variant,cpu_tuning,cpu_costs_s,cpu_call_s,calls,once_ratio,once_from",
+             put_paybacks, reports, count);
 }

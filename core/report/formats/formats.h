@@ -8,6 +8,8 @@ void be_write_results(FILE *out, const be_machine_report *reports, size_t count)
 void be_write_crossovers(FILE *out, const be_machine_report *reports, size_t count);
 void be_write_decisions(FILE *out, const be_machine_report *reports, size_t count);
 void be_write_tunings(FILE *out, const be_machine_report *reports, size_t count);
+void be_write_costs(FILE *out, const be_machine_report *reports, size_t count);
+void be_write_payback(FILE *out, const be_machine_report *reports, size_t count);
 void be_write_placements(FILE *out, const be_machine_report *reports, size_t count);
 
 /* Every table of a report. The LaTeX is a whole document, of which any tabular stands alone. */

@@ -3,6 +3,7 @@
 #include "report/formats/formats.h"
 
 #include "base/json.h"
+#include "model/keys.h"
 #include "report/words.h"
 
 #include <assert.h>
@@ -14,7 +15,8 @@ static const double nanoseconds = 1e9;
 typedef struct listing {
     FILE *out;
     const char *separator;
-    const char *card; /* of the entries in hand, if the run used several; else "" */
+    const char *label; /* for the entries in hand: their card if the run used several, and what they
+                          predict */
 } listing;
 
 /* Takes the reference. */
@@ -29,8 +31,8 @@ static void put_entry(listing *list, const char *name, const char *suffix, json_
     json_t *const entry =
         json_pack("{s:s+, s:s, s:s}", "name", name, suffix, "run_name", name, "time_unit", "ns");
     json_object_update_new(entry, fields);
-    if (list->card[0])
-        json_object_set_new(entry, "label", be_json_text(list->card));
+    if (list->label[0])
+        json_object_set_new(entry, "label", be_json_text(list->label));
     fputs(list->separator, list->out);
     list->separator = ",\n";
     put_json(list->out, entry);
@@ -94,14 +96,18 @@ void be_write_google(FILE *out, const be_machine_report *report, size_t count)
     const be_run *const run = report->run;
     be_arena arena = {0};
     const char *const gpus = be_gpu_words(&arena, &run->machine, NULL);
+    const char *const predicted =
+        be_run_is_predicted(run) ? be_what_if_text(&arena, run->plan.benchmarks) : NULL;
     fputs("{\"context\": ", out);
-    put_json(out, json_pack("{s:s*, s:s*, s:I, s:s*, s:s*}", "date", run->started, "executable",
-                            run->command, "num_cpus", (json_int_t)run->machine.threads, "cpu",
-                            run->machine.cpu, "gpu", gpus[0] ? gpus : NULL));
+    put_json(out, json_pack("{s:s*, s:s*, s:I, s:s*, s:s*, s:s*}", "date", run->started,
+                            "executable", run->command, "num_cpus",
+                            (json_int_t)run->machine.threads, "cpu", run->machine.cpu, "gpu",
+                            gpus[0] ? gpus : NULL, BE_PREDICTED_FOR, predicted));
     fputs(",\n\"benchmarks\": [", out);
     listing list = {.out = out, .separator = "\n"};
     for (const be_sweep *sweep = run->sweeps; sweep < run->sweeps + run->sweep_count; sweep++) {
-        list.card = be_which_card(&arena, &run->machine, sweep->benchmark);
+        list.label = be_join(&arena, be_which_card(&arena, &run->machine, sweep->benchmark), "; ",
+                             predicted ? be_what_if_words(&arena, sweep->benchmark) : "");
         for (size_t e = 0; e < sweep->benchmark->entrant_count; e++)
             for (size_t p = 0; p < sweep->point_count; p++)
                 put_cell(&list, sweep, p, e);

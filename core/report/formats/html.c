@@ -139,6 +139,7 @@ static void put_reasons(FILE *out, const be_machine_report *report)
         if (report->groups[g].placements.count > 0)
             put_element(out, "h3", report->groups[g].title);
         put_block(out, report->groups[g].placements);
+        put_block(out, report->groups[g].model_test);
     }
     put_printout(out, be_print_profiles, report->run);
 }
@@ -231,9 +232,11 @@ static void put_head(be_arena *arena, FILE *out, const be_machine_report *report
     for (const be_machine_report *report = reports; report < reports + count; report++)
         for (size_t b = 0; b < report->run->plan.benchmark_count; b++)
             be_names_add(arena, &titles, report->run->plan.benchmarks[b].title);
-    const char *const title =
-        titles.count > 2 ? be_format(arena, "%s and %zu more", titles.items[0], titles.count - 1)
-                         : be_names_list(arena, &titles);
+    const char *title = titles.count > 2
+                            ? be_format(arena, "%s and %zu more", titles.items[0], titles.count - 1)
+                            : be_names_list(arena, &titles);
+    if (be_run_is_predicted(reports->run))
+        title = be_marked(arena, reports->run->plan.benchmarks, title);
     fputs("<!DOCTYPE html>\n<html lang=en>\n<meta charset=utf-8>\n"
           "<meta name=viewport content=\"width=device-width, initial-scale=1\">\n",
           out);

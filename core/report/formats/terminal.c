@@ -70,6 +70,7 @@ static void print_group(be_arena *arena, FILE *out, const be_sweep_group *group)
     print_block(arena, out, group->by_threads);
     print_block(arena, out, group->against_baseline);
     print_block(arena, out, group->placements);
+    print_block(arena, out, group->model_test);
 }
 
 static void print_details(be_arena *arena, FILE *out, const be_machine_report *report)

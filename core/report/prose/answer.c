@@ -1,6 +1,7 @@
 /* The answer: for each routine, the sizes at which the GPU wins, by where the data is. */
 #include "report/prose/prose.h"
 
+#include "model/keys.h"
 #include "report/digits.h"
 
 #include <math.h>
@@ -336,7 +337,11 @@ static be_answer_table table_of(be_arena *arena, rows some, be_names *notes, boo
             cells[place][r].fields[0] = text;
         }
     }
-    return (be_answer_table){some.items->question, some.items->key, table};
+    const be_benchmark *const benchmark = some.items->findings->sweep->benchmark;
+    const char *const key = some.items->key;
+    return (be_answer_table){
+        be_marked(arena, benchmark, some.items->question),
+        key ? be_with_what_if(arena, benchmark, key) : be_what_if_words(arena, benchmark), table};
 }
 
 static void add_tables(be_arena *arena, be_answer *answer, rows all)

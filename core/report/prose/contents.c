@@ -1,5 +1,6 @@
 #include "report/prose/prose.h"
 
+#include "model/keys.h"
 #include "report/threads.h"
 
 static bool has_one_size(const be_sweep *sweeps)
@@ -96,15 +97,6 @@ static be_text_block baseline_block(be_arena *arena, const be_findings *findings
     return block;
 }
 
-/* A failed `expect` is stored as a warning too. */
-static bool is_a_judgement(be_arena *arena, const be_run *run, const char *warning)
-{
-    for (size_t j = 0; j < run->judgement_count; j++)
-        if (strcmp(warning, be_judgement_sentence(arena, &run->judgements[j])) == 0)
-            return true;
-    return false;
-}
-
 /* Without `all`, it leaves out what the answer shows as a doubt or as a verdict of `expect`. */
 static be_text_block warnings_of(be_arena *arena, const be_run *run, const be_findings *findings,
                                  bool all)
@@ -114,7 +106,7 @@ static be_text_block warnings_of(be_arena *arena, const be_run *run, const be_fi
         be_names_add(arena, &warnings,
                      "the run was cut off and did not finish: these are its results so far");
     for (size_t w = 0; w < run->warnings.count; w++)
-        if (all || !is_a_judgement(arena, run, run->warnings.items[w]))
+        if (all || !be_is_a_judgement(arena, run, run->warnings.items[w]))
             be_names_add(arena, &warnings, run->warnings.items[w]);
     for (size_t s = 0; s < run->sweep_count; s++) {
         for (size_t w = 0; all && w < findings[s].warning_count; w++)
@@ -128,13 +120,18 @@ static be_text_block warnings_of(be_arena *arena, const be_run *run, const be_fi
 
 static const char *origin_words(be_arena *arena, const be_run *run, const be_benchmark *benchmark)
 {
-    return be_format(arena, "Measured on %s%s%s", be_machine_words(arena, &run->machine, benchmark),
+    const char *const lead = be_run_is_predicted(run)
+                                 ? be_format(arena, "%s, from times measured",
+                                             be_what_if_words(arena, run->plan.benchmarks))
+                                 : "Measured";
+    return be_format(arena, "%s on %s%s%s", lead, be_machine_words(arena, &run->machine, benchmark),
                      run->sources ? be_format(arena, " (from %s)", run->sources) : "",
                      was_cut_off(run) ? ", in a run that was cut off" : "");
 }
 
 /* The group that begins with these findings. */
-static be_sweep_group group_from(be_arena *arena, const be_run *run, const be_findings *findings)
+static be_sweep_group group_from(be_arena *arena, const be_run *run, const be_findings *findings,
+                                 const be_sweep_costs *costs)
 {
     const be_sweep *const sweep = findings->sweep;
     const be_benchmark *const benchmark = sweep->benchmark;
@@ -147,10 +144,20 @@ static be_sweep_group group_from(be_arena *arena, const be_run *run, const be_fi
     title = be_join(arena, title, ", on ", be_which_card(arena, &run->machine, benchmark));
     if (run->machine.tag)
         title = be_format(arena, "%s, on machine %s", title, run->machine.tag);
+    title = be_marked(arena, benchmark, title);
 
     be_sweep_group group = {findings, count, title, .origin = origin_words(arena, run, benchmark)};
     be_add_tables(arena, &group);
+    group.times_title = be_with_what_if(arena, benchmark, group.times_title);
     group.verdict = verdict_block(arena, run, &group);
+    if (group.verdict.title)
+        group.verdict.title = be_marked(arena, benchmark, group.verdict.title);
+    if (count == 1 && group.verdict.count > 0)
+        say(arena, &group.verdict, NULL, be_payback_sentence(arena, findings, costs));
+    if (count == 1)
+        group.model_test = block_of(
+            arena, "Times with copies, against those that `resident` and the copy curves predict",
+            be_model_test_lines(arena, run, findings));
     group.by_threads = threads_block(arena, sweep);
     group.against_baseline = baseline_block(arena, findings);
     group.placements = block_of(
@@ -166,15 +173,24 @@ be_machine_report be_report_contents(be_arena *arena, const be_run *run)
         findings[s] = be_analyse(arena, &run->sweeps[s]);
     be_machine_report report = {.run = run,
                                 .findings = findings,
+                                .costs = be_costs_of(arena, run),
                                 .origin = origin_words(arena, run, NULL),
                                 .method = be_method_words(arena, run),
                                 .warnings = warnings_of(arena, run, findings, true),
                                 .cautions = warnings_of(arena, run, findings, false)};
     for (size_t s = 0; s < run->sweep_count && !is_only_profiles(run);) {
-        const be_sweep_group group = group_from(arena, run, &findings[s]);
+        const be_sweep_group group = group_from(arena, run, &findings[s], &report.costs[s]);
         *BE_PUSH(arena, report.groups, report.group_count) = group;
         s += group.count;
     }
     be_add_notes(arena, &report);
+    const char *const payback = be_payback_summary(arena, &report);
+    if (payback)
+        be_names_add(arena, &report.afterword, payback);
+    if (be_run_is_predicted(run)) {
+        const char *const basis = be_prediction_basis(arena, run);
+        be_names_add(arena, &report.afterword, basis);
+        report.method = be_format(arena, "%s %s", report.method, basis);
+    }
     return report;
 }

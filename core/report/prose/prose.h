@@ -71,3 +71,15 @@ const char *be_crossover_size(be_arena *arena, be_estimate size);
 
 /* "47,000 to 138,000", or "" if it has none. */
 const char *be_crossover_interval(be_arena *arena, be_estimate size);
+
+/* How many calls pay back a sweep's one-time costs, and from what size one call does. The second is
+ * the same for a whole run, in one or two lines. NULL if no GPU with known costs meets a CPU. */
+const char *be_payback_sentence(be_arena *arena, const be_findings *findings,
+                                const be_sweep_costs *costs);
+const char *be_payback_summary(be_arena *arena, const be_machine_report *report);
+
+/* For a run that be_predict has changed: which figures are predictions, and from what. */
+const char *be_prediction_basis(be_arena *arena, const be_run *run);
+
+/* For a measured run: how near `resident` and the copy curves come to each timing that copies. */
+be_names be_model_test_lines(be_arena *arena, const be_run *run, const be_findings *findings);

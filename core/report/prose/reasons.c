@@ -31,8 +31,9 @@ static const char *placement_words(be_arena *arena, const be_entrant *entrant, b
 
 static bool needs_tensor_cores(const be_entrant *entrant, be_placement placed)
 {
-    return placed.reach == BE_BEYOND && placed.bound == BE_BOUND_COMPUTE &&
-           be_entrant_on_gpu(entrant);
+    const bool passes =
+        placed.reach == BE_BEYOND || (entrant->tensor_cores && placed.share.value > 1);
+    return passes && placed.bound == BE_BOUND_COMPUTE && be_entrant_on_gpu(entrant);
 }
 
 /* The stretches of smaller sizes that lie near some ceiling, but for one that runs on to `last`. */
@@ -117,7 +118,8 @@ static const char *impossibility(be_arena *arena, const char *who, const be_entr
     if (needs_tensor_cores(entrant, placed))
         return be_format(arena,
                          "%s: %s, a ceiling that leaves out the tensor cores. Unless it "
-                         "uses them, it does less work than the plugin declares",
+                         "uses them, it does less work than the plugin declares. If it does use "
+                         "them, give it the flag BE_USES_TENSOR_CORES",
                          who, share);
     return be_format(
         arena, "%s is beyond the hardware: %s. It does less work than the plugin declares%s", who,

@@ -149,6 +149,7 @@ static be_titled_table table_of(be_arena *arena, kindred sweeps, size_t rows_eac
                   shown < sweeps.count
                       ? be_format(arena, ", for the first %zu of %zu sweeps", shown, sweeps.count)
                       : "");
+    title = be_with_what_if(arena, sweeps.members->findings->sweep->benchmark, title);
     title = be_join(arena, on.subject, ". ", title);
     title = be_join(arena, title, " ", on.tie ? be_tie_key : "");
     return (be_titled_table){be_join(arena, title, " ", on.disagreement ? be_disagreement_key : ""),

@@ -14,7 +14,7 @@ enum { MOST_ENTRIES = 1024 };
 /* Other bits are refused, so that a later release can give them a meaning. */
 enum {
     PARAM_FLAGS = BE_PER_VARIANT | BE_SETS_SIZE,
-    VARIANT_FLAGS = BE_ON_REQUEST | BE_MOVES_DATA | BE_USES_THREADS
+    VARIANT_FLAGS = BE_ON_REQUEST | BE_MOVES_DATA | BE_USES_THREADS | BE_USES_TENSOR_CORES
 };
 
 /* An older plugin's structs are shorter, and the fields that they lack stay zero. */
@@ -74,8 +74,9 @@ static bool check_variant(const be_variant *variant, be_error *error)
         return be_error_set(error, "the variant \"%s\" has an unknown `backend` or flag", name);
     /* A `backend` that was left out reads as BE_SERIAL, and the times would be labelled so. */
     const int namesake = be_backend_named(name);
-    if (variant->backend == BE_SERIAL && ((namesake >= 0 && namesake != BE_SERIAL) ||
-                                          variant->flags & (BE_MOVES_DATA | BE_USES_THREADS)))
+    if (variant->backend == BE_SERIAL &&
+        ((namesake >= 0 && namesake != BE_SERIAL) ||
+         variant->flags & (BE_MOVES_DATA | BE_USES_THREADS | BE_USES_TENSOR_CORES)))
         return be_error_set(error, "the variant \"%s\" would run as BE_SERIAL: set its `backend`",
                             name);
     return variant->run || variant->unavailable || be_backends[variant->backend].on_gpu ||

@@ -133,6 +133,22 @@ static double time_by_clock(const be_sample *sample, be_hook_call *hook_call,
     return be_seconds_since(start);
 }
 
+/* `direction` is BE_IN or BE_OUT, and `total` is the bytes that were declared for it. */
+static be_buffer_sizes sizes_copied(const be_job *job, const be_buffer_set *host,
+                                    uint32_t direction, double total)
+{
+    be_buffer_sizes sizes = {0};
+    BE_EACH_REGION(region, &job->layout) {
+        if (!be_region_travels(region, direction))
+            continue;
+        const uint64_t length =
+            direction == BE_OUT ? be_region_length(region, host->block) : region->buffer.count;
+        *BE_PUSH(job->arena, sizes.bytes, sizes.count) =
+            BE_MIN(length, region->buffer.count) * region->buffer.element_size;
+    }
+    return sizes.count == 1 && (double)sizes.bytes[0] == total ? (be_buffer_sizes){0} : sizes;
+}
+
 static double time_copies_apart(const be_sample *sample, be_hook_call *hook_call,
                                 const be_buffer_set *host)
 {
@@ -147,7 +163,12 @@ static double time_copies_apart(const be_sample *sample, be_hook_call *hook_call
     download(sample, host);
     gpu->wait_device();
     *sample->download_seconds = be_seconds_since(computed);
-    return be_seconds_since(start);
+    const double seconds = be_seconds_since(start);
+    const be_job *const job = hook_call->job;
+    be_record *const record = &sample->entrant->record;
+    record->uploads = sizes_copied(job, host, BE_IN, job->layout.work.upload_bytes);
+    record->downloads = sizes_copied(job, host, BE_OUT, job->layout.work.download_bytes);
+    return seconds;
 }
 
 /* The host's time in a call that launching alone could explain. No kernel keeps the GPU for less

@@ -156,11 +156,18 @@ static double seconds_between(size_t first, size_t last)
     return (double)(events[last] - events[first]) * 1e-9;
 }
 
-static void measure_ceilings(const be_gpu_info *info, void *pageable, size_t bytes,
-                             be_ceilings *ceilings)
+static void launch_idle_kernel(uint32_t nanoseconds)
 {
-    (void)info, (void)pageable, (void)bytes;
+    (void)nanoseconds;
+}
+
+static void measure_ceilings(const be_gpu *gpu, const be_gpu_info *info, void *pageable,
+                             size_t bytes, be_ceilings *ceilings)
+{
+    (void)gpu, (void)info, (void)pageable, (void)bytes;
     ceilings->gpu.memory_bytes = opened == 0 ? 1e12 : 2e11;
+    ceilings->pinned.up_bytes = ceilings->pinned.down_bytes = 1e11;
+    ceilings->pageable.up_bytes = ceilings->pageable.down_bytes = 5e10;
 }
 
 const be_gpu *breakeven_gpu(void)
@@ -191,6 +198,7 @@ const be_gpu *breakeven_gpu(void)
                                .reserve_events = reserve_events,
                                .record = record,
                                .seconds_between = seconds_between,
+                               .launch_idle_kernel = launch_idle_kernel,
                                .measure_ceilings = measure_ceilings};
     return &gpu;
 }
