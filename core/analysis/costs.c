@@ -205,7 +205,8 @@ be_paybacks be_paybacks_of(be_arena *arena, const be_sweep_costs *costs,
                                 (double)NAN};
         if (isnan(speedup->ratio.value) || be_costs_at(costs, p, payback->gpu).start <= 0)
             continue;
-        payback->calls = calls_to_pass(costs, p, payback->gpu, cpus);
+        /* With link.calls, a time is a mean that holds only for whole round trips. */
+        payback->calls = ceil(calls_to_pass(costs, p, payback->gpu, cpus) / calls) * calls;
         payback->once_ratio =
             least_total(costs, p, cpus, calls) / least_total(costs, p, gpus, calls);
         any = true;

@@ -57,7 +57,7 @@ static be_label calls_label(double calls)
 static const char *short_program(be_arena *arena, const be_benchmark *benchmark)
 {
     return benchmark->link.calls > 1
-               ? be_format(arena, "A program that makes only %u calls", benchmark->link.calls)
+               ? be_format(arena, "A program that makes %u calls", benchmark->link.calls)
                : "A program that calls just once";
 }
 
