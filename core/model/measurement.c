@@ -56,6 +56,7 @@ static const be_field cost_fields[] = {SECONDS(be_costs, start, "start"),
 const be_field be_habits_fields[] = {
     BE_FIELD(be_habits, remembers, "remembers", .optional = true),
     BE_FIELD(be_habits, own_threads, "own_threads", .optional = true),
+    BE_FIELD(be_habits, only_team, "only_team", .optional = true),
     BE_FIELD(be_habits, spins, "spins", .optional = true),
     BE_FIELD(be_habits, warm_up_calls, "warm_up_calls", .most = 1e6, .optional = true),
     BE_FIELD(be_habits, steady_seconds, "steady_s", .digits = BE_MEASURED_DIGITS, .optional = true),

@@ -93,7 +93,8 @@ typedef struct be_costs {
 typedef struct be_habits {
     bool remembers;   /* it is faster on an input that it has seen before */
     bool own_threads; /* it works on threads or processes other than the worker's OpenMP team */
-    bool spins;       /* its threads keep running between calls */
+    bool only_team; /* it works on that team and starts nothing else, so its caller stays pinned */
+    bool spins;     /* its threads keep running between calls */
     uint32_t warm_up_calls; /* it was slow for so many calls, and then took steady_seconds */
     double steady_seconds;
     uint32_t period; /* some calls are slow, so only a mean over this many is fair; else 0 */

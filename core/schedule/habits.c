@@ -11,13 +11,13 @@ static be_habits hints_for_pilot(const be_sweep *sweep, size_t entrant, uint64_t
     for (size_t p = 0; p < sweep->point_count && sweep->points[p].size < size; p++)
         if (sweep->points[p].cells[entrant].seen)
             hints = sweep->points[p].cells[entrant].habits;
-    hints.own_threads = false;
+    hints.own_threads = hints.only_team = false;
     return hints;
 }
 
 /* A habit that shows at one size is assumed at all of them: a variant that warms up once in a
- * process does so at the pilot's first size, but at any size in a later pass. Only the period
- * and the steady time belong to one size. */
+ * process does so at the pilot's first size, but at any size in a later pass. Only the period,
+ * the steady time and `only_team` belong to one size. */
 be_habits be_habits_at(const be_sweep *sweep, size_t entrant, uint64_t size, uint32_t pass)
 {
     if (pass == BE_PILOT)
@@ -32,6 +32,7 @@ be_habits be_habits_at(const be_sweep *sweep, size_t entrant, uint64_t size, uin
         habits.warm_up_calls = BE_MAX(habits.warm_up_calls, found->warm_up_calls);
         if (sweep->points[p].size != size || !cell->seen)
             continue;
+        habits.only_team = found->only_team;
         habits.period = found->period;
         habits.steady_seconds = found->steady_seconds;
         if (found->steady_seconds == 0 && cell->medians[BE_PILOT] > 0) /* too long to study */

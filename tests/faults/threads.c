@@ -39,6 +39,8 @@ static void settings_do_not_leak(void **state)
     const outcome run = run_variants("team, meddles");
     assert_all_ok(&run, 2);
     assert_string_equal(field_where(&run.results, "variant=team", "note"), "");
+    if (team_size() > 1)
+        assert_contains(stored(&run), "\"only_team\":true");
 }
 
 static void the_environment_cannot_shrink_a_team(void **state)

@@ -48,7 +48,7 @@ be_hook_call be_hook_prepare(be_instance *instance, be_phase phase, const be_buf
     be_apply_openmp(&instance->openmp, (int)instance->threads);
     be_set_other_threads(&instance->plugin->other_runtime, (int)instance->threads);
     /* The threads and programs that a call starts inherit this mask. */
-    if (phase == BE_PHASE_RUN && be_is_threaded(instance))
+    if (phase == BE_PHASE_RUN && be_is_threaded(instance) && !instance->habits.only_team)
         sched_setaffinity(0, sizeof instance->cpus, &instance->cpus);
     return (be_hook_call){.call = call, .job = job, .instance = instance, .phase = phase};
 }

@@ -22,6 +22,7 @@ typedef struct usage {
     uint64_t woken, working; /* threads that ran at all, and that did real work; with the caller */
     uint64_t cpus;           /* that the working threads may use between them */
     bool used_team;          /* it woke the worker's own OpenMP threads */
+    bool used_others;        /* it woke or started any other thread or process */
     bool team_spins;         /* as under OMP_WAIT_POLICY=active, so their part is unknown */
 } usage;
 
@@ -109,6 +110,7 @@ static void stop_watching(be_watcher *watcher)
             *BE_PUSH(arena, helpers.items, helpers.count) = (be_thread){thread->id, seconds};
             used.helpers += seconds;
             used.used_team |= in_team;
+            used.used_others |= !in_team;
         }
     }
     /* OpenMP ends the threads that a smaller team does not need. */
@@ -117,6 +119,7 @@ static void stop_watching(be_watcher *watcher)
     used.ended = fmax(0, all - used.caller - listed);
     used.cores = (used.caller + used.ended) / wall + used.helpers / wall_after;
     used.helpers += used.ended;
+    used.used_others |= used.ended > WAKING_SECONDS;
     used.woken = helpers.count + 1;
     count_working(&used, helpers);
     self->used = used;
@@ -163,6 +166,7 @@ void be_study_cores(be_verifier *verifier, be_entrant_state *entrant)
     const bool is_long = entrant->latest > LONG_CALL_SECONDS;
     const char *remark = NULL;
     bool own_threads = true;
+    bool only_team = be_is_threaded(instance);
     bool spins = true;
     for (int tries = 0; tries < (is_long ? 1 : TRIES); tries++) {
         watch self = {.watcher = {start_watching, stop_watching}, .instance = instance};
@@ -174,6 +178,7 @@ void be_study_cores(be_verifier *verifier, be_entrant_state *entrant)
             any_spins |= is_its_own(&self, self.spinning.items[i].id);
         const usage *const used = &self.used;
         spins &= any_spins;
+        only_team &= (used->used_team || used->team_spins) && !used->used_others;
         own_threads &= be_is_threaded(instance) && had_help(used) && !used->used_team;
         remark = tries == 0 || remark ? discrepancy(instance, used) : NULL;
         if (!used->team_spins || !be_is_threaded(instance))
@@ -183,6 +188,7 @@ void be_study_cores(be_verifier *verifier, be_entrant_state *entrant)
     }
     instance->habits.spins |= spins;
     instance->habits.own_threads = own_threads;
+    instance->habits.only_team = only_team;
     if (remark)
         be_add_remark(entrant, BE_CAUSE_CORES, remark);
     /* Waking the threads is lost in a long call, so it saves the pilot another. */
