@@ -91,7 +91,7 @@ be_exit be_command_new(be_arena *arena, const be_options *options, be_child *chi
            name, project.base ? "" : "routine.h, ", name);
     if (project.is_empty)
         printf("Your two variants are empty, and are skipped until you write them.\n");
-    if (project.unset.count > 0)
+    if (project.base && project.unset.count > 0)
         printf("%s has no default for: %s. Fill in %s.ini first.\n", project.base->stem,
                be_words_join(arena, project.unset), name);
     printf("This builds it and runs it, now and after each change:\n\n  %s/run\n", name);

@@ -33,8 +33,8 @@ static void add_entrant(be_arena *arena, be_benchmark *into, const be_entrant *e
         if (be_same_code(&into->entrants[e], entrant))
             at = e + 1;
     (void)BE_PUSH(arena, into->entrants, into->entrant_count);
-    memmove(&into->entrants[at + 1], &into->entrants[at],
-            (into->entrant_count - 1 - at) * sizeof *entrant);
+    for (size_t e = into->entrant_count - 1; e > at; e--)
+        into->entrants[e] = into->entrants[e - 1];
     into->entrants[at] = *entrant;
 }
 

@@ -79,7 +79,7 @@ static void a_damaged_run_is_named_and_a_cut_one_opens(void **state)
         {text_of("%s\n", cut), "damaged"},
         {"", "is empty"},
         {"size,time\n1,2\n", "not a run"},
-        {"{\"type\":\"run\",\"format\":2}\n", "newer release"},
+        {"{\"type\":\"run\",\"format\":99}\n", "newer release"},
         {text_of("%s{\"type\":\"measurement\",\"benchmark\":\"x\"}\n", whole),
          "\"problem\" is missing"},
     };

@@ -151,8 +151,8 @@ static void resume_notices_a_rebuilt_worker(void **state)
     const char *const config =
         write_file("copy.ini", QUICK_RUN "plugin = " FAULTY_PLUGINS "/faulty.so\n");
     run_program(WORDS("install", "-D", BE_HARNESS, "copy/bin/harness"));
-    run_program(
-        WORDS("install", "-D", BE_BINARY_DIR "/lib/breakeven/worker", "copy/lib/breakeven/worker"));
+    run_program(WORDS("install", "-D", (BE_BINARY_DIR "/lib/breakeven/worker"),
+                      "copy/lib/breakeven/worker"));
     const char *const *const command =
         WORDS("env", "PATH=", "copy/bin/harness", config, "--out", "copied", "--resume", "--quiet");
     assert_int_equal(run_program(command).status, 0);
