@@ -109,15 +109,15 @@ static const char *tick_label(be_arena *arena, const be_scale *scale, const be_a
 }
 
 /* One attempt at the ticks of an axis. */
-typedef struct trial {
+typedef struct attempt {
     be_arena *arena;
     const be_scale *scale;
     be_bearing direction;
     double length;
     be_axis axis;
-} trial;
+} attempt;
 
-static void add_tick(trial *next, double value, bool labelled)
+static void add_tick(attempt *next, double value, bool labelled)
 {
     be_axis *const axis = &next->axis;
     if (value >= axis->range.min && value <= axis->range.max)
@@ -130,7 +130,7 @@ static double room_for(be_bearing direction, const char *label)
     return direction == BE_UP ? 1.5 * be_line_height(BE_SMALL) : be_text_width(BE_SMALL, label) + 7;
 }
 
-static bool reads_well(const trial *next, size_t fewest)
+static bool reads_well(const attempt *next, size_t fewest)
 {
     size_t count = 0;
     double taken = -INFINITY;
@@ -149,7 +149,7 @@ static bool reads_well(const trial *next, size_t fewest)
 }
 
 /* Where the stops are the multiples of the first, the labelled ones are rounder multiples. */
-static trial at_stops(trial next, size_t stride)
+static attempt at_stops(attempt next, size_t stride)
 {
     const be_scale *const scale = next.scale;
     const bool multiples = !scale->log && scale->stops[1] == 2 * scale->stops[0];
@@ -159,7 +159,7 @@ static trial at_stops(trial next, size_t stride)
 }
 
 /* With a stride of 0, the 2 and 5 of each decade are labelled as well. */
-static trial at_decades(trial next, int stride)
+static attempt at_decades(attempt next, int stride)
 {
     const be_limits range = next.axis.range;
     for (int power = (int)floor(log10(range.min)); power <= (int)ceil(log10(range.max)); power++)
@@ -171,7 +171,7 @@ static trial at_decades(trial next, int stride)
 }
 
 /* The steps run 1, 2, 5, 10 and so on, from one that is too fine. */
-static trial at_steps(trial next, int coarseness)
+static attempt at_steps(attempt next, int coarseness)
 {
     static const double digits[] = {1, 2, 5};
     const be_limits range = next.axis.range;
@@ -183,23 +183,23 @@ static trial at_steps(trial next, int coarseness)
     return next;
 }
 
-static be_axis with_ticks(trial blank)
+static be_axis with_ticks(attempt blank)
 {
     const be_scale *const scale = blank.scale;
     for (size_t stride = 1; stride < scale->stop_count; stride += scale->log ? 1 : stride) {
-        const trial next = at_stops(blank, stride);
+        const attempt next = at_stops(blank, stride);
         if (reads_well(&next, BE_MIN(scale->stop_count, FEWEST_TICKS)))
             return next.axis;
     }
     const double decades = scale->log ? log10(blank.axis.range.max / blank.axis.range.min) : 0;
     for (int stride = 0; decades >= 0.9 && stride <= (int)decades + 1; stride++) {
-        const trial next = at_decades(blank, stride);
+        const attempt next = at_decades(blank, stride);
         if (reads_well(&next, stride ? 2 : FEWEST_TICKS))
             return next.axis;
     }
-    trial next = at_steps(blank, 0);
+    attempt next = at_steps(blank, 0);
     for (int coarseness = 1; coarseness < 9 && !reads_well(&next, 1); coarseness++) {
-        const trial coarser = at_steps(blank, coarseness);
+        const attempt coarser = at_steps(blank, coarseness);
         next = coarser.axis.tick_count > 0 ? coarser : next;
     }
     return next.axis;
@@ -218,7 +218,7 @@ be_axis be_axis_make(be_arena *arena, const be_scale *scale, be_limits range, be
     } else if (rate && !ticks_carry_unit(scale)) {
         axis.title = be_format(arena, "%s (%s)", scale->title, scale->unit);
     }
-    return with_ticks((trial){arena, scale, direction, length, axis});
+    return with_ticks((attempt){arena, scale, direction, length, axis});
 }
 
 be_axis be_axis_of_stops(be_arena *arena, const be_scale *scale, be_bearing direction,

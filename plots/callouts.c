@@ -8,14 +8,14 @@ enum { LEADER_PROBES = 12, ROUNDS = 2 };
 /* Costs, in points of leader that are worth drawing to avoid each. */
 enum { COST_OF_INK = 14, COST_OF_GRAZE = 2, COST_OF_TANGLE = 60 };
 
-typedef struct scene {
+typedef struct obstacles {
     be_box panel;
     const be_position *ink;
     size_t ink_count;
     const be_callout *callouts;
     size_t count;
     bool never_on_ink;
-} scene;
+} obstacles;
 
 static bool covers(const be_callout *label, be_position position, double reach_x, double reach_y)
 {
@@ -49,7 +49,7 @@ static bool tangled(const be_callout *a, const be_callout *b)
 }
 
 /* Infinite where the label may not go. */
-static double cost_of(const scene *all, const be_callout *label)
+static double cost_of(const obstacles *all, const be_callout *label)
 {
     const double half_width = label->width / 2 + CLEARANCE;
     const double half_height = label->height / 2 + CLEARANCE;
@@ -75,24 +75,24 @@ static double cost_of(const scene *all, const be_callout *label)
     return cost;
 }
 
-static void place(const scene *all, be_callout *callout)
+static void place(const obstacles *all, be_callout *callout)
 {
     callout->placed = false;
     be_callout best = *callout;
-    be_callout trial = *callout;
-    trial.placed = true;
+    be_callout candidate = *callout;
+    candidate.placed = true;
     double least = INFINITY;
     for (int step = 0; step < DISTANCES && step * STRIDE < least; step++)
         for (int direction = 0; direction < DIRECTIONS; direction++) {
             const double angle = 2 * M_PI * direction / DIRECTIONS;
             const double distance = NEAREST + step * STRIDE;
-            trial.centre =
-                (be_position){trial.anchor.x + cos(angle) * (distance + trial.width / 2),
-                              trial.anchor.y + sin(angle) * (distance + trial.height / 2)};
-            const double cost = cost_of(all, &trial);
+            candidate.centre =
+                (be_position){candidate.anchor.x + cos(angle) * (distance + candidate.width / 2),
+                              candidate.anchor.y + sin(angle) * (distance + candidate.height / 2)};
+            const double cost = cost_of(all, &candidate);
             if (cost < least) {
                 least = cost;
-                best = trial;
+                best = candidate;
             }
         }
     *callout = best;
@@ -102,7 +102,7 @@ static void place(const scene *all, be_callout *callout)
 void be_place_callouts(be_box panel, const be_position *ink, size_t ink_count, be_callout *callouts,
                        size_t count, bool never_on_ink)
 {
-    const scene all = {panel, ink, ink_count, callouts, count, never_on_ink};
+    const obstacles all = {panel, ink, ink_count, callouts, count, never_on_ink};
     for (int round = 0; round < ROUNDS; round++)
         for (size_t c = 0; c < count; c++)
             place(&all, &callouts[c]);

@@ -103,10 +103,10 @@ be_copy_times be_model_copies(const be_ceilings *ceilings, const be_sweep *sweep
 static double seconds_on_link(const leg *way, size_t buffer, double scale, double speed)
 {
     const double bytes = buffer_bytes(way, buffer);
-    const double exposed = way->pinned ? bytes : fmin(bytes, UNOVERLAPPED_BYTES);
+    const double unoverlapped = way->pinned ? bytes : fmin(bytes, UNOVERLAPPED_BYTES);
     const double own_speed = rate_of(&way->ceilings->pinned, way->up);
     const double at_own_pace =
-        scale * buffer_seconds(way, bytes) + exposed / speed - exposed / own_speed;
+        scale * buffer_seconds(way, bytes) + unoverlapped / speed - unoverlapped / own_speed;
     const double at_links_pace = fmin(scale, 1) * buffer_seconds(way, 0) + bytes / speed;
     return way->pinned ? at_own_pace : fmax(at_own_pace, at_links_pace);
 }

@@ -7,7 +7,7 @@
 #include "cli/folders.h"
 #include "plan/extension.h"
 #include "run/machine.h"
-#include "validate/trial.h"
+#include "validate/validation.h"
 
 #include <inttypes.h>
 #include <time.h>
@@ -15,18 +15,18 @@
 
 enum { DEFAULT_POINTS = 200, SEEDS = 1000000 };
 
-typedef struct validation {
+typedef struct command {
     be_arena *arena;
     const be_options *options;
     be_catalogue *catalogue;
     be_error *error;
     be_run run;
     int64_t points, seed;
-    be_trial *trials;
-    size_t trial_count;
-} validation;
+    be_validation *validations;
+    size_t validation_count;
+} command;
 
-static bool read_number(const validation *self, const char *option, const char *text, int64_t least,
+static bool read_number(const command *self, const char *option, const char *text, int64_t least,
                         int64_t most, int64_t *number)
 {
     return !text ||
@@ -39,7 +39,7 @@ static bool read_number(const validation *self, const char *option, const char *
 
 /* A run may have been copied from another machine, so a plugin that is gone is looked for by name.
  */
-static be_plugin_spec *load_plugin(const validation *self, be_plugin_file *file)
+static be_plugin_spec *load_plugin(const command *self, be_plugin_file *file)
 {
     const bool in_place = access(file->path, F_OK) == 0;
     be_entry *const entry =
@@ -59,7 +59,7 @@ static be_plugin_spec *load_plugin(const validation *self, be_plugin_file *file)
     return file->hash ? entry->spec : NULL;
 }
 
-static bool add_trial(validation *self, const be_rule_section *section)
+static bool add_validation(command *self, const be_rule_section *section)
 {
     be_arena *const arena = self->arena;
     be_benchmark benchmark = *section->space.benchmark;
@@ -71,12 +71,12 @@ static bool add_trial(validation *self, const be_rule_section *section)
         if (!specs[i] || (i > 0 && !be_extension_check(arena, specs[i], specs[0], self->error)))
             return false;
     }
-    *BE_PUSH(arena, self->trials, self->trial_count) = be_trial_make(
+    *BE_PUSH(arena, self->validations, self->validation_count) = be_validation_make(
         arena, section, &benchmark, specs, (size_t)self->points, (uint64_t)self->seed);
     return true;
 }
 
-static bool plan_trials(validation *self)
+static bool plan_validations(command *self)
 {
     const be_options *const options = self->options;
     if (!read_number(self, "points", options->points, 1, BE_MAX_LIST, &self->points) ||
@@ -98,30 +98,31 @@ static bool plan_trials(validation *self)
                                 be_words_join(self->arena, names));
     for (size_t s = 0; s < names.count; s++)
         if ((only.count == 0 || be_words_find(only, names.items[s]) >= 0) &&
-            !add_trial(self, &rule.sections[s]))
+            !add_validation(self, &rule.sections[s]))
             return false;
     return !options->out || be_make_folders(options->out, self->error);
 }
 
-/* A trial under other conditions is a fair question too, so a difference is only pointed out. */
-static bool meet_machine(const validation *self, be_child *child, be_trial *trial)
+/* A validation under other conditions is a fair question too, so a difference is only pointed out.
+ */
+static bool meet_machine(const command *self, be_child *child, be_validation *validation)
 {
     be_arena *const arena = self->arena;
-    be_run *const run = &trial->run;
+    be_run *const run = &validation->run;
     const be_benchmark *const benchmark = run->plan.benchmarks;
-    const uint32_t on_cpu = trial->timings & 1U << BE_TIMING_HOST;
+    const uint32_t on_cpu = validation->timings & 1U << BE_TIMING_HOST;
     be_child_stop(child);
     run->machine = be_machine_describe(arena, child, &run->plan, self->options->require_cuda);
     const char *const no_card = be_why_no_card(&run->machine, benchmark->device);
     if (no_card && self->options->require_cuda)
         return be_error_set(self->error, BE_CUDA_IS_REQUIRED ": %s", no_card);
-    if (no_card && trial->timings != on_cpu) {
-        trial->timings = on_cpu;
+    if (no_card && validation->timings != on_cpu) {
+        validation->timings = on_cpu;
         be_names_add(arena, &run->warnings,
                      be_format(arena, "The GPU's timings were not tried: %s.", no_card));
     }
     const char *const differences = be_conditions_differ(
-        arena, (be_conditions){&self->run.machine, trial->section->space.benchmark},
+        arena, (be_conditions){&self->run.machine, validation->section->space.benchmark},
         (be_conditions){&run->machine, benchmark}, BE_HARDWARE | BE_ENVIRONMENT | BE_PLUGINS);
     if (differences)
         be_names_add(arena, &run->warnings,
@@ -129,12 +130,12 @@ static bool meet_machine(const validation *self, be_child *child, be_trial *tria
     return true;
 }
 
-static bool write_table(const validation *self)
+static bool write_table(const command *self)
 {
     const char *const path = be_format(self->arena, "%s/validation.csv", self->options->out);
     FILE *const file = be_create_file(path, self->error);
     if (file)
-        be_write_trials(file, self->trials, self->trial_count);
+        be_write_validations(file, self->validations, self->validation_count);
     return file && be_close_file(file, path, self->error);
 }
 
@@ -142,25 +143,25 @@ be_exit be_command_validate(be_arena *arena, const be_options *options, be_child
                             be_catalogue *catalogue, be_error *error)
 {
     const uint64_t seed = be_random((uint64_t)time(NULL), (uint64_t)getpid()) % SEEDS;
-    validation self = {.arena = arena,
-                       .options = options,
-                       .catalogue = catalogue,
-                       .error = error,
-                       .run.arena = arena,
-                       .points = DEFAULT_POINTS,
-                       .seed = (int64_t)seed};
-    if (!plan_trials(&self))
+    command self = {.arena = arena,
+                    .options = options,
+                    .catalogue = catalogue,
+                    .error = error,
+                    .run.arena = arena,
+                    .points = DEFAULT_POINTS,
+                    .seed = (int64_t)seed};
+    if (!plan_validations(&self))
         return BE_EXIT_REFUSED;
     bool failed = false;
-    for (size_t t = 0; t < self.trial_count && !be_interrupted(); t++) {
-        be_trial *const trial = &self.trials[t];
-        if (!meet_machine(&self, child, trial))
+    for (size_t t = 0; t < self.validation_count && !be_interrupted(); t++) {
+        be_validation *const validation = &self.validations[t];
+        if (!meet_machine(&self, child, validation))
             return BE_EXIT_FAILED;
-        if (!be_trial_measure(trial, child, options->quiet))
+        if (!be_validation_measure(validation, child, options->quiet))
             break;
-        be_trial_print(stdout, trial);
+        be_validation_print(stdout, validation);
         fflush(stdout);
-        failed |= be_run_failed(&trial->run);
+        failed |= be_run_failed(&validation->run);
     }
     printf("A loss is the time of the rule's choice over the time of the best choice.\n"
            "To try the same points again, add --seed %" PRId64 "\n",

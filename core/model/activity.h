@@ -32,7 +32,7 @@ typedef struct be_activity {
     _Atomic uint64_t step; /* rises whenever the phase is set */
     _Atomic be_phase phase;
     _Atomic int32_t entrant; /* its position in the request, or BE_ALL_ENTRANTS */
-    _Atomic bool in_graph;   /* the entrant's call is being captured, or its graph is on trial */
+    _Atomic bool in_graph;   /* the entrant's call is being captured, or its graph is replayed */
     _Atomic be_sender sender;
     char note[BE_NOTE_BYTES]; /* a failure already reported, in case a crash follows from it */
 } be_activity;

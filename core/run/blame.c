@@ -4,27 +4,27 @@
 #include "base/signals.h"
 #include "run/job.h"
 
-/* A fault that needs two variants may need them in a certain order, which each trial draws anew. */
+/* A fault that needs two variants may need them in a certain order, which each retry draws anew. */
 enum { TRIES = 3 };
 
 /* `variant` at the point that failed, beside `other` if that is not NULL. */
-typedef struct trial {
+typedef struct retry {
     const char *variant, *other;
     const be_visit *other_at; /* the visit that `other` is taken from */
     be_visit visit;           /* these three are how it went */
     const be_reply *reply;
     be_fault fault;
-} trial;
+} retry;
 
 static const be_reply *ask(be_inquiry *self, const be_visit *visit, be_fault *fault)
 {
     be_request request = be_job_of_visit(self->arena, self->run, visit);
-    request.job.shuffle = be_random(request.job.shuffle, ++self->trials);
+    request.job.shuffle = be_random(request.job.shuffle, ++self->retries);
     return be_child_ask(self->arena, self->child, &request, request.job.timeout, fault);
 }
 
 /* A failure that names the other variant is not the one that we are after. */
-static bool fails_once(be_inquiry *self, trial *tried)
+static bool fails_once(be_inquiry *self, retry *tried)
 {
     const bool other_first = tried->other && tried->other_at != self->visit;
     be_child_stop(self->child);
@@ -43,7 +43,7 @@ static bool fails_once(be_inquiry *self, trial *tried)
            (named == BE_ABSENT || strcmp(be_variant_in(&tried->visit, named), tried->variant) == 0);
 }
 
-static bool fails(be_inquiry *self, trial *tried, int tries)
+static bool fails(be_inquiry *self, retry *tried, int tries)
 {
     for (; tries > 0 && !be_interrupted(); tries--)
         if (fails_once(self, tried))
@@ -69,8 +69,8 @@ static int32_t first_position(const be_visit *visit, const char *variant)
     return (int32_t)at;
 }
 
-/* The fault of a trial, with its entrant counted as in the whole visit. */
-static be_blame guilty(const be_inquiry *self, const trial *tried)
+/* The fault of a retry, with its entrant counted as in the whole visit. */
+static be_blame guilty(const be_inquiry *self, const retry *tried)
 {
     be_blame blame = {.stands = true, .fault = tried->fault};
     const size_t named = be_position_of(&tried->fault, &tried->visit);
@@ -82,7 +82,7 @@ static be_blame guilty(const be_inquiry *self, const trial *tried)
 }
 
 /* Looks for a variant beside which the failure comes back twice. */
-static bool find_neighbour(be_inquiry *self, trial *pair)
+static bool find_neighbour(be_inquiry *self, retry *pair)
 {
     const be_visit *const visits[] = {self->visit, self->earlier};
     for (size_t v = 0; v < BE_COUNT(visits); v++) {
@@ -99,7 +99,7 @@ static bool find_neighbour(be_inquiry *self, trial *pair)
 
 /* Either the neighbour does harm, or the variant relies on something that any neighbour changes,
  * such as the contents of scratch memory. A third variant can tell which. */
-static be_blame judge_pair(be_inquiry *self, const trial *pair, const trial *alone)
+static be_blame judge_pair(be_inquiry *self, const retry *pair, const retry *alone)
 {
     be_blame blame = {.fault = pair->fault,
                       .neighbour = pair->other,
@@ -111,14 +111,14 @@ static be_blame judge_pair(be_inquiry *self, const trial *pair, const trial *alo
         variants_of(self, pair->other_at == self->visit ? self->visit : NULL, pair->variant);
     for (size_t i = 0; i < others.count && !blame.stands; i++) {
         const char *const third = others.items[i];
-        if (strcmp(third, pair->other) == 0 || fails(self, &(trial){.variant = third}, 1))
+        if (strcmp(third, pair->other) == 0 || fails(self, &(retry){.variant = third}, 1))
             continue;
-        if (fails(self, &(trial){third, pair->other, .other_at = self->visit}, TRIES)) {
+        if (fails(self, &(retry){third, pair->other, .other_at = self->visit}, TRIES)) {
             blame.stands = true;
             blame.fault.entrant = first_position(self->visit, pair->other);
             be_error_set(cause, "makes both %s and %s fail, which pass without it. In %s: %s",
                          pair->variant, third, pair->variant, cause->text);
-        } else if (fails(self, &(trial){pair->variant, third, .other_at = self->visit}, TRIES)) {
+        } else if (fails(self, &(retry){pair->variant, third, .other_at = self->visit}, TRIES)) {
             blame = guilty(self, pair);
             be_error_set(cause,
                          "%s. It passes alone, but fails beside %s and beside %s, so it may rely "
@@ -148,7 +148,7 @@ be_blame be_find_blame(be_inquiry *inquiry, const be_fault *fault)
     const be_visit *const visit = inquiry->visit;
     const size_t named = be_position_of(fault, visit);
     const size_t position = named == BE_ABSENT ? 0 : named;
-    trial alone = {.variant = be_variant_in(visit, position)};
+    retry alone = {.variant = be_variant_in(visit, position)};
     be_names others = variants_of(inquiry, visit, alone.variant);
     be_blame as_found = {.stands = true, .fault = *fault};
     /* To wait once more for a variant that is known to hang would cost another `timeout`. */
@@ -162,10 +162,10 @@ be_blame be_find_blame(be_inquiry *inquiry, const be_fault *fault)
          */
         const bool shared =
             be_position_of(&alone.fault, &alone.visit) == BE_ABSENT &&
-            (others.count == 0 || fails(inquiry, &(trial){.variant = others.items[0]}, 1));
+            (others.count == 0 || fails(inquiry, &(retry){.variant = others.items[0]}, 1));
         return shared ? (be_blame){.stands = true, .fault = alone.fault} : guilty(inquiry, &alone);
     }
-    trial pair = {.variant = alone.variant};
+    retry pair = {.variant = alone.variant};
     if (find_neighbour(inquiry, &pair))
         return fails(inquiry, &alone, TRIES) ? guilty(inquiry, &alone)
                                              : judge_pair(inquiry, &pair, &alone);

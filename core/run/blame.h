@@ -1,7 +1,7 @@
 /* Finds out whose fault a failure is, by trying variants alone and in pairs, each time in a new
  * worker. The variants of a visit share a process and its buffers, so the one that fails need not
  * be the one at fault. For example, a library's thread may write to an output after its own call
- * has returned, and so spoil the output of whichever variant runs next. */
+ * has returned, and so corrupt the output of whichever variant runs next. */
 #pragma once
 
 #include "run/child.h"
@@ -13,7 +13,7 @@ typedef struct be_inquiry {
     const be_run *run;
     const be_visit *visit;   /* in which the failure came */
     const be_visit *earlier; /* what the same worker had measured just before; or NULL */
-    uint64_t trials;         /* so far */
+    uint64_t retries;        /* so far */
 } be_inquiry;
 
 typedef struct be_blame {

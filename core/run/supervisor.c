@@ -40,17 +40,17 @@ static void store(supervisor *self, be_record outcome, const be_visit *visit, si
     be_writer_record(self->writer, &record);
 }
 
-/* Records the skips, and leaves the other tasks in the visit. */
+/* Records the skips, and leaves the other entrants in the visit. */
 static void record_skips(supervisor *self, be_visit *visit)
 {
     size_t kept = 0;
     for (size_t i = 0; i < visit->entrant_count; i++) {
-        const be_visit_entrant task = visit->entrants[i];
-        if (task.skip.text)
-            store(self, (be_record){.status = BE_STATUS_SKIPPED, .cause = task.skip}, visit,
-                  task.entrant);
+        const be_visit_entrant planned = visit->entrants[i];
+        if (planned.skip.text)
+            store(self, (be_record){.status = BE_STATUS_SKIPPED, .cause = planned.skip}, visit,
+                  planned.entrant);
         else
-            visit->entrants[kept++] = task;
+            visit->entrants[kept++] = planned;
     }
     visit->entrant_count = kept;
 }

@@ -35,7 +35,7 @@ be_habits be_habits_at(const be_sweep *sweep, size_t entrant, uint64_t size, uin
         habits.only_team = found->only_team;
         habits.period = found->period;
         habits.steady_seconds = found->steady_seconds;
-        if (found->steady_seconds == 0 && cell->medians[BE_PILOT] > 0) /* too long to study */
+        if (found->steady_seconds == 0 && cell->medians[BE_PILOT] > 0) /* too long to repeat */
             habits.steady_seconds = cell->medians[BE_PILOT];
     }
     return habits;

@@ -1,21 +1,21 @@
-/* What a trial's times say, and which of them are still needed.
+/* What a validation's times say, and which of them are still needed.
  *
  * The least of several noisy times is too low, which would count against the rule. So the chosen
  * entrant meets the others as in any match: some passes pick its fastest rival, and other passes
  * measure the ratio. The rival is never the chosen entrant itself, so luck cannot acquit it either.
  */
-#include "validate/trial.h"
+#include "validate/validation.h"
 
 #include "analysis/pairing.h"
 
 #include <assert.h>
 #include <math.h>
 
-size_t be_trial_choice(const be_trial *trial, size_t point, be_timing timing)
+size_t be_validation_choice(const be_validation *validation, size_t point, be_timing timing)
 {
-    const be_source *const source = trial->section->space.sources;
+    const be_source *const source = validation->section->space.sources;
     const size_t choice =
-        be_tree_choose(be_tree_under(trial->section, timing)->root, trial->places[point]);
+        be_tree_choose(be_tree_under(validation->section, timing)->root, validation->places[point]);
     size_t any = BE_ABSENT; /* under another timing, if it cannot run under this one */
     for (size_t e = 0; e < source->benchmark->entrant_count; e++) {
         if (source->choices[e] == choice && be_races_under(&source->benchmark->entrants[e], timing))
@@ -31,13 +31,13 @@ static double at_least_one(double ratio)
     return ratio < 1 ? 1 : ratio;
 }
 
-be_finding be_trial_finding(const be_trial *trial, size_t point, be_timing timing,
-                            uint32_t last_pass)
+be_finding be_validation_finding(const be_validation *validation, size_t point, be_timing timing,
+                                 uint32_t last_pass)
 {
-    const be_sweep *const sweep = &trial->run.sweeps[point];
+    const be_sweep *const sweep = &validation->run.sweeps[point];
     const be_entrant *const entrants = sweep->benchmark->entrants;
     const be_cell *const cells = sweep->points->cells;
-    size_t chosen = be_trial_choice(trial, point, timing);
+    size_t chosen = be_validation_choice(validation, point, timing);
     be_arena scratch = {0};
     be_match match = {.contenders = {.entrants = &chosen, .count = 1}};
     for (size_t e = 0; e < sweep->benchmark->entrant_count; e++)
@@ -73,12 +73,12 @@ static double margin_before(uint32_t pass)
     return pass == 1 ? 3 : pass <= BE_PASSES_FOR_WINNER ? 1.3 : BE_GOOD_LOSS;
 }
 
-static void enter_close_rivals(const be_trial *trial, size_t point, be_timing timing, uint32_t pass,
-                               bool *wanted)
+static void enter_close_rivals(const be_validation *validation, size_t point, be_timing timing,
+                               uint32_t pass, bool *wanted)
 {
-    const be_sweep *const sweep = &trial->run.sweeps[point];
+    const be_sweep *const sweep = &validation->run.sweeps[point];
     const be_cell *const cells = sweep->points->cells;
-    const be_finding so_far = be_trial_finding(trial, point, timing, pass - 1);
+    const be_finding so_far = be_validation_finding(validation, point, timing, pass - 1);
     if (!isfinite(so_far.loss.value) ||
         (pass > BE_PASSES_FOR_INTERVAL && !(so_far.loss.high > BE_GOOD_LOSS)))
         return;
@@ -89,18 +89,19 @@ static void enter_close_rivals(const be_trial *trial, size_t point, be_timing ti
             wanted[e] = wanted[so_far.chosen] = true;
 }
 
-bool *be_trial_entrants(be_arena *arena, const be_trial *trial, size_t point, uint32_t pass)
+bool *be_validation_entrants(be_arena *arena, const be_validation *validation, size_t point,
+                             uint32_t pass)
 {
-    const be_benchmark *const benchmark = trial->run.plan.benchmarks;
+    const be_benchmark *const benchmark = validation->run.plan.benchmarks;
     bool *const wanted = BE_NEW(arena, bool, benchmark->entrant_count);
     for (be_timing timing = 0; timing < BE_TIMING_COUNT; timing++) {
-        if (!(trial->timings >> timing & 1))
+        if (!(validation->timings >> timing & 1))
             continue;
         if (pass != BE_PILOT)
-            enter_close_rivals(trial, point, timing, pass, wanted);
+            enter_close_rivals(validation, point, timing, pass, wanted);
         for (size_t e = 0; pass == BE_PILOT && e < benchmark->entrant_count; e++)
             wanted[e] |=
-                trial->entered[point][e] && be_races_under(&benchmark->entrants[e], timing);
+                validation->entered[point][e] && be_races_under(&benchmark->entrants[e], timing);
     }
     return wanted;
 }

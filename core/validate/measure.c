@@ -1,5 +1,6 @@
-/* Times a trial's points as a run does: verified, interleaved, and each pass in a new worker. */
-#include "validate/trial.h"
+/* Times a validation's points as a run does: verified, interleaved, and each pass in a new worker.
+ */
+#include "validate/validation.h"
 
 #include "base/numbers.h"
 #include "base/signals.h"
@@ -9,13 +10,14 @@
 
 static const double turn_seconds = 2e-3;
 
-static void keep(be_trial *trial, be_record record, size_t point, size_t entrant, uint32_t pass)
+static void keep(be_validation *validation, be_record record, size_t point, size_t entrant,
+                 uint32_t pass)
 {
     record.problem = point;
     record.entrant = entrant;
-    record.size = trial->run.sweeps[point].points->size;
+    record.size = validation->run.sweeps[point].points->size;
     record.pass = pass;
-    be_run_add(&trial->run, &record);
+    be_run_add(&validation->run, &record);
 }
 
 /* A variant need not be fit for a CUDA graph, so that is no error. */
@@ -26,10 +28,10 @@ static be_record failure(const be_child *child, const be_fault *fault)
 }
 
 /* Clears `wanted` for each entrant that got a record. After a fault, the others have none. */
-static void visit(be_arena *arena, be_trial *trial, be_child *child, size_t point, uint32_t pass,
-                  bool *wanted)
+static void visit(be_arena *arena, be_validation *validation, be_child *child, size_t point,
+                  uint32_t pass, bool *wanted)
 {
-    be_run *const run = &trial->run;
+    be_run *const run = &validation->run;
     const be_benchmark *const benchmark = run->plan.benchmarks;
     const be_entrant_point where = {.problem = point, .size = run->sweeps[point].points->size};
     be_request request =
@@ -56,7 +58,7 @@ static void visit(be_arena *arena, be_trial *trial, be_child *child, size_t poin
             continue;
         wanted[entrants[i]] = false;
         const be_record record = reply ? reply->measure.outcomes[i] : failure(child, &fault);
-        keep(trial, record, point, entrants[i], pass);
+        keep(validation, record, point, entrants[i], pass);
     }
 }
 
@@ -66,43 +68,43 @@ static bool any(const bool *flags, size_t count)
 }
 
 /* False if no point needed the pass. */
-static bool measure_pass(be_trial *trial, be_child *child, uint32_t pass, bool quiet)
+static bool measure_pass(be_validation *validation, be_child *child, uint32_t pass, bool quiet)
 {
-    const be_benchmark *const benchmark = trial->run.plan.benchmarks;
+    const be_benchmark *const benchmark = validation->run.plan.benchmarks;
     be_arena arena = {0};
-    bool **const wanted = BE_NEW(&arena, bool *, trial->run.sweep_count);
+    bool **const wanted = BE_NEW(&arena, bool *, validation->run.sweep_count);
     size_t count = 0;
-    for (size_t p = 0; p < trial->run.sweep_count; p++) {
-        wanted[p] = be_trial_entrants(&arena, trial, p, pass);
+    for (size_t p = 0; p < validation->run.sweep_count; p++) {
+        wanted[p] = be_validation_entrants(&arena, validation, p, pass);
         count += any(wanted[p], benchmark->entrant_count) ? 1U : 0U;
     }
     if (count > 0 && !quiet)
         fprintf(stderr, "[%s] Pass %u of at most %d: %zu point%s\n", benchmark->name, pass + 1,
-                BE_MOST_TRIAL_PASSES + 1, count, count == 1 ? "" : "s");
+                BE_MOST_VALIDATION_PASSES + 1, count, count == 1 ? "" : "s");
     if (count > 0 && pass != BE_PILOT) {
         be_child_stop(child);
         be_idle_for(benchmark->pause);
     }
-    for (size_t p = 0; p < trial->run.sweep_count; p++)
+    for (size_t p = 0; p < validation->run.sweep_count; p++)
         while (any(wanted[p], benchmark->entrant_count) && !be_interrupted())
-            visit(&arena, trial, child, p, pass, wanted[p]);
+            visit(&arena, validation, child, p, pass, wanted[p]);
     be_arena_free(&arena);
     return count > 0;
 }
 
-bool be_trial_measure(be_trial *trial, be_child *child, bool quiet)
+bool be_validation_measure(be_validation *validation, be_child *child, bool quiet)
 {
     be_load_meter load = be_load_meter_start();
     uint32_t pass = BE_PILOT;
-    while (pass <= BE_MOST_TRIAL_PASSES && !be_interrupted() &&
-           measure_pass(trial, child, pass, quiet))
+    while (pass <= BE_MOST_VALIDATION_PASSES && !be_interrupted() &&
+           measure_pass(validation, child, pass, quiet))
         pass++;
     be_child_stop(child);
     if (be_machine_was_busy(&load, 1))
-        be_names_add(trial->run.arena, &trial->run.warnings,
+        be_names_add(validation->run.arena, &validation->run.warnings,
                      "Other work kept the CPU busy, so the best choice may differ from the run's.");
     if (be_interrupted())
-        be_names_add(trial->run.arena, &trial->run.warnings,
+        be_names_add(validation->run.arena, &validation->run.warnings,
                      "The validation was interrupted, so these figures rest on fewer passes.");
     return !be_interrupted() || pass > BE_PILOT + 1;
 }

@@ -1,5 +1,5 @@
-/* Draws the points of a trial. */
-#include "validate/trial.h"
+/* Draws the points of a validation. */
+#include "validate/validation.h"
 
 #include "base/numbers.h"
 #include "plan/extension.h"
@@ -61,15 +61,15 @@ static bool take(be_arena *arena, be_names *taken, const be_space *space, double
     return be_names_add(arena, taken, key) == before;
 }
 
-static void draw_points(be_arena *arena, be_trial *trial, const be_plugin_spec *workload,
+static void draw_points(be_arena *arena, be_validation *validation, const be_plugin_spec *workload,
                         size_t count, uint64_t seed)
 {
-    const be_source *const source = trial->section->space.sources;
-    be_benchmark *const benchmark = trial->run.plan.benchmarks;
-    be_space space = trial->section->space;
+    const be_source *const source = validation->section->space.sources;
+    be_benchmark *const benchmark = validation->run.plan.benchmarks;
+    be_space space = validation->section->space;
     space.dimensions = BE_NEW(arena, be_dimension, space.dimension_count);
     for (size_t d = 0; d < space.dimension_count; d++) {
-        space.dimensions[d] = trial->section->space.dimensions[d];
+        space.dimensions[d] = validation->section->space.dimensions[d];
         space.dimensions[d].whole = d == 0; /* The plugin knows which parameters are integers. */
     }
     be_names taken = {0};
@@ -86,23 +86,23 @@ static void draw_points(be_arena *arena, be_trial *trial, const be_plugin_spec *
         const be_values values = values_at(arena, &space, workload, place);
         if (!take(arena, &taken, &space, place[0], place))
             continue;
-        trial->places[benchmark->problem_count] = place;
+        validation->places[benchmark->problem_count] = place;
         *BE_PUSH(arena, benchmark->problems, benchmark->problem_count) =
             (be_problem){values, BE_NEW(arena, const char *, benchmark->entrant_count)};
     }
 }
 
-static bool *entered_at(be_arena *arena, const be_trial *trial, const be_surface *surface,
+static bool *entered_at(be_arena *arena, const be_validation *validation, const be_surface *surface,
                         size_t point)
 {
-    const be_benchmark *const benchmark = trial->run.plan.benchmarks;
+    const be_benchmark *const benchmark = validation->run.plan.benchmarks;
     bool *const entered = BE_NEW(arena, bool, benchmark->entrant_count);
     be_guess *const guesses = BE_NEW(arena, be_guess, benchmark->entrant_count);
-    const bool known = be_surface_at(surface, trial->places[point], guesses);
+    const bool known = be_surface_at(surface, validation->places[point], guesses);
     for (be_timing timing = 0; timing < BE_TIMING_COUNT; timing++) {
-        if (!(trial->timings >> timing & 1))
+        if (!(validation->timings >> timing & 1))
             continue;
-        const size_t chosen = be_trial_choice(trial, point, timing);
+        const size_t chosen = be_validation_choice(validation, point, timing);
         for (size_t e = 0; e < benchmark->entrant_count; e++) {
             const bool hopeless = known && guesses[e].log_time > log(slow_call) &&
                                   guesses[e].log_time > guesses[chosen].log_time + log(far_behind);
@@ -114,9 +114,9 @@ static bool *entered_at(be_arena *arena, const be_trial *trial, const be_surface
     return entered;
 }
 
-be_trial be_trial_make(be_arena *arena, const be_rule_section *section,
-                       const be_benchmark *benchmark, be_plugin_spec *const *specs, size_t count,
-                       uint64_t seed)
+be_validation be_validation_make(be_arena *arena, const be_rule_section *section,
+                                 const be_benchmark *benchmark, be_plugin_spec *const *specs,
+                                 size_t count, uint64_t seed)
 {
     const be_source *const source = section->space.sources;
     be_benchmark *const fresh = BE_NEW(arena, be_benchmark, 1);
@@ -124,23 +124,24 @@ be_trial be_trial_make(be_arena *arena, const be_rule_section *section,
     fresh->problems = NULL;
     fresh->problem_count = 0;
     fresh->size_count = 0;
-    fresh->passes = BE_MOST_TRIAL_PASSES;
-    be_trial trial = {.section = section,
-                      .run = {.arena = arena, .plan = {.benchmarks = fresh, .benchmark_count = 1}},
-                      .places = BE_NEW(arena, double *, count),
-                      .entered = BE_NEW(arena, bool *, count)};
+    fresh->passes = BE_MOST_VALIDATION_PASSES;
+    be_validation validation = {
+        .section = section,
+        .run = {.arena = arena, .plan = {.benchmarks = fresh, .benchmark_count = 1}},
+        .places = BE_NEW(arena, double *, count),
+        .entered = BE_NEW(arena, bool *, count)};
     for (be_timing timing = 0; timing < BE_TIMING_COUNT; timing++)
-        trial.timings |= be_tree_under(section, timing) ? source->timings & 1U << timing : 0;
+        validation.timings |= be_tree_under(section, timing) ? source->timings & 1U << timing : 0;
     if (!benchmark->sizes[0].file.name)
-        draw_points(arena, &trial, specs[0], count, be_hash_text(seed, benchmark->name));
+        draw_points(arena, &validation, specs[0], count, be_hash_text(seed, benchmark->name));
     for (size_t i = 1; i < benchmark->plugin_count; i++)
         be_mark_unsupported(arena, specs[i], specs[0], i, fresh);
 
-    be_run_begin(&trial.run);
+    be_run_begin(&validation.run);
     const be_surface surface = be_surface_of(arena, &section->space, source);
-    for (size_t p = 0; p < trial.run.sweep_count; p++) {
-        be_run_point(&trial.run, &trial.run.sweeps[p], (uint64_t)trial.places[p][0]);
-        trial.entered[p] = entered_at(arena, &trial, &surface, p);
+    for (size_t p = 0; p < validation.run.sweep_count; p++) {
+        be_run_point(&validation.run, &validation.run.sweeps[p], (uint64_t)validation.places[p][0]);
+        validation.entered[p] = entered_at(arena, &validation, &surface, p);
     }
-    return trial;
+    return validation;
 }

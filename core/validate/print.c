@@ -1,4 +1,4 @@
-#include "validate/trial.h"
+#include "validate/validation.h"
 
 #include "analysis/pairing.h"
 #include "base/numbers.h"
@@ -15,11 +15,12 @@ typedef struct score {
     be_finding worst;
 } score;
 
-static score score_under(const be_trial *trial, be_timing timing)
+static score score_under(const be_validation *validation, be_timing timing)
 {
     score total = {0};
-    for (size_t p = 0; p < trial->run.sweep_count; p++) {
-        const be_finding finding = be_trial_finding(trial, p, timing, BE_MOST_TRIAL_PASSES);
+    for (size_t p = 0; p < validation->run.sweep_count; p++) {
+        const be_finding finding =
+            be_validation_finding(validation, p, timing, BE_MOST_VALIDATION_PASSES);
         if (isnan(finding.loss.value))
             continue;
         total.judged++;
@@ -32,20 +33,20 @@ static score score_under(const be_trial *trial, be_timing timing)
     return total;
 }
 
-static const char *point_words(be_arena *arena, const be_trial *trial, size_t point)
+static const char *point_words(be_arena *arena, const be_validation *validation, size_t point)
 {
-    const be_sweep *const sweep = &trial->run.sweeps[point];
+    const be_sweep *const sweep = &validation->run.sweeps[point];
     const be_values swept = {.items = sweep->problem->values.items,
-                             .count = trial->section->space.dimension_count - 1};
+                             .count = validation->section->space.dimension_count - 1};
     return be_join(arena, be_size_words(arena, sweep->benchmark, sweep->points->size), ", ",
                    be_values_words(arena, &swept));
 }
 
-static const char *worst_words(be_arena *arena, const be_trial *trial, const score *total)
+static const char *worst_words(be_arena *arena, const be_validation *validation, const score *total)
 {
-    const be_entrant *const entrants = trial->run.plan.benchmarks->entrants;
+    const be_entrant *const entrants = validation->run.plan.benchmarks->entrants;
     const be_estimate loss = total->worst.loss;
-    const char *const where = point_words(arena, trial, total->worst_point);
+    const char *const where = point_words(arena, validation, total->worst_point);
     const char *const chosen = be_tuned_name(arena, &entrants[total->worst.chosen]);
     const char *const rival = be_tuned_name(arena, &entrants[total->worst.rival]);
     if (isinf(loss.value))
@@ -59,17 +60,18 @@ static const char *worst_words(be_arena *arena, const be_trial *trial, const sco
         chosen, rival);
 }
 
-static void print_score(be_arena *arena, FILE *out, const be_trial *trial, be_timing timing)
+static void print_score(be_arena *arena, FILE *out, const be_validation *validation,
+                        be_timing timing)
 {
-    const score total = score_under(trial, timing);
-    const size_t idle = trial->run.sweep_count - total.judged;
+    const score total = score_under(validation, timing);
+    const size_t idle = validation->run.sweep_count - total.judged;
     fprintf(out, "  %s (%s)\n", be_timings[timing].name, be_timings[timing].summary);
     if (total.judged > 0) {
         /* Rounded down, so that one miss among many never reads as 100%. */
         fprintf(out, "    The rule chose within 10%% of the best at %zu of %zu points (%.1f%%).\n",
                 total.good, total.judged,
                 floor(1000 * (double)total.good / (double)total.judged) / 10);
-        be_print_paragraph(out, 4, 0, worst_words(arena, trial, &total));
+        be_print_paragraph(out, 4, 0, worst_words(arena, validation, &total));
     }
     if (idle > 0)
         fprintf(out, "    No variant could run at %zu of the points, which are not counted.\n",
@@ -77,31 +79,31 @@ static void print_score(be_arena *arena, FILE *out, const be_trial *trial, be_ti
 }
 
 /* The first of each entrant. */
-static void print_failures(be_arena *arena, FILE *out, const be_trial *trial)
+static void print_failures(be_arena *arena, FILE *out, const be_validation *validation)
 {
-    const be_benchmark *const benchmark = trial->run.plan.benchmarks;
+    const be_benchmark *const benchmark = validation->run.plan.benchmarks;
     for (size_t e = 0; e < benchmark->entrant_count; e++)
-        for (size_t p = 0; p < trial->run.sweep_count; p++) {
-            const be_cell *const cell = &trial->run.sweeps[p].points->cells[e];
+        for (size_t p = 0; p < validation->run.sweep_count; p++) {
+            const be_cell *const cell = &validation->run.sweeps[p].points->cells[e];
             if (cell->status == BE_STATUS_OK || cell->status == BE_STATUS_SKIPPED)
                 continue;
             be_print_paragraph(out, 2, 2,
                                be_format(arena, "%s has the status %s at %s: %s",
                                          be_timed_name(arena, &benchmark->entrants[e]),
                                          be_status_names[cell->status],
-                                         point_words(arena, trial, p), cell->cause.text));
+                                         point_words(arena, validation, p), cell->cause.text));
             break;
         }
 }
 
-void be_trial_print(FILE *out, const be_trial *trial)
+void be_validation_print(FILE *out, const be_validation *validation)
 {
     be_arena arena = {0};
-    const be_benchmark *const benchmark = trial->run.plan.benchmarks;
-    const size_t count = trial->run.sweep_count;
+    const be_benchmark *const benchmark = validation->run.plan.benchmarks;
+    const size_t count = validation->run.sweep_count;
     const char *heading =
         be_format(&arena, "%zu random point%s that the run did not measure: %s.", count,
-                  count == 1 ? "" : "s", be_range_of_space(&arena, &trial->section->space));
+                  count == 1 ? "" : "s", be_range_of_space(&arena, &validation->section->space));
     if (count == 0)
         heading = benchmark->sizes[0].file.name
                       ? "Files set its sizes, so there are no other points to try."
@@ -109,20 +111,21 @@ void be_trial_print(FILE *out, const be_trial *trial)
     be_print_paragraph(out, 0, 2, be_format(&arena, "[%s] %s", benchmark->name, heading));
     for (size_t rank = 1; count > 0 && rank <= BE_TIMING_COUNT; rank++) {
         const be_timing timing = be_timing_shown_at(rank % BE_TIMING_COUNT); /* the CPU's is last */
-        if (trial->timings >> timing & 1)
-            print_score(&arena, out, trial, timing);
+        if (validation->timings >> timing & 1)
+            print_score(&arena, out, validation, timing);
     }
-    print_failures(&arena, out, trial);
-    for (size_t w = 0; w < trial->run.warnings.count; w++)
-        be_print_paragraph(out, 2, 0, trial->run.warnings.items[w]);
+    print_failures(&arena, out, validation);
+    for (size_t w = 0; w < validation->run.warnings.count; w++)
+        be_print_paragraph(out, 2, 0, validation->run.warnings.items[w]);
     fputc('\n', out);
     be_arena_free(&arena);
 }
 
-static void write_rows(FILE *out, const be_trial *trial, size_t point, be_timing timing)
+static void write_rows(FILE *out, const be_validation *validation, size_t point, be_timing timing)
 {
-    const be_sweep *const sweep = &trial->run.sweeps[point];
-    const be_finding finding = be_trial_finding(trial, point, timing, BE_MOST_TRIAL_PASSES);
+    const be_sweep *const sweep = &validation->run.sweeps[point];
+    const be_finding finding =
+        be_validation_finding(validation, point, timing, BE_MOST_VALIDATION_PASSES);
     for (size_t e = 0; e < sweep->benchmark->entrant_count; e++) {
         const be_entrant *const entrant = &sweep->benchmark->entrants[e];
         const be_cell *const cell = &sweep->points->cells[e];
@@ -134,7 +137,7 @@ static void write_rows(FILE *out, const be_trial *trial, size_t point, be_timing
         put_text(out, entrant->variant, ',');
         put_text(out, entrant->tuning.label, ',');
         fprintf(out, "%s,%s,", be_status_names[cell->status], e == finding.chosen ? "yes" : "no");
-        const be_estimate time = be_cell_time(cell, BE_MOST_TRIAL_PASSES);
+        const be_estimate time = be_cell_time(cell, BE_MOST_VALIDATION_PASSES);
         const double figures[] = {finding.loss.value, finding.loss.low, finding.loss.high};
         for (size_t f = 0; f < BE_COUNT(figures); f++)
             put_number(out, e == finding.chosen ? figures[f] : (double)NAN);
@@ -143,14 +146,15 @@ static void write_rows(FILE *out, const be_trial *trial, size_t point, be_timing
     }
 }
 
-void be_write_trials(FILE *out, const be_trial *trials, size_t count)
+void be_write_validations(FILE *out, const be_validation *validations, size_t count)
 {
     fputs("benchmark,params,size,timing,variant,tuning,status,chosen,loss,loss_low,loss_high,"
           "median_s,passes\n",
           out);
-    for (const be_trial *trial = trials; trial < trials + count; trial++)
-        for (size_t p = 0; p < trial->run.sweep_count; p++)
+    for (const be_validation *validation = validations; validation < validations + count;
+         validation++)
+        for (size_t p = 0; p < validation->run.sweep_count; p++)
             for (be_timing timing = 0; timing < BE_TIMING_COUNT; timing++)
-                if (trial->timings >> timing & 1)
-                    write_rows(out, trial, p, timing);
+                if (validation->timings >> timing & 1)
+                    write_rows(out, validation, p, timing);
 }

@@ -1,4 +1,4 @@
-foreach(part fit files trial charts)
+foreach(part fit files validation charts)
   breakeven_add_test(rule_${part} SOURCES ${part}.c LIBRARIES report_fixture be_validate)
 endforeach()
 target_compile_definitions(test_rule_files PRIVATE

@@ -11,10 +11,10 @@ static void validation_keeps_to_what_is_allowed_and_changes_nothing(void **state
     assert_status(&run, 0);
     const char *const before = run_program(WORDS("ls", "-lR", "--full-time", run.folder)).out;
     const char *const out = new_path("");
-    const outcome trial = HARNESS("validate", run.folder, "--points", "8", "--out", out);
-    assert_status(&trial, 0);
-    assert_contains(trial.out, "within 10% of the best at 8 of 8 points (100.0%)");
-    assert_contains(trial.out, "worst loss is 1.00x");
+    const outcome validation = HARNESS("validate", run.folder, "--points", "8", "--out", out);
+    assert_status(&validation, 0);
+    assert_contains(validation.out, "within 10% of the best at 8 of 8 points (100.0%)");
+    assert_contains(validation.out, "worst loss is 1.00x");
     assert_contains(read_file(text_of("%s/validation.csv", out)), ",host,serial,,ok,yes,1,");
     assert_string_equal(run_program(WORDS("ls", "-lR", "--full-time", run.folder)).out, before);
 
@@ -29,18 +29,18 @@ static void a_wrong_result_between_the_points_fails_the_validation(void **state)
     const outcome run = run_config(
         TILED "sizes = 48, 480\nwidth = 4, 64\nvariants = serial, fragile\n", WORDS(ON_PATH));
     assert_status(&run, 0);
-    const outcome trial = HARNESS("validate", run.folder, "--points", "4", "--seed", "1");
-    assert_status(&trial, 1);
-    assert_contains(trial.out, "fragile (host) has the status wrong");
+    const outcome validation = HARNESS("validate", run.folder, "--points", "4", "--seed", "1");
+    assert_status(&validation, 1);
+    assert_contains(validation.out, "fragile (host) has the status wrong");
 }
 
 static void a_range_with_no_other_point_says_so(void **state)
 {
     (void)state;
     const outcome run = run_config(TILED "sizes = 48, 96\n", WORDS(ON_PATH));
-    const outcome trial = HARNESS("validate", run.folder);
-    assert_status(&trial, 0);
-    assert_contains(trial.out, "The run measured every point in its range");
+    const outcome validation = HARNESS("validate", run.folder);
+    assert_status(&validation, 0);
+    assert_contains(validation.out, "The run measured every point in its range");
 }
 
 static void configs_and_checks_keep_to_the_allowed_sizes(void **state)

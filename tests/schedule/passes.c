@@ -97,7 +97,7 @@ static void max_time_caps_a_tie_once_it_has_an_interval(void **state)
     }
 }
 
-static void a_cell_that_is_skipped_late_gets_no_more_tasks(void **state)
+static void a_cell_that_is_skipped_late_gets_no_more_visits(void **state)
 {
     be_run *const run = *state;
     add_benchmark(run, 256, 256);
@@ -248,7 +248,7 @@ int main(void)
         run_test_of(cheap_sizes_get_every_pass_and_huge_ones_few),
         run_test_of(a_costly_crossing_still_gets_its_interval),
         run_test_of(max_time_caps_a_tie_once_it_has_an_interval),
-        run_test_of(a_cell_that_is_skipped_late_gets_no_more_tasks),
+        run_test_of(a_cell_that_is_skipped_late_gets_no_more_visits),
         run_test_of(the_pilot_ascends_and_passes_are_shuffled),
         run_test_of(resuming_from_any_prefix_asks_for_the_next_record),
         run_test_of(a_worker_pins_enough_at_once_and_none_for_dropped_sizes),

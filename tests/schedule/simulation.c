@@ -2,21 +2,21 @@
 
 #include "analysis/analysis.h"
 
-/* Depends on the task alone, so that a resumed run meets the same times. */
-static be_record carry_out(simulation *sim, const be_visit *visit, const be_visit_entrant *task)
+/* Depends on the visit and the entrant alone, so that a resumed run meets the same times. */
+static be_record carry_out(simulation *sim, const be_visit *visit, const be_visit_entrant *planned)
 {
     be_record record = {.benchmark = visit->sweep->benchmark_index,
                         .problem = visit->sweep->problem_index,
-                        .entrant = task->entrant,
+                        .entrant = planned->entrant,
                         .size = visit->size,
                         .pass = visit->pass,
-                        .status = task->skip.text ? BE_STATUS_SKIPPED : BE_STATUS_ERROR,
-                        .cause.text = task->skip.text ? task->skip.text : "crashed"};
-    const be_entrant *const entrant = &visit->sweep->benchmark->entrants[task->entrant];
+                        .status = planned->skip.text ? BE_STATUS_SKIPPED : BE_STATUS_ERROR,
+                        .cause.text = planned->skip.text ? planned->skip.text : "crashed"};
+    const be_entrant *const entrant = &visit->sweep->benchmark->entrants[planned->entrant];
     const double size = (double)visit->size;
-    uint64_t seed = be_random(be_random(visit->size, task->entrant), visit->pass);
+    uint64_t seed = be_random(be_random(visit->size, planned->entrant), visit->pass);
     const double call = sim->call(entrant, size, visit->pass) * noise(&seed, sim->deviation);
-    if (task->skip.text || isnan(call))
+    if (planned->skip.text || isnan(call))
         return record;
 
     record.status = BE_STATUS_OK;
@@ -25,7 +25,7 @@ static be_record carry_out(simulation *sim, const be_visit *visit, const be_visi
     record.samples[0] = call;
     record.sample_count = 1;
     record.work.bytes = 8 * size;
-    record.spent = call * fmax(2, ceil(task->seconds / call));
+    record.spent = call * fmax(2, ceil(planned->seconds / call));
     record.elapsed = record.spent + sim->overhead_per_key * size;
     record.pinned_bytes = entrant->timing == BE_TIMING_PINNED ? 4 * visit->size : 0;
     return record;

@@ -13,7 +13,7 @@ typedef struct simulation {
     be_run *run;
     call_model *call;
     double deviation;        /* of the noise on each record */
-    double overhead_per_key; /* filling and checking, for each task */
+    double overhead_per_key; /* filling and checking, for each entrant */
 
     be_record *records;
     size_t record_count;

@@ -44,9 +44,9 @@ typedef struct be_instance {
     be_openmp_settings openmp; /* and so are these */
     cpu_set_t cpus;            /* those of its team, if it is threaded and set up */
 
-    /* For measure/study.h. */
+    /* For measure/habits.h. */
     be_habits habits;
-    bool is_studied;
+    bool is_settled;
     uint64_t calls;                              /* of `run`, in samples */
     double first_seconds;                        /* of the first of them */
     double setup_cpu_seconds, first_cpu_seconds; /* on the calling thread */
@@ -83,7 +83,7 @@ typedef struct be_job {
     be_layout layout;
     be_job_memory memory;
     be_span_recorder spans;
-    double study_seconds; /* which belong to no entrant's `elapsed` */
+    double habit_seconds; /* which belong to no entrant's `elapsed` */
 
     /* The first failure ends the job, and the worker: its memory can no longer be trusted. */
     _Atomic bool failed;

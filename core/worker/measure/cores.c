@@ -2,7 +2,7 @@
  * team of its own, and a threaded one may end up on one thread, and the table would say neither.
  *
  * One call is made while all other threads sleep, so that their CPU time is the variant's. */
-#include "worker/measure/study.h"
+#include "worker/measure/habits.h"
 
 #include "base/numbers.h"
 #include "cpu/clock.h"
@@ -156,7 +156,7 @@ static const char *discrepancy(const be_instance *instance, const usage *used)
     return NULL;
 }
 
-void be_study_cores(be_verifier *verifier, be_entrant_state *entrant)
+void be_count_cores(be_verifier *verifier, be_entrant_state *entrant)
 {
     /* Some library's thread may wake during a short call by chance, but not during each. */
     enum { TRIES = 3 };
@@ -170,7 +170,7 @@ void be_study_cores(be_verifier *verifier, be_entrant_state *entrant)
     bool spins = true;
     for (int tries = 0; tries < (is_long ? 1 : TRIES); tries++) {
         watch self = {.watcher = {start_watching, stop_watching}, .instance = instance};
-        be_study_call(verifier, entrant, 1, &self.watcher);
+        be_extra_call(verifier, entrant, 1, &self.watcher);
         if (verifier->job->failed)
             return;
         bool any_spins = false;

@@ -87,7 +87,7 @@ void be_serve_measure(be_job *job, be_reply *reply)
         return;
 
     /* The time that belongs to no entrant's turns is shared out among them. */
-    double overhead = be_seconds_since(start) - job->study_seconds;
+    double overhead = be_seconds_since(start) - job->habit_seconds;
     BE_EACH_ENTRANT(entrant, job)
         overhead -= entrant->record.elapsed;
     overhead /= (double)BE_MAX(be_running_count(job), (size_t)1);

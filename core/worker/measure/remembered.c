@@ -1,7 +1,7 @@
 /* Answers that are remembered by content. A large point has only two inputs, so a library that
  * keeps its last four answers would do its 200 us of work twice, and be timed for a 5 us copy ever
  * after. An input that it has never seen shows that. */
-#include "worker/measure/study.h"
+#include "worker/measure/habits.h"
 
 #include "worker/common/inputs.h"
 
@@ -45,7 +45,7 @@ static void go_through_inputs(be_verifier *verifier, be_entrant_state *entrant)
     double spent = 0;
     for (size_t input = 0; input < input_count(entrant) && spent < ENOUGH_SECONDS; input++)
         if (input != NEW_INPUT)
-            spent += be_study_call(verifier, entrant, input, NULL);
+            spent += be_extra_call(verifier, entrant, input, NULL);
 }
 
 typedef struct theft_watch {
@@ -66,7 +66,7 @@ static double time_new_input(be_verifier *verifier, be_entrant_state *entrant, d
 {
     static const double LONG_CALL_SECONDS = 300e-6;
     theft_watch theft = {.watcher = {read_theft, read_theft}, .instance = entrant->instance};
-    const double seconds = be_study_call(verifier, entrant, NEW_INPUT,
+    const double seconds = be_extra_call(verifier, entrant, NEW_INPUT,
                                          old > LONG_CALL_SECONDS ? &theft.watcher : NULL);
     return seconds - fmax(0, theft.seconds);
 }
@@ -90,11 +90,11 @@ bool be_remembers_answers(be_verifier *verifier, be_entrant_state *entrant)
         /* These warm the code up. Their number varies, or a cost that every n-th call pays could
          * fall on the new input each time. */
         for (size_t i = 0; i <= tries; i++)
-            be_study_call(verifier, entrant, OTHER_INPUT, NULL);
-        old = fmin(old, be_study_call(verifier, entrant, OLD_INPUT, NULL));
+            be_extra_call(verifier, entrant, OTHER_INPUT, NULL);
+        old = fmin(old, be_extra_call(verifier, entrant, OLD_INPUT, NULL));
         first = fmin(first, time_new_input(verifier, entrant, old));
-        be_study_call(verifier, entrant, OTHER_INPUT, NULL);
-        second = fmin(second, be_study_call(verifier, entrant, NEW_INPUT, NULL));
+        be_extra_call(verifier, entrant, OTHER_INPUT, NULL);
+        second = fmin(second, be_extra_call(verifier, entrant, NEW_INPUT, NULL));
         remembers = first > SLOWER * fmax(old, second) + NOISE_SECONDS;
     }
     return !verifier->job->failed && change_input(verifier, NEW_INPUT, 0) && remembers;

@@ -2,7 +2,7 @@
  * before it settles, and a visit of 4 ms would time nothing else. Or every fifth call may tidy up
  * for 1.5 ms while the others take 60 us, and the median would say 60 us where a call costs 360.
  * Both show in a series of calls on one input. */
-#include "worker/measure/study.h"
+#include "worker/measure/habits.h"
 
 #include "base/names.h"
 #include "base/numbers.h"
@@ -22,14 +22,14 @@ typedef struct series {
     size_t count;
 } series;
 
-static bool is_first_study(const be_instance *instance)
+static bool is_first_series(const be_instance *instance)
 {
     static be_arena arena;
-    static be_names studied;
-    const size_t known = studied.count;
+    static be_names seen;
+    const size_t known = seen.count;
     const char *const name =
         be_format(&arena, "%s %s", instance->plugin->plugin.name, instance->variant->name);
-    return be_names_add(&arena, &studied, name) == known;
+    return be_names_add(&arena, &seen, name) == known;
 }
 
 /* Every series lasts for a few turns, or for USUAL_CALLS if that is less. It goes on until it has
@@ -54,7 +54,7 @@ static series take_series(be_verifier *verifier, be_entrant_state *entrant, size
             break;
         const int64_t before = be_now();
         const double cpu_before = be_own_cpu_seconds();
-        const double seconds = be_study_call(verifier, entrant, 0, NULL);
+        const double seconds = be_extra_call(verifier, entrant, 0, NULL);
         const double cpu = be_own_cpu_seconds() - cpu_before;
         const double running = fmax(0, seconds - fmax(0, be_seconds_since(before) - cpu));
         calls.seconds[calls.count] = seconds;
@@ -111,7 +111,7 @@ static bool keeps_rhythm(be_verifier *verifier, be_entrant_state *entrant, size_
     static const double LONGEST_PAUSE_SECONDS = 1e-3;
     size_t strays = 0;
     for (size_t call = 0; call <= next_slow + (PERIODS - 1) * period; call++) {
-        const bool is_slow = be_study_call(verifier, entrant, 0, NULL) > slow;
+        const bool is_slow = be_extra_call(verifier, entrant, 0, NULL) > slow;
         if (call % period != next_slow) {
             strays += is_slow;
             continue;
@@ -168,7 +168,7 @@ static size_t find_stretch(be_arena *arena, series calls)
     return stretch;
 }
 
-double be_study_rhythm(be_verifier *verifier, be_entrant_state *entrant)
+double be_find_rhythm(be_verifier *verifier, be_entrant_state *entrant)
 {
     enum { SPARE_CALLS = 8 };
     be_arena *const arena = verifier->job->arena;
@@ -177,7 +177,7 @@ double be_study_rhythm(be_verifier *verifier, be_entrant_state *entrant)
     /* What is done once in a process shows only at the first size. At the others, the habits come
      * from the smaller sizes, and say how far to look. A GPU variant's timings share its inputs, so
      * even a long call is repeated once. */
-    const bool thorough = is_first_study(instance);
+    const bool thorough = is_first_series(instance);
     size_t wanted = be_on_gpu(instance) ? 1 : 0;
     if (thorough)
         wanted = verifier->job->request->quick ? USUAL_CALLS : THOROUGH_CALLS;

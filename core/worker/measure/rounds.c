@@ -1,8 +1,8 @@
 #include "base/numbers.h"
 #include "cpu/clock.h"
 #include "worker/measure/costs.h"
+#include "worker/measure/habits.h"
 #include "worker/measure/measure.h"
-#include "worker/measure/study.h"
 
 #include <math.h>
 
@@ -245,7 +245,8 @@ bool be_run_rounds(be_job *job)
 {
     be_verifier verifier = be_verifier_of(job);
     if (!run_round(&verifier, job->request->shuffle, warm_up) ||
-        !run_round(&verifier, job->request->shuffle, job->request->pilot ? be_study : be_settle) ||
+        !run_round(&verifier, job->request->shuffle,
+                   job->request->pilot ? be_find_habits : be_settle) ||
         !run_round(&verifier, job->request->shuffle, make_graph))
         return false;
     for (uint64_t round = 0; round < ROUNDS; round++)

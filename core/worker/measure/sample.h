@@ -15,7 +15,7 @@ typedef struct be_sample {
     be_entrant_state *entrant;
     be_timing timing;    /* the entrant's own, or another for a call whose time is not kept */
     size_t batch;        /* the calls to time together */
-    be_watcher *watcher; /* NULL but for a call that is profiled or studied */
+    be_watcher *watcher; /* NULL but for a call that is profiled, or watched for habits */
     /* If set, the sampler waits after each of its copies, and leaves their seconds here. */
     double *upload_seconds, *download_seconds;
 } be_sample;

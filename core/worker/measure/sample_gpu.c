@@ -183,8 +183,9 @@ static double most_launching(double one_launch, double on_gpu)
 }
 
 /* The gate keeps launching out of the interval. If it has failed to, or has kept real work out too,
- * the interval does not count, and `*spoilt` says why. */
-static double time_by_events(const be_sample *sample, be_hook_call *hook_call, const char **spoilt)
+ * the interval does not count, and `*why_void` says why. */
+static double time_by_events(const be_sample *sample, be_hook_call *hook_call,
+                             const char **why_void)
 {
     const be_gpu *const gpu = hook_call->job->device->gpu;
     const bool gated = !sample->entrant->ungated;
@@ -201,10 +202,10 @@ static double time_by_events(const be_sample *sample, be_hook_call *hook_call, c
     gpu->wait_device();
     const double seconds = gpu->seconds_between(BE_EVENT_START, BE_EVENT_STOP);
     if (gated && gpu->gate_gave_way())
-        *spoilt = "waits for the GPU inside the call, so `kernel` includes launch costs";
+        *why_void = "waits for the GPU inside the call, so `kernel` includes launch costs";
     else if (gated && on_host > most_launching(one_launch, seconds))
-        *spoilt = "spends most of the call working or waiting on the host, so `kernel` includes "
-                  "that time and launch costs";
+        *why_void = "spends most of the call working or waiting on the host, so `kernel` includes "
+                    "that time and launch costs";
     return seconds;
 }
 
@@ -232,7 +233,7 @@ static bool verify(const be_sample *sample, const be_buffer_set *host, size_t in
            be_verify(sample->verifier, sample->entrant, &instance->job->memory.device, input);
 }
 
-static bool call_once(const be_sample *sample, const char **spoilt)
+static bool call_once(const be_sample *sample, const char **why_void)
 {
     be_entrant_state *const entrant = sample->entrant;
     be_instance *const instance = entrant->instance;
@@ -251,7 +252,7 @@ static bool call_once(const be_sample *sample, const char **spoilt)
     job->activity->in_graph = timing->replays;
     be_activity_enter(job->activity, BE_PHASE_RUN);
     if (timing->by_events)
-        entrant->latest = time_by_events(sample, &hook_call, spoilt);
+        entrant->latest = time_by_events(sample, &hook_call, why_void);
     else if (sample->upload_seconds)
         entrant->latest = time_copies_apart(sample, &hook_call, host);
     else
@@ -269,19 +270,19 @@ static bool call_once(const be_sample *sample, const char **spoilt)
 
 bool be_sample_gpu(const be_sample *sample)
 {
-    /* If a gated call is spoilt just once, the host's thread may only have lost its core. */
+    /* If the gate fails just once, the host's thread may only have lost its core. */
     enum { GATE_TRIES = 3 };
     be_entrant_state *const entrant = sample->entrant;
     assert(be_on_gpu(entrant->instance) && sample->batch == 1);
     assert(!be_moves_data(entrant->instance) || be_timings[sample->timing].for_own_copies);
     for (int tries = 1;; tries++) {
-        const char *spoilt = NULL;
-        if (!call_once(sample, &spoilt))
+        const char *why_void = NULL;
+        if (!call_once(sample, &why_void))
             return false;
-        if (!spoilt)
+        if (!why_void)
             return true;
         if (tries == GATE_TRIES)
-            entrant->ungated = spoilt;
+            entrant->ungated = why_void;
     }
 }
 

@@ -1,21 +1,21 @@
-#include "worker/measure/study.h"
+#include "worker/measure/habits.h"
 
 #include "cpu/clock.h"
 
 /* Copies would hide much of what a GPU variant does. */
-static be_timing timing_to_study(const be_entrant_state *entrant)
+static be_timing timing_of_extra_calls(const be_entrant_state *entrant)
 {
     return be_gets_device_pointers(entrant->instance) ? BE_TIMING_RESIDENT
                                                       : entrant->request->timing;
 }
 
-double be_study_call(be_verifier *verifier, be_entrant_state *entrant, size_t input,
+double be_extra_call(be_verifier *verifier, be_entrant_state *entrant, size_t input,
                      be_watcher *watcher)
 {
     entrant->calls_made = input;
     if (!verifier->job->failed &&
         be_take_sample(
-            &(be_sample){verifier, entrant, timing_to_study(entrant), 1, .watcher = watcher}))
+            &(be_sample){verifier, entrant, timing_of_extra_calls(entrant), 1, .watcher = watcher}))
         entrant->record.spent += entrant->latest;
     return entrant->latest;
 }
@@ -36,26 +36,26 @@ static bool new_inputs_are_cheap(const be_job *job)
     return seconds < CHEAP_WARM_UP_SECONDS;
 }
 
-bool be_study(be_verifier *verifier, be_entrant_state *entrant)
+bool be_find_habits(be_verifier *verifier, be_entrant_state *entrant)
 {
     static const double SUSPECT_FIRST_CALL = 1.5;
     be_job *const job = verifier->job;
     be_instance *const instance = entrant->instance;
-    if (instance->is_studied)
+    if (instance->is_settled)
         return true;
-    instance->is_studied = true;
+    instance->is_settled = true;
     const int64_t start = be_now();
-    const double quick = be_study_rhythm(verifier, entrant);
+    const double quick = be_find_rhythm(verifier, entrant);
     if (quick > 0 && !instance->habits.remembers &&
         (instance->first_seconds > SUSPECT_FIRST_CALL * quick || new_inputs_are_cheap(job)))
         instance->habits.remembers = be_remembers_answers(verifier, entrant);
     if (!be_on_gpu(instance))
-        be_study_cores(verifier, entrant);
+        be_count_cores(verifier, entrant);
 
-    /* The schedule takes `elapsed` for the cost of the later visits, which have no study. */
+    /* The schedule takes `elapsed` for the cost of the later visits, which look for no habits. */
     const double seconds = be_seconds_since(start) - entrant->turns_seconds;
     entrant->record.elapsed -= seconds;
-    job->study_seconds += seconds;
+    job->habit_seconds += seconds;
     return be_job_ok(job) && be_verify_constants(instance);
 }
 
@@ -76,7 +76,7 @@ static void finish_warming_up(be_verifier *verifier, be_entrant_state *entrant)
     for (uint32_t calls = 0; calls < 2 * needed && fast < IN_A_ROW; calls++) {
         if (spent + entrant->latest > MOST_SECONDS)
             return;
-        const double seconds = be_study_call(verifier, entrant, 0, NULL);
+        const double seconds = be_extra_call(verifier, entrant, 0, NULL);
         fast = seconds < ABOUT_AS_FAST * steady ? fast + 1 : 0;
         spent += seconds;
     }
@@ -85,9 +85,9 @@ static void finish_warming_up(be_verifier *verifier, be_entrant_state *entrant)
 bool be_settle(be_verifier *verifier, be_entrant_state *entrant)
 {
     be_instance *const instance = entrant->instance;
-    if (instance->is_studied)
+    if (instance->is_settled)
         return true;
-    instance->is_studied = true;
+    instance->is_settled = true;
     if (instance->habits.own_threads) /* the worker's own team may still spin on their CPUs */
         be_await_idle_threads(verifier->job->arena);
     finish_warming_up(verifier, entrant);

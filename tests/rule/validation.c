@@ -1,7 +1,7 @@
-/* A trial's judgement, with a formula and noise in place of the workers. */
+/* A validation's judgement, with a formula and noise in place of the workers. */
 #include "../report/fixture.h"
 
-#include "validate/trial.h"
+#include "validate/validation.h"
 
 #include <math.h>
 
@@ -21,16 +21,16 @@ static size_t good_points(fixture *f, double loss, size_t *visits)
         add_entrant(f, be_format(&f->arena, "v%d", v), BE_TIMING_HOST, "");
     measure(f, first_is_best);
     be_plugin_spec *const specs[] = {&(be_plugin_spec){.help = ""}};
-    be_trial trial = be_trial_make(&f->arena, be_rule_fit(&f->arena, &f->run, 1).sections,
-                                   &f->benchmark, specs, POINTS, 1);
-    assert_int_equal(trial.run.sweep_count, POINTS);
+    be_validation validation = be_validation_make(
+        &f->arena, be_rule_fit(&f->arena, &f->run, 1).sections, &f->benchmark, specs, POINTS, 1);
+    assert_int_equal(validation.run.sweep_count, POINTS);
     size_t good = 0;
     for (size_t p = 0; p < POINTS; p++) {
-        const uint64_t size = trial.run.sweeps[p].points->size;
+        const uint64_t size = validation.run.sweeps[p].points->size;
         assert_int_equal(be_find_size(&f->benchmark, size), BE_ABSENT);
         assert_in_range(size, 16, 1 << 20);
-        for (uint32_t pass = BE_PILOT; pass <= BE_MOST_TRIAL_PASSES; pass++) {
-            const bool *const wanted = be_trial_entrants(&f->arena, &trial, p, pass);
+        for (uint32_t pass = BE_PILOT; pass <= BE_MOST_VALIDATION_PASSES; pass++) {
+            const bool *const wanted = be_validation_entrants(&f->arena, &validation, p, pass);
             *visits += wanted[0] ? 1U : 0U;
             for (size_t e = 0; e < VARIANTS; e++) {
                 double time = (e == 0 ? loss : 1) * (0.9 + 0.2 * be_uniform(be_random(p, e), pass));
@@ -42,10 +42,11 @@ static size_t good_points(fixture *f, double loss, size_t *visits)
                                           .samples = &time,
                                           .sample_count = 1};
                 if (wanted[e])
-                    be_run_add(&trial.run, &record);
+                    be_run_add(&validation.run, &record);
             }
         }
-        const be_finding found = be_trial_finding(&trial, p, BE_TIMING_HOST, BE_MOST_TRIAL_PASSES);
+        const be_finding found =
+            be_validation_finding(&validation, p, BE_TIMING_HOST, BE_MOST_VALIDATION_PASSES);
         good += found.loss.value <= BE_GOOD_LOSS ? 1U : 0U;
     }
     return good;

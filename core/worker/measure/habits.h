@@ -1,4 +1,4 @@
-/* A median of a few calls on a few inputs suits most code, but not all. So the pilot studies each
+/* A median of a few calls on a few inputs suits most code, but not all. So the pilot tries each
  * variant with extra calls, and stores the habits that it finds (see model/measurement.h). The
  * later passes are told of them, and measure such a variant in a way that suits it. */
 #pragma once
@@ -8,7 +8,7 @@
 
 /* Two turns for run_round, to follow the warm-up: one for the pilot, and one for the other passes.
  */
-bool be_study(be_verifier *verifier, be_entrant_state *entrant);
+bool be_find_habits(be_verifier *verifier, be_entrant_state *entrant);
 bool be_settle(be_verifier *verifier, be_entrant_state *entrant);
 
 /* Adds a remark for each habit that changes how the entrant is measured. */
@@ -16,15 +16,15 @@ void be_remark_on_habits(be_entrant_state *entrant);
 
 /* For the parts below: one verified call on that input, whose time is not kept. Returns its
  * seconds. After a failure it calls nothing, so a caller need only look at the job in the end. */
-double be_study_call(be_verifier *verifier, be_entrant_state *entrant, size_t input,
+double be_extra_call(be_verifier *verifier, be_entrant_state *entrant, size_t input,
                      be_watcher *watcher);
 
 /* How long the threads that work for a variant have waited for a CPU so far. */
 double be_stolen_seconds(const be_instance *instance);
 
 /* rhythm.c: finds the habits `warm_up_calls` and `period`. Returns the seconds of a quick call on a
- * known input, or 0 if the calls are too long to study. */
-double be_study_rhythm(be_verifier *verifier, be_entrant_state *entrant);
+ * known input, or 0 if the calls are too long to repeat. */
+double be_find_rhythm(be_verifier *verifier, be_entrant_state *entrant);
 
 /* remembered.c: whether it is faster on inputs that it has seen. */
 bool be_remembers_answers(be_verifier *verifier, be_entrant_state *entrant);
@@ -36,7 +36,7 @@ bool be_renew_inputs(be_verifier *verifier, const be_entrant_state *entrant, siz
 void be_look_for_prepared_answer(be_entrant_state *entrant);
 
 /* cores.c: finds the cores that a CPU variant uses, and the habits `own_threads` and `spins`. */
-void be_study_cores(be_verifier *verifier, be_entrant_state *entrant);
+void be_count_cores(be_verifier *verifier, be_entrant_state *entrant);
 
 /* Notes the threads that a variant has started since the list `before` was made. */
 void be_note_new_threads(be_instance *instance, be_threads before);
