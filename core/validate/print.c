@@ -71,7 +71,7 @@ static void print_score(be_arena *arena, FILE *out, const be_validation *validat
         fprintf(out, "    The rule chose within 10%% of the best at %zu of %zu points (%.1f%%).\n",
                 total.good, total.judged,
                 floor(1000 * (double)total.good / (double)total.judged) / 10);
-        be_print_paragraph(out, 4, 0, worst_words(arena, validation, &total));
+        be_print_paragraph(out, 4, 4, worst_words(arena, validation, &total));
     }
     if (idle > 0)
         fprintf(out, "    No variant could run at %zu of the points, which are not counted.\n",
@@ -87,7 +87,7 @@ static void print_failures(be_arena *arena, FILE *out, const be_validation *vali
             const be_cell *const cell = &validation->run.sweeps[p].points->cells[e];
             if (cell->status == BE_STATUS_OK || cell->status == BE_STATUS_SKIPPED)
                 continue;
-            be_print_paragraph(out, 2, 2,
+            be_print_paragraph(out, 2, 4,
                                be_format(arena, "%s has the status %s at %s: %s",
                                          be_timed_name(arena, &benchmark->entrants[e]),
                                          be_status_names[cell->status],
@@ -116,7 +116,7 @@ void be_validation_print(FILE *out, const be_validation *validation)
     }
     print_failures(&arena, out, validation);
     for (size_t w = 0; w < validation->run.warnings.count; w++)
-        be_print_paragraph(out, 2, 0, validation->run.warnings.items[w]);
+        be_print_paragraph(out, 2, 4, validation->run.warnings.items[w]);
     fputc('\n', out);
     be_arena_free(&arena);
 }
