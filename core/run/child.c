@@ -176,7 +176,10 @@ void be_child_stop(be_child *child)
         return;
     /* A clean exit lets profilers and sanitizers write their reports. */
     shutdown(child->channel, SHUT_WR);
-    poll(&(struct pollfd){.fd = child->channel, .events = POLLIN}, 1, EXIT_PATIENCE_MS);
+    /* The channel closes as the worker exits, unless a process that it forked holds it open. */
+    for (int waited = 0; waited < EXIT_PATIENCE_MS && !has(child, WEXITED); waited += TOOL_LOOK_MS)
+        if (poll(&(struct pollfd){.fd = child->channel, .events = POLLIN}, 1, TOOL_LOOK_MS) != 0)
+            break;
     await_tool(child);
     end_process(child);
 }
@@ -346,6 +349,8 @@ const be_reply *be_child_ask(be_arena *arena, be_child *child, const be_request 
         }
         if (be_interrupted())
             break;
+        if (disturbed == UNEXPLAINED)
+            child->at_work = fault->entrant;
         if (disturbed == UNDISTURBED ||
             (disturbed == UNEXPLAINED && ++unexplained == TRIES_TO_BLAME))
             return NULL;

@@ -16,6 +16,7 @@ typedef struct be_child {
     pid_t pid; /* 0 while there is no process */
     int channel;
     size_t unexplained; /* the workers lost to a signal of unknown origin, and replaced */
+    int32_t at_work;    /* the entrant that the last of those was running */
 } be_child;
 
 bool be_child_open(be_child *child, be_arena *arena, be_error *error);

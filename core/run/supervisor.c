@@ -179,6 +179,18 @@ void be_idle_for(double seconds)
         nanosleep(&nap, NULL);
 }
 
+static void warn_of_signal(supervisor *self, const be_visit *visit)
+{
+    const size_t named = be_position_of(&(be_fault){.entrant = self->child->at_work}, visit);
+    be_writer_warn(self->writer,
+                   be_format(&self->arena,
+                             "A signal ended or stopped the worker while it ran %s in %s, and the "
+                             "point was measured again. If nobody "
+                             "sent one, memory ran short or that code raises it now and then.",
+                             named == BE_ABSENT ? "the plugin" : be_variant_in(visit, named),
+                             place_of(self, visit)));
+}
+
 static void remember(supervisor *self, const be_visit *visit)
 {
     be_arena_free(&self->earlier_arena);
@@ -220,13 +232,8 @@ static bool pay_visit(supervisor *self, be_visit *visit, be_error *error)
                      visit->apart
                          ? "timed in a process of its own, since another variant failed beside it"
                          : "");
-    if (self->child->unexplained > unexplained)
-        be_writer_warn(self->writer,
-                       be_format(&self->arena,
-                                 "A signal ended or stopped the worker in %s, and the point was "
-                                 "measured again. If nobody sent one, "
-                                 "memory ran short or a variant there raises it now and then.",
-                                 place_of(self, visit)));
+    if (reply && self->child->unexplained > unexplained)
+        warn_of_signal(self, visit);
     remember(self, visit);
     if (request.job.entrants[0].habits.spins) /* its threads may outlive its teardown */
         retire_worker(self, 1);

@@ -12,6 +12,9 @@ static const double near_best = 1.25;    /* an entrant this close may yet lead i
 /* A quarter of max_time leaves room for warming up and for the call that runs over. */
 double be_turn_seconds(const be_benchmark *benchmark)
 {
+    /* On a busy machine, losing the core once would use up a usual turn, and leave few rounds. */
+    if (be_has_two_builds(benchmark))
+        return fmin(4 * longest_turn, benchmark->max_time / benchmark->passes);
     return fmin(longest_turn, benchmark->max_time / (4.0 * benchmark->passes));
 }
 
@@ -43,7 +46,8 @@ uint32_t be_passes_when_clear(const be_benchmark *benchmark, double cost)
 static bool affords_another(const be_benchmark *benchmark, const be_cell *cell, bool in_doubt)
 {
     const uint32_t taken = be_passes_taken(cell, benchmark->passes);
-    if (taken < BE_PASSES_FOR_WINNER)
+    /* A busy machine makes visits costly, and that is just when a gate needs every pass. */
+    if (taken < BE_PASSES_FOR_WINNER || be_has_two_builds(benchmark))
         return true;
     const uint32_t allowed = in_doubt
                                  ? passes_within(benchmark, benchmark->max_time, cell->last_elapsed)

@@ -7,10 +7,10 @@
 static outcome compare(const char *old, const char *new)
 {
     const char *const folder = new_path("");
-    outcome run =
-        start_program(WORDS("env", "PATH=", BE_HARNESS, "compare",
-                            write_file("twin.ini", "[twin]\nsizes = 100\npasses = 3\n"), old, new,
-                            "--out", folder, "--threshold", "100000000%", "--quiet"));
+    outcome run = start_program(
+        WORDS("env", "PATH=", BE_HARNESS, "compare",
+              write_file("twin.ini", "[twin]\nsizes = 100\npasses = 4\nmax_time = 10ms\n"), old,
+              new, "--out", folder, "--threshold", "100000000%", "--quiet"));
     run.folder = folder;
     finish_program(&run);
     return run;
@@ -30,6 +30,7 @@ static void the_run_is_stored_and_opens(void **state)
     assert_all_ok(&run, 2);
     assert_contains(run.out, "No regression");
     assert_lacks(run.out, "C++ variable");
+    assert_contains(read_file(text_of("%s/results.jsonl", run.folder)), "\"pass\":4");
     assert_int_equal(count_rows(&run.results, "variant=serial-old"), 1);
     assert_int_equal(run_program(WORDS("env", "PATH=", BE_HARNESS, "report", run.folder)).status,
                      0);

@@ -43,7 +43,7 @@ static void a_signal_to_the_worker_is_not_the_variants_fault(void **state)
         assert_all_ok(&run, 1);
         assert_contains(run.err, "trying again");
         if (signals[i] == SIGKILL)
-            assert_contains(stored(&run), "the point was measured again");
+            assert_contains(stored(&run), "while it ran waits in [neighbours]");
     }
 }
 
