@@ -91,6 +91,11 @@ class be_copier
     cudaError_t download(const be_copy *copies, size_t count, cudaStream_t stream);
     cudaError_t download(void *to, const void *from, size_t bytes, cudaStream_t stream);
 
+    /* An upload and a download at once, for a pipeline that keeps both directions of the link busy.
+     * They need different streams, and must not touch each other's memory. */
+    cudaError_t exchange(const be_copy &up, cudaStream_t up_stream, const be_copy &down,
+                         cudaStream_t down_stream);
+
   private:
     void *pinned_ = nullptr;
     be_copier_detail::ring uploads_{};
@@ -258,17 +263,28 @@ class transfer // NOLINT(clang-analyzer-optin.performance.Padding): it keeps cac
 
     cudaError_t run()
     {
+        const cudaError_t error = start();
+        return error != cudaSuccess ? error : finish();
+    }
+
+    /* A download's first kernel can run from here on, while the threads do something else. */
+    cudaError_t start()
+    {
         /* A graph would replay the kernels without the threads that serve them. */
         cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
         if (const cudaError_t error = cudaStreamIsCapturing(stream_, &capture))
             return error;
         if (capture != cudaStreamCaptureStatusNone)
             return cudaErrorStreamCaptureUnsupported;
+        if (!suits_driver())
+            launch_batch();
+        return error_;
+    }
 
+    cudaError_t finish()
+    {
         if (suits_driver())
             return copy_by_driver();
-
-        launch_batch(); /* a download's kernel can run while the threads start */
         if (bytes_ < THREADS_FROM || is_lone_thread()) {
             work(0, 1);
         } else {
@@ -476,6 +492,18 @@ inline cudaError_t be_copier::download(const be_copy *copies, size_t count, cuda
     using namespace be_copier_detail;
     if (count > 0 && status_ == cudaSuccess)
         status_ = transfer<DOWNLOAD>(copies, count, downloads_, stream).run();
+    return status_;
+}
+
+inline cudaError_t be_copier::exchange(const be_copy &up, cudaStream_t up_stream,
+                                       const be_copy &down, cudaStream_t down_stream)
+{
+    using namespace be_copier_detail;
+    transfer<DOWNLOAD> coming(&down, 1, downloads_, down_stream);
+    if (status_ == cudaSuccess)
+        status_ = coming.start();
+    if (upload(&up, 1, up_stream) == cudaSuccess)
+        status_ = coming.finish();
     return status_;
 }
 

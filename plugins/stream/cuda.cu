@@ -18,7 +18,7 @@ uint64_t engine_chunk(const be_call *call)
     return std::clamp(call->size / CHUNKS / SMALLEST * SMALLEST, SMALLEST, LARGEST);
 }
 
-constexpr uint64_t SIDES = 2;
+constexpr uint64_t SLOTS = 3;
 
 /* The smallest chunk that repays its launches, and the largest for which the copier has room, so
  * that an upload returns while its data is still on the way. */
@@ -38,33 +38,32 @@ float *mapped(const void *host)
                                                  : nullptr;
 }
 
-/* Two slots of device memory take turns, each with its own stream. While a chunk goes up into one
- * and is transformed, the chunk before it comes down from the other. */
+/* Three slots of device memory take turns, each with its own stream. While a chunk goes up into
+ * one, the chunk before it is transformed in the second, and the one before that comes down. */
 void stage_chunks(be_call *call, slice whole)
 {
     be_copier &copier = pool_of(call).copier;
     const std::vector<cudaStream_t> &streams = pool_of(call).streams;
     const uint64_t chunk = staged_chunk(call);
+    const uint64_t chunks = (whole.count + chunk - 1) / chunk;
 
     cudaError_t status = cudaSuccess; /* the copier repeats its first error */
-    slice previous{};
-    for (uint64_t first = 0; first < whole.count + chunk; first += chunk) {
-        const slice part = part_of(whole, first, chunk);
-        const uint64_t side = first / chunk % SIDES;
-        if (part.count > 0) {
-            float *const slot = slot_of(call, side, chunk);
-            const uint64_t span = be_span_begin(call, "stage in", nullptr);
-            copier.upload(slot, part.in, part.count * sizeof(float), streams[side]);
-            be_span_end(call, span);
-            transform(call, streams[side], part, slot, slot);
-        }
-        if (previous.count > 0) {
-            const uint64_t span = be_span_begin(call, "stage out", nullptr);
-            status = copier.download(previous.out, slot_of(call, 1 - side, chunk),
-                                     previous.count * sizeof(float), streams[1 - side]);
-            be_span_end(call, span);
-        }
-        previous = part;
+    slice in_slot[SLOTS] = {};
+    for (uint64_t step = 0; step < chunks + SLOTS - 1; step++) {
+        const uint64_t up = step % SLOTS;
+        const uint64_t down = (step + 1) % SLOTS;
+        const slice going = in_slot[up] = part_of(whole, step * chunk, chunk);
+        const slice coming = in_slot[down];
+        if (going.count == 0 && coming.count == 0)
+            continue;
+        float *const slot = slot_of(call, up, chunk);
+        const uint64_t span = be_span_begin(call, "stage", nullptr);
+        status = copier.exchange(
+            {slot, going.in, going.count * sizeof(float)}, streams[up],
+            {coming.out, slot_of(call, down, chunk), coming.count * sizeof(float)}, streams[down]);
+        be_span_end(call, span);
+        if (going.count > 0)
+            transform(call, streams[up], going, slot, slot);
     }
     if (status != cudaSuccess)
         be_fail(call, "staging failed: %s", cudaGetErrorString(status));
@@ -74,7 +73,7 @@ void stage_chunks(be_call *call, slice whole)
 
 void stream_describe_cuda(be_call *call)
 {
-    const uint64_t for_copier = SIDES * staged_chunk(call);
+    const uint64_t for_copier = SLOTS * staged_chunk(call);
     const uint64_t for_engines =
         call->size >= ENGINES_FROM ? ENGINE_STREAMS * engine_chunk(call) : 0;
     be_scratch(call, BE_DEVICE, std::max(for_copier, for_engines) * sizeof(float));

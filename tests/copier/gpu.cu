@@ -134,6 +134,37 @@ void uploads_keep_their_order_on_a_busy_stream(void **)
     assert_cuda(cudaFree(device));
 }
 
+/* Each length goes up while the one before it comes down. The small ring goes round, too. */
+void an_exchange_moves_both_ways(void **)
+{
+    be_copier copier;
+    assert_cuda(copier.open(be_copier::MIN_PINNED_BYTES));
+    constexpr size_t ROOM = 4 * MIB;
+    uint8_t *device = nullptr;
+    cudaStream_t streams[2] = {};
+    assert_cuda(cudaMalloc(&device, 2 * ROOM));
+    for (cudaStream_t &stream : streams)
+        assert_cuda(cudaStreamCreate(&stream));
+    for (const int threads : {1, 4}) {
+        omp_set_num_threads(threads);
+        bytes earlier;
+        size_t side = 0;
+        for (const size_t length : {3 * MIB + 1, size_t{7}, 300 * KIB, 2 * MIB, size_t{0}}) {
+            const bytes source = random_bytes(length);
+            bytes result(earlier.size());
+            assert_cuda(copier.exchange(
+                {device + side * ROOM, source.data(), length}, streams[side],
+                {result.data(), device + (1 - side) * ROOM, result.size()}, streams[1 - side]));
+            assert_true(result == earlier);
+            earlier = source;
+            side = 1 - side;
+        }
+    }
+    for (cudaStream_t stream : streams)
+        assert_cuda(cudaStreamDestroy(stream));
+    assert_cuda(cudaFree(device));
+}
+
 void misuse_is_an_error(void **)
 {
     be_copier copier;
@@ -195,6 +226,7 @@ int main()
         cmocka_unit_test(any_length_and_address_arrives),
         cmocka_unit_test(many_buffers_arrive),
         cmocka_unit_test(uploads_keep_their_order_on_a_busy_stream),
+        cmocka_unit_test(an_exchange_moves_both_ways),
         cmocka_unit_test(misuse_is_an_error),
         cmocka_unit_test(a_crashed_kernel_ends_the_wait),
     };

@@ -16,7 +16,7 @@ static void every_pipeline_agrees_with_the_reference(void **state)
 
     const char *const stored = read_file(text_of("%s/results.jsonl", run.folder));
     assert_contains(stored, "\"stream 3\"");
-    assert_contains(stored, "\"stage out\"");
+    assert_contains(stored, "\"stage\"");
 }
 
 static void every_direction_arrives(void **state)
