@@ -33,7 +33,9 @@ include(Install)
 include(Packages)
 
 add_executable(Breakeven::harness ALIAS harness)
-add_subdirectory(examples)
+if(NOT SKBUILD) # pip has no use for the examples' binaries
+  add_subdirectory(examples)
+endif()
 if(BREAKEVEN_TESTS)
   add_subdirectory(tests)
 endif()

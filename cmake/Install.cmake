@@ -9,7 +9,7 @@ set(private "${lib}/breakeven")
 set(package "${lib}/cmake/Breakeven")
 set(pkgconfig "${CMAKE_INSTALL_DATADIR}/pkgconfig")
 
-set(modules be_worker)
+set(modules be_worker be_python)
 foreach(module be_cuda be_tracer)
   if(TARGET ${module})
     list(APPEND modules ${module})
@@ -29,6 +29,7 @@ endif()
 install(TARGETS harness be_headers EXPORT Breakeven)
 install(TARGETS ${modules} DESTINATION "${private}")
 install(TARGETS ${bundled_plugins} DESTINATION "${private}/plugins")
+install(DIRECTORY python DESTINATION "${private}" PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY include/breakeven TYPE INCLUDE)
 install(DIRECTORY configs DESTINATION "${CMAKE_INSTALL_DATADIR}/breakeven")
 
@@ -57,7 +58,7 @@ install(FILES "${PROJECT_BINARY_DIR}/harness.1" DESTINATION "${CMAKE_INSTALL_MAN
 install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC
   PATTERN *.in EXCLUDE PATTERN .gitignore EXCLUDE PATTERN build EXCLUDE PATTERN results EXCLUDE
-  REGEX /examples/CMakeLists.txt$ EXCLUDE)
+  PATTERN __pycache__ EXCLUDE REGEX /examples/CMakeLists.txt$ EXCLUDE)
 
 # The program holds jansson's code, so its notice goes with it.
 file(GLOB notice "${jansson_INCLUDE_DIR}/../share/doc/libjansson-dev/copyright"

@@ -14,6 +14,10 @@ done
 # shellcheck disable=SC2034
 oldest_cmake=$deps/oldest-cmake/cmake/data/bin
 
+# What the Python module's tests and its type check need. They put it on the PYTHONPATH.
+# shellcheck disable=SC2034
+python_tools=$deps/python
+
 # What scripts/install was unable, or not allowed, to install for this build.
 # shellcheck disable=SC2034
 given_up=$build/not-installed

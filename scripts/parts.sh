@@ -25,6 +25,7 @@ declare -A packages_of=(
 # Tools for CI that Debian lacks. pip puts each into .deps/PART.
 declare -A pip_packages_of=(
     [ruff]="ruff==0.17.8"
+    [python]="numpy==2.4.6 cloudpickle==3.1.3 mypy==2.5.0 scikit-build-core==1.2.1"
     [cuobjdump]="nvidia-cuda-cuobjdump==13.5.76 nvidia-cuda-nvdisasm==13.5.76"
     [oldest-cmake]="cmake==3.22.6"
 )
@@ -55,6 +56,7 @@ have_part() {
     qemu) have qemu-x86_64 ;;
     linters) have clang-format && have clang-tidy && have shellcheck && have_clang_omp ;;
     pip) python3 -m pip --version &>/dev/null ;;
+    python) [[ -d $python_tools/mypy ]] && have_part pip ;;
     oldest-cmake) [[ -x $oldest_cmake/cmake ]] ;;
     *) have "$1" ;;
     esac

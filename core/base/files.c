@@ -79,10 +79,25 @@ const char *be_hash_file(be_arena *arena, const char *path, be_error *error)
     return failed ? NULL : be_format(arena, "%016" PRIx64, hash);
 }
 
+bool be_is_python_file(const char *path)
+{
+    const char *const dot = strrchr(path, '.');
+    return dot && strcmp(dot, ".py") == 0;
+}
+
+static const char *own_file;
+
+void be_set_own_file(const char *path)
+{
+    own_file = path;
+}
+
 const char *be_own_path(be_arena *arena, const char *relative)
 {
     char program[PATH_MAX] = {0};
-    if (readlink("/proc/self/exe", program, sizeof program - 1) < 0)
+    if (own_file)
+        snprintf(program, sizeof program, "%s", own_file);
+    else if (readlink("/proc/self/exe", program, sizeof program - 1) < 0)
         program[0] = '\0';
     char *folder = dirname(program);
     for (; strncmp(relative, "../", 3) == 0; relative += 3)

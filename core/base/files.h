@@ -21,3 +21,9 @@ const char *be_hash_file(be_arena *arena, const char *path, be_error *error);
 /* A path from the folder that this program lies in. A build tree and an install are laid out alike:
  * bin/harness, and lib/breakeven/ with the worker, the CUDA back end and plugins/. */
 const char *be_own_path(be_arena *arena, const char *relative);
+
+/* For our code inside another program, such as Python: the file that counts as "this program". */
+void be_set_own_file(const char *path);
+
+/* Whether the path is that of a workload in Python. */
+bool be_is_python_file(const char *path);

@@ -68,7 +68,7 @@ static const struct command_entry {
     const char *needs, *help;
 } COMMANDS[BE_HELP + 1] = {
     [BE_RUN] = {"", "CONFIG.ini", 1, 1, "name a config, such as configs/quick.ini",
-                "measure, verify and chart what the config describes"},
+                "measure, verify and chart a config, or a Python file"},
     [BE_LIST] = {"list", "[PLUGIN]", 0, 1, NULL, "plugins, variants and parameters"},
     [BE_MACHINE] = {"machine", "", 0, 0, NULL, "this machine and its ceilings, measured anew"},
     [BE_PROFILE] = {"profile", "CONFIG.ini", 1, 1, "name a config, such as configs/quick.ini",

@@ -2,6 +2,7 @@
  * `;`. So this file reads the lines itself, and leaves comments inside values to setting.c. */
 #include "config/document.h"
 
+#include "base/files.h"
 #include "base/limits.h"
 #include "base/numbers.h"
 
@@ -239,11 +240,26 @@ static char *read_text(be_arena *arena, const char *path, be_error *error)
     return read ? text : NULL;
 }
 
+/* `harness mine.py` stands for a config of one section, with `plugin = "./mine.py"`. */
+static void wrap_python_file(be_arena *arena, const char *path, be_document *document)
+{
+    const char *const slash = strrchr(path, '/');
+    const be_line line = {path, be_format(arena, "\"./%s\"", slash ? slash + 1 : path)};
+    be_section *const section = BE_PUSH(arena, document->sections, document->section_count);
+    *section = (be_section){.name = path, .where = path};
+    *BE_PUSH(arena, section->settings, section->setting_count) =
+        be_setting_make(arena, "plugin", line, BE_FROM_SECTION, document->folder);
+}
+
 bool be_document_read(be_arena *arena, const char *path, be_document *document, be_error *error)
 {
     if (!be_is_printable(path))
         return be_error_set(error, "the config's path holds a control character or is not UTF-8");
     *document = (be_document){.folder = dirname(be_strdup(arena, path))};
+    if (be_is_python_file(path)) {
+        wrap_python_file(arena, path, document);
+        return true;
+    }
     parser parse = {.arena = arena, .path = path, .document = document, .error = error};
     if (!(parse.unread = read_text(arena, path, error)))
         return false;

@@ -31,6 +31,8 @@ typedef struct be_plugin_file {
     const char *name, *path, *hash;
     const char *compiler, *flags, *libraries;
     bool optimised, openmp;
+    const char **helpers; /* the user's modules that a Python file imports; `hash` covers them */
+    size_t helper_count;
 } be_plugin_file;
 
 typedef struct be_size {

@@ -1,5 +1,7 @@
 #include "plan/catalogue.h"
 
+#include "base/files.h"
+
 #include <dirent.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -118,7 +120,7 @@ be_entry *be_catalogue_find(be_catalogue *catalogue, const be_setting *plugin, b
     be_line name = plugin->lines.items[0];
     if (!be_setting_text(catalogue->arena, plugin, &name.text, error))
         return NULL;
-    if (strchr(name.text, '/') || has_ending(name.text)) {
+    if (strchr(name.text, '/') || has_ending(name.text) || be_is_python_file(name.text)) {
         const char *path = NULL;
         const bool found = be_setting_file(catalogue->arena, plugin, name, &path, error);
         return found ? entry_at(catalogue, path) : NULL;

@@ -1,5 +1,6 @@
 #include "plan/plan.h"
 
+#include "base/files.h"
 #include "base/limits.h"
 #include "plan/benchmark.h"
 #include "plan/keys.h"
@@ -120,6 +121,8 @@ bool be_plan_make(be_arena *arena, const char *config, const be_overrides *overr
         !open_families(&work, config, overrides->only, error) ||
         !check_all_keys_known(&work, error))
         return false;
+    if (be_is_python_file(config))
+        work.document.sections[0].name = work.families[0].members[0]->file.name;
     plan->sizes_overridden = be_section_find(&work.sets, "sizes") != NULL;
     size_t cells_left = BE_MAX_CELLS;
     for (size_t i = 0; i < work.document.section_count; i++) {

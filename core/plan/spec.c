@@ -30,6 +30,7 @@ static const be_field plugin_fields[] = {
     BE_TEXT(be_plugin_spec, file.libraries, "libraries"),
     BE_FIELD(be_plugin_spec, file.optimised, "optimised", .optional = true),
     BE_FIELD(be_plugin_spec, file.openmp, "openmp", .optional = true),
+    BE_LIST(be_plugin_spec, file.helpers, file.helper_count, "helpers", .optional = true),
     BE_TEXT(be_plugin_spec, help, "help"),
     BE_TEXT(be_plugin_spec, extends, "extends"),
     BE_TEXT(be_plugin_spec, supports, "supports"),

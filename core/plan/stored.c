@@ -60,6 +60,7 @@ static const be_field plugin_fields[] = {
     BE_TEXT(be_plugin_file, libraries, "libraries"),
     BE_FIELD(be_plugin_file, optimised, "optimised"),
     BE_FIELD(be_plugin_file, openmp, "openmp"),
+    BE_LIST(be_plugin_file, helpers, helper_count, "helpers", .optional = true),
     {0}};
 static const be_field problem_fields[] = {
     BE_FIELD(be_problem, values, "params", .codec = &be_values_codec, .optional = true),

@@ -90,7 +90,6 @@ be_child be_child_under(be_arena *arena, const be_child *plain, const char *cons
     for (size_t row = 0; row < count; row++)
         for (size_t i = 0; i < 2 && words[row][i]; i++)
             *BE_PUSH(arena, child.command, used) = be_strdup(arena, words[row][i]);
-    *BE_PUSH(arena, child.command, used) = be_strdup(arena, plain->program);
     *BE_PUSH(arena, child.command, used) = NULL;
     return child;
 }
@@ -103,9 +102,28 @@ void be_child_close(be_child *child)
     close(child->result_cache_fd);
 }
 
+/* A Python file is served by the user's own interpreter, which loads the worker as a library. It
+ * runs in UTF-8 mode, since the worker sets the locale to "C". */
+static char **command_line(be_arena *arena, const be_child *child)
+{
+    const char *const chosen = getenv("BREAKEVEN_PYTHON");
+    const char *const native[] = {child->program, NULL};
+    const char *const python[] = {chosen && *chosen ? chosen : "python3", "-u", "-Xutf8",
+                                  be_own_path(arena, "../lib/breakeven/python/start_worker.py"),
+                                  NULL};
+    char **words = NULL;
+    size_t count = 0;
+    for (char **word = child->command; word && *word; word++)
+        *BE_PUSH(arena, words, count) = *word;
+    for (const char *const *word = child->python_file[0] ? python : native; *word; word++)
+        *BE_PUSH(arena, words, count) = be_strdup(arena, *word);
+    *BE_PUSH(arena, words, count) = NULL;
+    return words;
+}
+
 /* In a process group of its own: Ctrl-C reaches us alone, and what a plugin started ends with it.
  * What a plugin prints goes to stderr. */
-static bool start(be_child *child, be_error *error)
+static bool start(be_arena *arena, be_child *child, be_error *error)
 {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
@@ -121,11 +139,12 @@ static bool start(be_child *child, be_error *error)
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-    char name[] = "breakeven-worker";
-    char *alone[] = {name, NULL};
-    const char *const file = child->command ? child->command[0] : child->program;
-    const int failure = posix_spawnp(&child->pid, file, &files, &attributes,
-                                     child->command ? child->command : alone, child->environment);
+    char **const words = command_line(arena, child);
+    const char *const file = words[0];
+    if (!words[1]) /* the name that `ps` shows */
+        words[0] = be_strdup(arena, "breakeven-worker");
+    const int failure =
+        posix_spawnp(&child->pid, file, &files, &attributes, words, child->environment);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&files);
     close(theirs);
@@ -135,7 +154,8 @@ static bool start(be_child *child, be_error *error)
         return true;
     close(child->channel);
     child->pid = 0;
-    return be_error_set(error, "cannot start %s: %s", file, strerror(failure));
+    return be_error_set(error, "cannot start %s: %s%s", file, strerror(failure),
+                        child->python_file[0] ? " (BREAKEVEN_PYTHON names the interpreter)" : "");
 }
 
 /* Returns the wait status. A process that has died already keeps its own. */
@@ -300,13 +320,26 @@ static disturbance explain_loss(be_child *child, wait_result result, double time
     return stopped ? UNEXPLAINED : disturbance_of(activity->sender, result, status);
 }
 
+/* Each Python file gets an interpreter of its own, so that two files cannot mix their modules. */
+static void suit_process(be_child *child, const be_request *request)
+{
+    const char *path = request->job.plugin_count > 0 ? request->job.plugins[0] : request->path;
+    if (!path || !be_is_python_file(path))
+        path = "";
+    if (strcmp(path, child->python_file) == 0)
+        return;
+    be_child_stop(child);
+    snprintf(child->python_file, sizeof child->python_file, "%s", path);
+}
+
 static const be_reply *ask_once(be_arena *arena, be_child *child, const be_request *request,
                                 double timeout, be_fault *fault, disturbance *disturbed)
 {
+    suit_process(child, request);
     /* A signal may have ended the worker while it was idle. */
     const be_sender sender = child->pid ? child->activity->sender : BE_SENDER_UNKNOWN;
     *child->activity = (be_activity){.entrant = BE_ALL_ENTRANTS, .sender = sender};
-    if (!child->pid && !start(child, &fault->cause))
+    if (!child->pid && !start(arena, child, &fault->cause))
         return NULL;
     char *text = NULL;
     size_t length = 0;

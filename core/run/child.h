@@ -4,19 +4,21 @@
 #include "model/activity.h"
 #include "model/messages.h"
 
+#include <limits.h>
 #include <sys/types.h>
 
 /* Outlasts the processes, which start when asked something and end when stopped or at a fault. */
 typedef struct be_child {
     const char *program;
-    char **command; /* NULL, or a tool from the PATH that starts the program, and its arguments */
+    char **command; /* NULL, or a tool from the PATH that starts the worker, and its arguments */
     char **environment;
     be_activity *activity;
     int activity_fd, result_cache_fd;
     pid_t pid; /* 0 while there is no process */
     int channel;
-    size_t unexplained; /* the workers lost to a signal of unknown origin, and replaced */
-    int32_t at_work;    /* the entrant that the last of those was running */
+    size_t unexplained;         /* the workers lost to a signal of unknown origin, and replaced */
+    int32_t at_work;            /* the entrant that the last of those was running */
+    char python_file[PATH_MAX]; /* the one that the process is a Python interpreter for, or "" */
 } be_child;
 
 bool be_child_open(be_child *child, be_arena *arena, be_error *error);

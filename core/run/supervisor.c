@@ -104,8 +104,12 @@ static uint64_t stamp_of_files(const be_run *run, const be_sweep *sweep)
     uint64_t stamp = BE_HASH_START;
     for (size_t i = 0; i < run->machine.programs.count; i++)
         stamp = stamp_with(stamp, run->machine.programs.items[i].text);
-    for (size_t i = 0; i < benchmark->plugin_count; i++)
-        stamp = stamp_with(stamp, benchmark->plugins[i].path);
+    for (size_t i = 0; i < benchmark->plugin_count; i++) {
+        const be_plugin_file *const plugin = &benchmark->plugins[i];
+        stamp = stamp_with(stamp, plugin->path);
+        for (size_t h = 0; h < plugin->helper_count; h++)
+            stamp = stamp_with(stamp, plugin->helpers[h]);
+    }
     for (size_t i = 0; i < benchmark->size_count && benchmark->sizes[i].file.name; i++)
         stamp = stamp_with(stamp, benchmark->sizes[i].file.text);
     for (size_t i = 0; i < values->count; i++)

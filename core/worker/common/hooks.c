@@ -7,26 +7,37 @@
 #include <assert.h>
 #include <omp.h>
 
-/* The `run` hooks that this process has called. */
+uintptr_t be_code_of(const be_instance *instance)
+{
+    /* An adapter's variants all have the same `run`. */
+    const be_variant *const variant = instance->variant;
+    return instance->plugin->adapter ? (uintptr_t)variant->name : (uintptr_t)variant->run;
+}
+
+/* The code that this process has called. */
 static be_arena called_arena;
-static be_hook **called;
+static uintptr_t *called;
 static size_t called_count;
 
 bool be_was_called(const be_instance *instance)
 {
     for (size_t i = 0; i < called_count; i++)
-        if (called[i] == instance->variant->run)
+        if (called[i] == be_code_of(instance))
             return true;
     return false;
+}
+
+static bool is_run(be_phase phase)
+{
+    return phase == BE_PHASE_RUN || phase == BE_PHASE_REFERENCE;
 }
 
 be_hook_call be_hook_prepare(be_instance *instance, be_phase phase, const be_buffer_set *set)
 {
     assert((set == NULL) == (phase == BE_PHASE_DESCRIBE));
     be_job *const job = instance->job;
-    const bool runs = phase == BE_PHASE_RUN || phase == BE_PHASE_REFERENCE;
-    if (runs && instance->variant && !be_was_called(instance))
-        *BE_PUSH(&called_arena, called, called_count) = instance->variant->run;
+    if (is_run(phase) && instance->variant && !be_was_called(instance))
+        *BE_PUSH(&called_arena, called, called_count) = be_code_of(instance);
     uint8_t *const *const scratch = job->memory.scratch;
     uint8_t *const host_scratch =
         instance->variant ? scratch[BE_HOST] : job->memory.workload_scratch;
@@ -50,7 +61,16 @@ be_hook_call be_hook_prepare(be_instance *instance, be_phase phase, const be_buf
     /* The threads and programs that a call starts inherit this mask. */
     if (phase == BE_PHASE_RUN && be_is_threaded(instance) && !instance->habits.only_team)
         sched_setaffinity(0, sizeof instance->cpus, &instance->cpus);
-    return (be_hook_call){.call = call, .job = job, .instance = instance, .phase = phase};
+    be_hook_call hook_call = {.call = call, .job = job, .instance = instance, .phase = phase};
+    if (is_run(phase) && instance->plugin->adapter)
+        instance->plugin->adapter->before_run(&hook_call.call);
+    return hook_call;
+}
+
+void *const *be_hook_outputs(be_hook_call *hook_call)
+{
+    const be_adapter *const adapter = hook_call->instance->plugin->adapter;
+    return adapter ? adapter->locate(&hook_call->call) : hook_call->call.data;
 }
 
 /* The CUDA runtime keeps its last error until someone asks, even if the plugin saw it and took
@@ -74,10 +94,12 @@ static void collect_cuda_error(be_instance *instance, be_phase phase)
     }
 }
 
-bool be_hook_finish(const be_hook_call *hook_call)
+bool be_hook_finish(be_hook_call *hook_call)
 {
     be_instance *const instance = hook_call->instance;
     be_job *const job = hook_call->job;
+    if (is_run(hook_call->phase) && instance->plugin->adapter)
+        instance->plugin->adapter->after_run(&hook_call->call);
     if (hook_call->phase != BE_PHASE_FILL) { /* an input must not depend on those made before it */
         instance->state = hook_call->call.state;
         memcpy(instance->shape, hook_call->call.shape, sizeof instance->shape);

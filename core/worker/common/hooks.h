@@ -29,7 +29,10 @@ be_hook_call be_hook_prepare(be_instance *instance, be_phase phase, const be_buf
 bool be_hook_run(be_hook_call *hook_call, be_hook *hook);
 
 /* For a sampler, which has called the hook itself. False if the job has failed. */
-bool be_hook_finish(const be_hook_call *hook_call);
+bool be_hook_finish(be_hook_call *hook_call);
+
+/* Where the outputs of a GPU call lie before it is finished, in the order of the buffers. */
+void *const *be_hook_outputs(be_hook_call *hook_call);
 
 /* Prepares and runs. */
 bool be_call_hook(be_instance *instance, be_phase phase, const be_buffer_set *set, be_hook *hook);
@@ -37,6 +40,9 @@ bool be_call_hook(be_instance *instance, be_phase phase, const be_buffer_set *se
 /* Neither does anything a second time. */
 bool be_set_up(be_instance *instance);
 bool be_tear_down(be_instance *instance);
+
+/* The same for two variants that run the same code. */
+uintptr_t be_code_of(const be_instance *instance);
 
 /* Whether this process has called the variant's `run`, in any job and even as the reference. */
 bool be_was_called(const be_instance *instance);

@@ -39,6 +39,7 @@ typedef struct be_instance {
     const char *run_error, *earlier_error;
     bool is_set_up;
     double setup_seconds;
+    be_costs prepaid; /* the part of its `setup` and `first_call` that an adapter paid earlier */
     void *state; /* these two fields of be_call are handed on from each hook call to the next */
     uint64_t shape[8];
     be_openmp_settings openmp; /* and so are these */

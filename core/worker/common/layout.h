@@ -27,6 +27,7 @@ typedef struct be_layout {
     bool has_resident_output;
     be_workload work;
     bool work_declared;
+    bool may_overwrite_inputs;
 } be_layout;
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `region` is a declarator */

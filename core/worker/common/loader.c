@@ -120,10 +120,28 @@ static bool widen_arrays(be_arena *arena, be_plugin *plugin, be_error *error)
     return true;
 }
 
+static const be_adapter *adapter_in_use;
+
+void be_use_adapter(const be_adapter *adapter)
+{
+    adapter_in_use = adapter;
+}
+
+static const be_plugin *open_adapted(const char *path, be_loaded *loaded, be_error *error)
+{
+    loaded->adapter = adapter_in_use;
+    be_unpin_thread();
+    const be_plugin *const plugin = loaded->adapter->load(path, &loaded->helpers, error);
+    be_reset_modes(1);
+    return plugin;
+}
+
 const be_loaded *be_load(be_arena *arena, const char *path, be_error *error)
 {
     be_loaded *const loaded = BE_NEW(arena, be_loaded, 1);
-    const be_plugin *const theirs = open_library(path, &loaded->other_runtime, error);
+    const be_plugin *const theirs = adapter_in_use
+                                        ? open_adapted(path, loaded, error)
+                                        : open_library(path, &loaded->other_runtime, error);
     if (!theirs)
         return NULL;
     if (theirs->build->revision > BE_REVISION) {
@@ -180,9 +198,12 @@ json_t *be_loaded_to_json(const be_loaded *loaded)
                     : "built without CUDA";
         json_array_append_new(variants, be_encode(variant_fields, &variant));
     }
-    json_t *const json = json_pack("{ss sb sb so so}", "rate", be_rate_names[plugin->rate],
+    json_t *const helpers = json_array();
+    for (const char *const *helper = loaded->helpers; helper && *helper; helper++)
+        json_array_append_new(helpers, be_json_text(*helper));
+    json_t *const json = json_pack("{ss sb sb so so so}", "rate", be_rate_names[plugin->rate],
                                    "optimised", build->optimised != 0, "openmp", build->openmp != 0,
-                                   "params", params, "variants", variants);
+                                   "params", params, "variants", variants, "helpers", helpers);
     const char *const texts[][2] = {
         {"name", plugin->name},
         {"help", plugin->help},

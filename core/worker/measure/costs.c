@@ -3,6 +3,7 @@
 #include "cpu/clock.h"
 #include "cpu/memory.h"
 #include "worker/common/elements.h"
+#include "worker/common/hooks.h"
 
 #include <math.h>
 #include <unistd.h>
@@ -26,8 +27,8 @@ void be_note_call(be_entrant_state *entrant, be_timing timing, bool is_first)
 static double first_call_extra(const be_job *job, const be_entrant_state *entrant)
 {
     BE_EACH_ENTRANT(other, job)
-        if (other->instance->variant->run == entrant->instance->variant->run &&
-            other->first_call > 0 && isfinite(other->later_call))
+        if (be_code_of(other->instance) == be_code_of(entrant->instance) && other->first_call > 0 &&
+            isfinite(other->later_call))
             return fmax(other->first_call - other->later_call, 1e-9);
     return 0;
 }
@@ -127,8 +128,15 @@ bool be_record_costs(be_job *job)
             continue;
         be_costs *const costs = &entrant->record.costs;
         costs->start = be_on_gpu(entrant->instance) ? job->device->start_seconds : 0;
-        costs->setup = entrant->instance->setup_seconds;
+        costs->setup = entrant->instance->setup_seconds + entrant->instance->prepaid.setup;
         costs->first_call = first_call_extra(job, entrant);
+        /* A JIT compiler's seconds would use up max_time, and cost this point its passes. */
+        if (entrant->first_call > 0 && entrant->instance->plugin->adapter) {
+            entrant->record.spent -= costs->first_call;
+            entrant->record.elapsed -= costs->first_call;
+            job->habit_seconds += costs->first_call;
+        }
+        costs->first_call += entrant->instance->prepaid.first_call;
         if (!job->request->pilot && !is_cheap_to_price(entrant))
             continue;
         costs->allocate = price_of(&known, entrant, BE_HOST) + price_of(&known, entrant, BE_DEVICE);

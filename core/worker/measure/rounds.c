@@ -108,6 +108,9 @@ static bool make_graph(be_verifier *verifier, be_entrant_state *entrant)
     const be_timing timing = entrant->request->timing;
     if (!be_timings[timing].replays)
         return true;
+    /* A capture cannot allocate. A call just before it leaves enough in an array library's pool. */
+    if (entrant->instance->plugin->adapter && !sample(verifier, entrant, BE_TIMING_RESIDENT, 1))
+        return false;
     return be_capture_graph(entrant) &&
            (entrant->skip.text || sample(verifier, entrant, timing, 1));
 }

@@ -66,7 +66,7 @@ static void upload(const be_sample *sample, const be_buffer_set *host)
 }
 
 /* Either the outputs whose length depends on the data, or all the others. */
-static void download_some(const be_sample *sample, const be_buffer_set *host,
+static void download_some(const be_sample *sample, const be_buffer_set *host, void *const *outputs,
                           bool of_varying_length)
 {
     const be_job *const job = sample->verifier->job;
@@ -80,16 +80,17 @@ static void download_some(const be_sample *sample, const be_buffer_set *host,
             job->device->gpu->wait_stream();
         const size_t count = BE_MIN(be_region_length(region, host->block), region->buffer.count);
         list.items[list.count++] =
-            (be_transfer){host->block + region->data, job->memory.device.block + region->data,
+            (be_transfer){host->block + region->data, outputs[region - job->layout.regions],
                           count * region->buffer.element_size};
     }
     copy_all(sample, &list, BE_DOWNLOAD);
 }
 
-static void download(const be_sample *sample, const be_buffer_set *host)
+static void download(const be_sample *sample, be_hook_call *hook_call, const be_buffer_set *host)
 {
-    download_some(sample, host, false);
-    download_some(sample, host, true);
+    void *const *const outputs = be_hook_outputs(hook_call);
+    download_some(sample, host, outputs, false);
+    download_some(sample, host, outputs, true);
 }
 
 /* The GPU holds the inputs already, which would hide a fault in the copier, so they are wiped. The
@@ -128,7 +129,7 @@ static double time_by_clock(const be_sample *sample, be_hook_call *hook_call,
     else
         run(&hook_call->call);
     if (copies)
-        download(sample, host);
+        download(sample, hook_call, host);
     gpu->wait_device();
     return be_seconds_since(start);
 }
@@ -160,7 +161,7 @@ static double time_copies_apart(const be_sample *sample, be_hook_call *hook_call
     hook_call->instance->variant->run(&hook_call->call);
     gpu->wait_device();
     const int64_t computed = be_now();
-    download(sample, host);
+    download(sample, hook_call, host);
     gpu->wait_device();
     *sample->download_seconds = be_seconds_since(computed);
     const double seconds = be_seconds_since(start);

@@ -60,7 +60,7 @@ bool be_sample_host(const be_sample *sample)
     }
     const int64_t stop = be_now();
     const be_buffer_set *const last = &working[batch - 1];
-    const uint64_t on_return = be_glance_at_outputs(&job->layout, last, instance->calls);
+    uint64_t on_return = be_glance_at_outputs(&job->layout, last, instance->calls);
     if (instance->calls == 0)
         instance->first_cpu_seconds = be_own_cpu_seconds() - cpu_start;
     if (sample->watcher)
@@ -69,6 +69,8 @@ bool be_sample_host(const be_sample *sample)
     entrant->latest = (double)BE_MAX(nanoseconds, 1) * 1e-9 / (double)batch;
     const bool succeeded = be_hook_finish(&hook_call);
     be_activity_enter(job->activity, BE_PHASE_HARNESS);
+    if (instance->plugin->adapter) /* the outputs have only now been copied into the buffers */
+        on_return = be_glance_at_outputs(&job->layout, last, instance->calls);
 
     const uint64_t step = job->activity->step;
     bool verified = succeeded && be_verify_scratch(instance);

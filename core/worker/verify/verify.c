@@ -57,7 +57,8 @@ static bool is_sound(const be_verifier *self, const be_region *region, be_error 
     if (!be_guards_intact(region, block, self->input, error))
         return false;
     if (!be_region_has(region, BE_OUT))
-        return be_input_intact(got.buffer, got.data, self->services.original->block + region->data,
+        return self->job->layout.may_overwrite_inputs ||
+               be_input_intact(got.buffer, got.data, self->services.original->block + region->data,
                                error);
     if (got.count > region->buffer.count)
         return be_error_set(error,

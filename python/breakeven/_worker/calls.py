@@ -1,0 +1,126 @@
+"""The calls of one function at one point. be_python_run makes them, and this does all the rest."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from breakeven._worker import abi
+from breakeven._worker.arrays import CupyArrays, HostArrays, TorchArrays, check_form, host_view
+from breakeven._worker.errors import Misuse
+from breakeven._worker.layout import Layout, as_tuple
+from breakeven._workload import Function
+
+# Below these bytes nothing has left the cache, and above them nothing stays in it.
+WORTH_WARMING = range(8 << 10, 128 << 20)
+
+
+class Calls:
+    def __init__(
+        self,
+        function: Function,
+        keywords: dict[str, object],
+        layout: Layout,
+        arrays: HostArrays | CupyArrays | TorchArrays,
+    ) -> None:
+        self.function = function
+        self.keywords = keywords
+        self.layout = layout
+        self.arrays = arrays
+        # These have an item for each call of the latest batch.
+        self.arguments: list[tuple[object, ...]] = []
+        self.outputs: list[list[Any]] = []
+        self.results: list[Any] = []
+        # The harness uses the same few addresses again and again, so their views are kept.
+        self.views: dict[tuple[int, int], tuple[list[Any], list[Any]]] = {}
+        self.flattened: list[tuple[Any, int]] | None = None
+        self.calls_made = 0
+        self.bytes = sum(buffer.bytes for buffer in layout.buffers)
+
+    def prepare(self, tables: Any, most_calls: int) -> None:
+        """`tables` has the address of each buffer for the first call, then for the second..."""
+        key = (tables[0], most_calls)
+        if key not in self.views:
+            self.views[key] = self.make_views(tables, most_calls)
+        self.arguments, self.outputs = self.views[key]
+        self.results += [None] * (most_calls - len(self.results))
+        self.flattened = None
+
+    def warm(self) -> None:
+        """Reads the old results and the inputs into the cache, as a loop of calls would have them.
+
+        A new result gets an old one's memory, which copying and verifying have pushed out.
+        """
+        if self.bytes not in WORTH_WARMING:
+            return
+        for result, arguments in zip(self.results[: self.calls_made], self.arguments):
+            for array in (*as_tuple(result), *arguments):
+                if isinstance(array, np.ndarray) and array.flags.forc and array.size > 0:
+                    np.asarray(array).ravel(order="K").view(np.uint8).max()
+
+    def make_views(self, tables: Any, calls: int) -> tuple[list[Any], list[Any]]:
+        layout = self.layout
+        length, inputs = len(layout.buffers), layout.inputs
+        arguments, outputs = [], []
+        for call in range(calls):
+            table = tables[call * length : (call + 1) * length]
+            arguments.append(layout.arguments(list(map(self.arrays.view, table, inputs))))
+            if isinstance(self.arrays, HostArrays):
+                outputs.append([host_view(table[i], layout.buffers[i]) for i in layout.returned])
+        return arguments, outputs
+
+    def returned_by(self, call: int) -> tuple[Any, ...]:
+        """Nothing, if the call has rightly left its results in its inputs."""
+        result = self.results[call]
+        if isinstance(result, BaseException):
+            raise result
+        values = as_tuple(result)
+        returned = self.layout.returned
+        if len(values) == len(returned):
+            return values
+        if not values and all(self.layout.buffers[i].flags & abi.IN for i in returned):
+            return ()
+        raise Misuse(
+            f"it returned {len(values) or 'no'} value{'s' * (len(values) != 1)}, and the "
+            f"reference gives {len(returned)}"
+        )
+
+    def collect(self, calls_made: int) -> None:
+        """Copies what a CPU function has returned into the buffers."""
+        if not isinstance(self.arrays, HostArrays):
+            return
+        self.calls_made = calls_made
+        buffers = [self.layout.buffers[i] for i in self.layout.returned]
+        for call in range(calls_made):
+            for value, output, buffer in zip(self.returned_by(call), self.outputs[call], buffers):
+                array = self.arrays.unwrap(value)
+                # A lone number may have any dtype, since Python's own float and int have none.
+                is_number = array.ndim == 0 and np.can_cast(array.dtype, buffer.dtype, "same_kind")
+                dtype = buffer.dtype if is_number else array.dtype
+                check_form(array.shape, dtype, buffer, buffer.dtype)
+                np.copyto(output, array)
+        if calls_made > 1:
+            self.refuse_shared_results()
+
+    def refuse_shared_results(self) -> None:
+        """Each call of a batch would overwrite the last one's result before it is verified."""
+        for first, second in zip(self.returned_by(0), self.returned_by(1)):
+            if isinstance(first, np.ndarray) and np.may_share_memory(first, second):
+                raise Misuse(
+                    "it returns the same memory from every call. To write into an array that "
+                    "exists already, make that array one of the inputs"
+                )
+
+    def locate(self, addresses: Any) -> None:
+        """Notes where on the GPU the results lie. A graph's are those of the captured call."""
+        assert not isinstance(self.arrays, HostArrays)
+        layout = self.layout
+        if self.flattened is None:
+            self.flattened = [
+                self.arrays.flatten(value, layout.buffers[i])
+                for value, i in zip(self.returned_by(0), layout.returned)
+            ]
+        for (_, address), i in zip(self.flattened, layout.returned):
+            if layout.buffers[i].count > 0:
+                addresses[i] = address

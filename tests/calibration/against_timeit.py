@@ -1,0 +1,78 @@
+"""usage: against_timeit.py HARNESS [PASSES]
+
+Prints how the harness's times for some NumPy functions differ from timeit's. A busy machine changes
+speed from second to second, so timeit runs inside a second variant. The two then take turns in one
+process, on the same inputs, and each pass gives one ratio.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import timeit
+from collections import defaultdict
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+
+SIZES = [10, 1000, 30_000, 1_000_000]
+FUNCTIONS = {"add": lambda x: x + x, "sum": np.sum, "exp": np.exp, "sort": np.sort}
+
+
+def workload(name, log):
+    import breakeven
+
+    function = FUNCTIONS[name]
+    work = breakeven.Workload(name, sizes=SIZES)
+    work.inputs(lambda size, rng: rng.random(size, dtype=np.float32))
+    work.serial(function, name="numpy")
+
+    @work.serial
+    def under_timeit(x):
+        timer = timeit.Timer("f(x)", "f, x = given", globals={"given": (function, x)})
+        calls = max(1, round(100e-6 / min(timer.repeat(2, 1))))
+        seconds = timer.timeit(calls) / calls
+        with open(log, "a") as file:
+            print(os.getpid(), len(x), seconds, file=file)
+        return function(x)
+
+    return work
+
+
+def compare(harness, name, passes, folder):
+    path, log = folder / "trial.py", folder / "timeit.log"
+    path.write_text(
+        f"import sys\nsys.path.append({str(Path(__file__).parent)!r})\nimport against_timeit\n"
+        f"work = against_timeit.workload({name!r}, {str(log)!r})\n"
+    )
+    settings = [f"passes={passes}", "passes.pause=0s", "max_time=1min", "refine=no"]
+    options = [word for setting in settings for word in ("--set", setting)]
+    subprocess.run([harness, path, "--out", folder, *options], check=True, capture_output=True)
+
+    lines = map(json.loads, (folder / "results.jsonl").read_text().splitlines())
+    records = [line for line in lines if line.get("variant") == "numpy" and line.get("pass")]
+    logged = defaultdict(lambda: defaultdict(list))  # by size, then by worker
+    for worker, size, seconds in map(str.split, log.read_text().splitlines()):
+        logged[int(size)][worker].append(float(seconds))
+    for size in SIZES:
+        ours = [median(record["samples"]) for record in records if record["size"] == size]
+        theirs = [median(times) for times in logged[size].values()][1:]  # less the pilot's
+        assert len(ours) == len(theirs)
+        gap = median(a - b for a, b in zip(ours, theirs))
+        share = median(a / b - 1 for a, b in zip(ours, theirs))
+        print(
+            f"{name:5} {size:8} {1e6 * median(theirs):9.2f} us {1e6 * gap:+8.2f} us {share:+7.1%}"
+        )
+
+
+def main(harness, passes="25"):
+    print("          size       timeit  the harness differs by")
+    for name in FUNCTIONS:
+        with tempfile.TemporaryDirectory() as folder:
+            compare(harness, name, passes, Path(folder))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
