@@ -220,8 +220,6 @@ static bool describe_workload(be_job *job)
 {
     be_instance *const workload = &job->workload;
     *workload = (be_instance){.job = job, .plugin = load(job, 0), .threads = job->request->threads};
-    if (job->request->entrant_count > 0 && job->request->entrants[0].habits.own_threads)
-        workload->threads = 1; /* see be_works_in_team: such a variant has the job to itself */
     if (!workload->plugin || !open_device(job))
         return false;
     add_arguments(workload, &workload->plugin->plugin, &job->request->values, &NO_VALUES);
@@ -248,6 +246,10 @@ bool be_job_open(be_job *job, be_arena *arena, const be_job_request *request, be
     be_reset_allocator();
     if (!describe_workload(job))
         return false;
+    /* A variant with threads of its own has the job to itself, and the team must stay asleep (see
+     * be_works_in_team). But `describe` needed the true count, since it may size buffers by it. */
+    if (request->entrant_count > 0 && request->entrants[0].habits.own_threads)
+        job->workload.threads = 1;
     for (size_t i = 0; i < request->entrant_count; i++) {
         be_work_on(job, &job->entrants[i]);
         be_instance *const instance = instance_for(job, &request->entrants[i]);

@@ -18,6 +18,13 @@ static void describe(be_call *call)
 {
     be_input(call, "in", BE_U64, call->size);
     be_output(call, "out", BE_U64, call->size);
+    call->shape[1] = call->threads;
+}
+
+static void expect_described_threads(be_call *call)
+{
+    if (call->shape[1] != call->threads)
+        be_fail(call, "the workload was described for %d threads", (int)call->shape[1]);
 }
 
 static void copy(be_call *call)
@@ -185,7 +192,7 @@ static const be_variant variants[] = {
     {.name = "names_its_team", .run = names_its_team},
     {THREADED(team), .describe = note_first_cpu},
     {THREADED(meddles), .describe = note_first_cpu},
-    {THREADED(starts_a_thread)},
+    {THREADED(starts_a_thread), .setup = expect_described_threads},
     {THREADED(forks)},
     {THREADED(works_alone)},
     {THREADED(leaves_work_behind), WITH_POOL},
