@@ -48,6 +48,15 @@ static void plain_code_gets_no_note(void **state)
     assert_int_equal(count_rows(&run.results, "status=ok;note="), 6);
 }
 
+/* This size has two inputs. A slow first call is what makes the pilot try new ones. */
+static void looking_for_remembered_answers_needs_no_reference(void **state)
+{
+    (void)state;
+    const outcome run =
+        run_plugin("habits", "sizes = 70k\nreferences = 2\nvariants = prepares_on_first_call");
+    assert_all_ok(&run, 1);
+}
+
 static void work_ahead_of_a_fixed_input_is_named(void **state)
 {
     (void)state;
@@ -100,6 +109,7 @@ int main(void)
         cmocka_unit_test(remembered_answers_are_not_timed),
         cmocka_unit_test(nor_are_they_on_the_gpu),
         cmocka_unit_test(plain_code_gets_no_note),
+        cmocka_unit_test(looking_for_remembered_answers_needs_no_reference),
         cmocka_unit_test(work_ahead_of_a_fixed_input_is_named),
         cmocka_unit_test(a_long_warm_up_is_waited_for),
         cmocka_unit_test(a_cost_that_some_calls_pay_is_shared_out),

@@ -9,15 +9,31 @@ static be_timing timing_of_extra_calls(const be_entrant_state *entrant)
                                                       : entrant->request->timing;
 }
 
+static double call_once(be_verifier *verifier, be_entrant_state *entrant, size_t input,
+                        be_watcher *watcher, bool unverified)
+{
+    const be_sample sample = {.verifier = verifier,
+                              .entrant = entrant,
+                              .timing = timing_of_extra_calls(entrant),
+                              .batch = 1,
+                              .watcher = watcher,
+                              .unverified = unverified};
+    entrant->calls_made = input;
+    if (!verifier->job->failed && be_take_sample(&sample))
+        entrant->record.spent += entrant->latest;
+    return entrant->latest;
+}
+
 double be_extra_call(be_verifier *verifier, be_entrant_state *entrant, size_t input,
                      be_watcher *watcher)
 {
-    entrant->calls_made = input;
-    if (!verifier->job->failed &&
-        be_take_sample(
-            &(be_sample){verifier, entrant, timing_of_extra_calls(entrant), 1, .watcher = watcher}))
-        entrant->record.spent += entrant->latest;
-    return entrant->latest;
+    return call_once(verifier, entrant, input, watcher, false);
+}
+
+double be_unverified_call(be_verifier *verifier, be_entrant_state *entrant, size_t input,
+                          be_watcher *watcher)
+{
+    return call_once(verifier, entrant, input, watcher, true);
 }
 
 double be_stolen_seconds(const be_instance *instance)
@@ -26,7 +42,7 @@ double be_stolen_seconds(const be_instance *instance)
                                                        : (be_threads){0});
 }
 
-/* A new input has to be made and verified, which can take far longer than a call. */
+/* A new input has to be made, which can take far longer than a call. */
 static bool new_inputs_are_cheap(const be_job *job)
 {
     static const double CHEAP_WARM_UP_SECONDS = 50e-3;

@@ -19,6 +19,11 @@ void be_remark_on_habits(be_entrant_state *entrant);
 double be_extra_call(be_verifier *verifier, be_entrant_state *entrant, size_t input,
                      be_watcher *watcher);
 
+/* The same for an input that is made for this call. To verify it would take a run of the reference,
+ * which may be a thousand times as slow as the variant. */
+double be_unverified_call(be_verifier *verifier, be_entrant_state *entrant, size_t input,
+                          be_watcher *watcher);
+
 /* How long the threads that work for a variant have waited for a CPU so far. */
 double be_stolen_seconds(const be_instance *instance);
 

@@ -66,8 +66,8 @@ static double time_new_input(be_verifier *verifier, be_entrant_state *entrant, d
 {
     static const double LONG_CALL_SECONDS = 300e-6;
     theft_watch theft = {.watcher = {read_theft, read_theft}, .instance = entrant->instance};
-    const double seconds = be_extra_call(verifier, entrant, NEW_INPUT,
-                                         old > LONG_CALL_SECONDS ? &theft.watcher : NULL);
+    const double seconds = be_unverified_call(verifier, entrant, NEW_INPUT,
+                                              old > LONG_CALL_SECONDS ? &theft.watcher : NULL);
     return seconds - fmax(0, theft.seconds);
 }
 
@@ -94,7 +94,7 @@ bool be_remembers_answers(be_verifier *verifier, be_entrant_state *entrant)
         old = fmin(old, be_extra_call(verifier, entrant, OLD_INPUT, NULL));
         first = fmin(first, time_new_input(verifier, entrant, old));
         be_extra_call(verifier, entrant, OTHER_INPUT, NULL);
-        second = fmin(second, be_extra_call(verifier, entrant, NEW_INPUT, NULL));
+        second = fmin(second, be_unverified_call(verifier, entrant, NEW_INPUT, NULL));
         remembers = first > SLOWER * fmax(old, second) + NOISE_SECONDS;
     }
     return !verifier->job->failed && change_input(verifier, NEW_INPUT, 0) && remembers;

@@ -18,6 +18,7 @@ typedef struct be_sample {
     be_watcher *watcher; /* NULL but for a call that is profiled, or watched for habits */
     /* If set, the sampler waits after each of its copies, and leaves their seconds here. */
     double *upload_seconds, *download_seconds;
+    bool unverified; /* only for a call whose time is not kept */
 } be_sample;
 
 /* The samplers leave the seconds of one call in entrant->latest. Only the host's can time a batch.

@@ -228,6 +228,8 @@ static bool verify(const be_sample *sample, const be_buffer_set *host, size_t in
     const be_instance *const instance = sample->entrant->instance;
     if (!be_verify_scratch(instance))
         return false;
+    if (sample->unverified)
+        return true;
     if (be_moves_data(instance))
         return verify_on_host(sample, host, input);
     return (!be_timings[sample->timing].by_copier || verify_on_host(sample, host, input)) &&

@@ -74,6 +74,8 @@ bool be_sample_host(const be_sample *sample)
 
     const uint64_t step = job->activity->step;
     bool verified = succeeded && be_verify_scratch(instance);
+    if (sample->unverified)
+        return verified;
     for (size_t i = 0; verified && i < batch; i++)
         verified = be_verify(sample->verifier, entrant, &working[i], be_input_at(rotation, i));
     /* A `check` hook may change the outputs itself, as when it sorts them. */

@@ -29,6 +29,15 @@ static void add_one(be_call *call)
         ((uint64_t *)call->data[NEXT])[i] = ((const uint64_t *)call->data[KEYS])[i] + 1;
 }
 
+/* Stands for a slow reference, which must not run more often than `references` allows. */
+static void reference(be_call *call)
+{
+    static int64_t calls;
+    if (++calls > be_int(call, "references"))
+        be_fail(call, "the reference has run %d times", (int)calls);
+    add_one(call);
+}
+
 static void sleep_for(long microseconds)
 {
     nanosleep(&(struct timespec){.tv_nsec = microseconds * 1000}, NULL);
@@ -122,8 +131,10 @@ static void allocate_twice(be_call *call)
     be_remark(call, "%s", faults < BYTES / PAGE ? "reuses its pages" : "gets new pages");
 }
 
-static const be_param params[] = {{.name = "file", .kind = BE_PATH, .fallback = ""},
-                                  {.name = "period", .kind = BE_INTEGER, .fallback = "5"}};
+static const be_param params[] = {
+    {.name = "file", .kind = BE_PATH, .fallback = ""},
+    {.name = "period", .kind = BE_INTEGER, .fallback = "5"},
+    {.name = "references", .kind = BE_INTEGER, .fallback = "1000000"}};
 
 static const be_variant variants[] = {
     {.name = "serial", .run = add_one},
@@ -139,4 +150,4 @@ static const be_variant variants[] = {
 };
 
 BE_PLUGIN(.name = "habits", BE_PARAMS(params), BE_VARIANTS(variants), .describe = describe,
-          .fill = fill, .reference = add_one)
+          .fill = fill, .reference = reference)
