@@ -60,12 +60,16 @@ static void looking_for_remembered_answers_needs_no_reference(void **state)
 static void work_ahead_of_a_fixed_input_is_named(void **state)
 {
     (void)state;
+    const char *const keys =
+        text_of("sizes = 100\nfile = %s", write_file(new_path(".txt"), "fixed"));
+    const outcome fair =
+        run_plugin("habits", text_of("%s\nvariants = serial, builds_a_table", keys));
+    assert_all_ok(&fair, 2);
+    assert_lacks(note_of(&fair, "builds_a_table"), "same input");
     const outcome run = run_plugin(
-        "habits",
-        text_of("sizes = 100\nfile = %s\nvariants = serial, prepares, prepares_on_first_call",
-                write_file(new_path(".txt"), "fixed")));
+        "habits", text_of("%s\nvariants = works, prepares, prepares_on_first_call", keys));
     assert_all_ok(&run, 3);
-    assert_string_equal(note_of(&run, "serial"), "");
+    assert_lacks(note_of(&run, "works"), "same input");
     assert_contains(note_of(&run, "prepares"), "same input, and its `setup`");
     assert_contains(note_of(&run, "prepares_on_first_call"), "same input, and its first call");
 }

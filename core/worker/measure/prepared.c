@@ -3,8 +3,9 @@
  * to test that, so the most that can be said is that it had the chance, and took the time. */
 #include "worker/measure/habits.h"
 
-#include "base/numbers.h"
 #include "worker/common/inputs.h"
+
+#include <math.h>
 
 static bool setup_was_long(const be_instance *instance, double call)
 {
@@ -21,20 +22,45 @@ static bool first_call_was_long(const be_instance *instance, double call)
     return instance->first_cpu_seconds > COLD_FACTOR * call + cold_seconds;
 }
 
+static double quickest_call(const be_record *record)
+{
+    double call = HUGE_VAL;
+    for (size_t i = 0; i < record->sample_count; i++)
+        call = fmin(call, record->samples[i]);
+    return call;
+}
+
+/* The part of its work that took long enough to hold the answer, or NULL. */
+static const char *long_preparation(const be_entrant_state *entrant)
+{
+    const double call = quickest_call(&entrant->record);
+    if (setup_was_long(entrant->instance, call))
+        return "`setup`";
+    return first_call_was_long(entrant->instance, call) ? "first call" : NULL;
+}
+
+/* A variant that builds a table in `setup` has gained nothing unfairly if another of its kind is
+ * about as fast with no preparation. */
+static bool has_unprepared_equal(const be_entrant_state *entrant)
+{
+    static const double ABOUT_AS_FAST = 1.25;
+    const double call = quickest_call(&entrant->record);
+    BE_EACH_ENTRANT(other, entrant->instance->job)
+        if (other->request->timing == entrant->request->timing &&
+            other->instance->threads == entrant->instance->threads && !long_preparation(other) &&
+            quickest_call(&other->record) < ABOUT_AS_FAST * call)
+            return true;
+    return false;
+}
+
 void be_look_for_prepared_answer(be_entrant_state *entrant)
 {
-    const be_instance *const instance = entrant->instance;
-    const be_record *const record = &entrant->record;
-    if (record->sample_count == 0 || !be_input_is_fixed(instance->job))
-        return;
-    double call = record->samples[0];
-    for (size_t i = 1; i < record->sample_count; i++)
-        call = BE_MIN(call, record->samples[i]);
-    const bool in_setup = setup_was_long(instance, call);
-    if (in_setup || first_call_was_long(instance, call))
+    be_job *const job = entrant->instance->job;
+    const char *const preparation = long_preparation(entrant);
+    if (preparation && be_input_is_fixed(job) && !has_unprepared_equal(entrant))
         be_add_remark(entrant, BE_CAUSE_PREPARED,
-                      be_format(instance->job->arena,
+                      be_format(job->arena,
                                 "every call has the same input, and its %s takes far longer than a "
                                 "timed call, so the time may leave out part of the work",
-                                in_setup ? "`setup`" : "first call"));
+                                preparation));
 }

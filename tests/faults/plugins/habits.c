@@ -71,6 +71,12 @@ static void prepare(be_call *call)
     compute_for(CHORE_US);
 }
 
+static void works(be_call *call)
+{
+    compute_for(WORK_US);
+    add_one(call);
+}
+
 static void prepares_on_first_call(be_call *call)
 {
     static bool prepared;
@@ -141,6 +147,8 @@ static const be_variant variants[] = {
     {.name = "remembers", .run = remembers},
     {.name = "remembers_on_gpu", .backend = BE_CUDA, .run = remembers},
     {.name = "depends_on_input", .run = depends_on_input},
+    {.name = "works", .run = works},
+    {.name = "builds_a_table", .run = works, .setup = prepare},
     {.name = "prepares", .run = add_one, .setup = prepare},
     {.name = "prepares_on_first_call", .run = prepares_on_first_call},
     {.name = "tunes", .run = tunes},
