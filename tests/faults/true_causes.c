@@ -53,6 +53,17 @@ static void a_blind_spot_is_measured(void **state)
     }
 }
 
+/* Beside 1e9 in a float, values near 1 may be nothing but rounding, as in a spectrum's empty bins.
+ */
+static void noise_in_small_values_names_no_variant(void **state)
+{
+    (void)state;
+    const outcome run = run_plugin("wide", "sizes = 128\nvariants = noisy");
+    assert_all_ok(&run, 1);
+    assert_string_equal(note_of(&run, "noisy"), "");
+    assert_contains(unwrapped(run.out), "the check can see less than 1% of its other values");
+}
+
 static void each_element_can_have_its_own_tolerance(void **state)
 {
     (void)state;
@@ -154,6 +165,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sentinel_hides_nothing),
         cmocka_unit_test(a_blind_spot_is_measured),
+        cmocka_unit_test(noise_in_small_values_names_no_variant),
         cmocka_unit_test(each_element_can_have_its_own_tolerance),
         cmocka_unit_test(an_exact_sum_passes_a_drifting_reference),
         cmocka_unit_test(padding_passes_or_is_named),

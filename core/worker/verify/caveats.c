@@ -75,17 +75,24 @@ be_words be_caveat_warnings(const be_job *job)
     be_arena *const arena = job->arena;
     const char *const workload = job->workload.plugin->plugin.name;
     be_words warnings = {0};
+    /* What is hidden is the same for all entrants, but some have met more inputs than others. */
+    be_caveat hidden = {0};
+    BE_EACH_ENTRANT(entrant, job) {
+        const be_caveat own = entrant->evidence.caveats[BE_CAVEAT_HIDDEN];
+        if (own.share > 0 && (hidden.share == 0 || own.share < hidden.share))
+            hidden = own;
+    }
     BE_EACH_ENTRANT(entrant, job) {
         const be_caveat *const caveats = entrant->evidence.caveats;
         const char *texts[BE_CAVEAT_KINDS] = {0};
-        if (caveats[BE_CAVEAT_HIDDEN].share > 0)
-            texts[BE_CAVEAT_HIDDEN] = be_format(arena,
-                                                "The tolerance for \"%s\" of %s follows its "
-                                                "largest magnitude, so the check can see "
-                                                "less than %s of its other values: zeros would "
-                                                "pass for the rest. " SET_ELEMENT_TOLERANCE,
-                                                output_of(job, caveats[BE_CAVEAT_HIDDEN]), workload,
-                                                share_seen(caveats[BE_CAVEAT_HIDDEN]));
+        if (hidden.share > 0)
+            texts[BE_CAVEAT_HIDDEN] =
+                be_format(arena,
+                          "The tolerance for \"%s\" of %s follows its "
+                          "largest magnitude, so the check can see "
+                          "less than %s of its other values: zeros would "
+                          "pass for the rest. " SET_ELEMENT_TOLERANCE,
+                          output_of(job, hidden), workload, share_seen(hidden));
         if (caveats[BE_CAVEAT_DOUBTFUL].share > 0)
             texts[BE_CAVEAT_DOUBTFUL] = be_format(arena,
                                                   "%s of %s may be wrong: many small values in "
@@ -98,15 +105,15 @@ be_words be_caveat_warnings(const be_job *job)
             texts[BE_CAVEAT_ROUNDED] = be_format(
                 arena,
                 "The reference of %s loses more to rounding in \"%s\" than the tolerance allows, "
-                "so "
-                "the check had to accept larger errors. Write a `reference` in higher precision.",
+                "so the check had to accept larger errors. Write a `reference` in higher "
+                "precision.",
                 workload, output_of(job, caveats[BE_CAVEAT_ROUNDED]));
         if (caveats[BE_CAVEAT_PADDED].share > 0)
             texts[BE_CAVEAT_PADDED] = be_format(
                 arena,
                 "The reference of %s never writes some bytes of the structs in \"%s\", so they "
-                "were "
-                "taken for padding and not compared. If they are a field, write it. If not, make "
+                "were taken for padding and not compared. If they are a field, write it. If not, "
+                "make "
                 "the padding a field and set it to 0.",
                 workload, output_of(job, caveats[BE_CAVEAT_PADDED]));
         for (be_caveat_kind kind = 0; kind < BE_CAVEAT_KINDS; kind++)

@@ -106,7 +106,10 @@ double be_tolerance_needed(const be_tolerance *tolerance, double expected, doubl
 be_unseen be_count_unseen(be_output_data got, be_output_data expected,
                           const be_tolerance *tolerance)
 {
-    enum { TIMES_THE_TOLERANCE = 16 };
+    enum { TIMES_THE_TOLERANCE = 16, ROUNDINGS = 16 };
+    /* The empty bins of a right spectrum hold noise of about this size, which differs from one
+     * variant to the next. Work that was left out gives exact zeros instead. */
+    const double noise = ROUNDINGS * be_types[got.buffer->type].epsilon * tolerance->largest;
     const double far = fmax(GROSS, TIMES_THE_TOLERANCE * tolerance->share);
     size_t values = 0;
     size_t hidden = 0;
@@ -120,9 +123,10 @@ be_unseen be_count_unseen(be_output_data got, be_output_data expected,
             continue;
         values++;
         hidden += right != 0 && right <= be_error_allowed(tolerance, got.buffer, right);
-        doubtful +=
-            error > (is_beside_sentinels(tolerance, right) ? tolerance->share * tolerance->ordinary
-                                                           : far * right);
+        if (is_beside_sentinels(tolerance, right))
+            doubtful += error > tolerance->share * tolerance->ordinary;
+        else if (error > noise || be_magnitude_at(got.buffer, got.data, i) == 0)
+            doubtful += error > far * right;
     }
     return (be_unseen){values, hidden, doubtful};
 }

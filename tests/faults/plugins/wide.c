@@ -40,6 +40,11 @@ static void close_enough(be_call *call)
     compute(call, 1.0001);
 }
 
+static void noisy(be_call *call)
+{
+    compute(call, -3);
+}
+
 static void lazy(be_call *call)
 {
     compute(call, 0);
@@ -52,6 +57,7 @@ static const be_param params[] = {{"type", BE_CHOICE, 0, "f32", "f32, f64", NULL
 
 static const be_variant variants[] = {{.name = "serial", .run = serial},
                                       {.name = "close", .run = close_enough},
-                                      {.name = "lazy", .run = lazy}};
+                                      {.name = "lazy", .run = lazy},
+                                      {.name = "noisy", .flags = BE_ON_REQUEST, .run = noisy}};
 
 BE_PLUGIN(.name = "wide", BE_PARAMS(params), BE_VARIANTS(variants), .describe = describe)
