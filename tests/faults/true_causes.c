@@ -101,6 +101,8 @@ static void padding_passes_or_is_named(void **state)
     assert_int_equal(count_rows(&run.results, "status=ok"), 2);
     assert_contains(unwrapped(run.out), "taken for padding");
     assert_failure(&run, "variant=wrong_tag", "wrong", "1 of 100 elements are bad");
+    assert_failure(&run, "variant=wrong_value", "wrong", "1 of 100 elements are bad");
+    assert_lacks(field_where(&run.results, "variant=wrong_value", "note"), "if that is padding");
     const outcome cleared = run_plugin("padded", "sizes = 100\nstyle = cleared");
     assert_failure(&cleared, "variant=fields", "wrong", "if that is padding");
     const outcome cut = run_plugin("padded", "sizes = 100\nstyle = short\nvariants = fields");

@@ -18,8 +18,9 @@ typedef struct match {
 
     /* After a mismatch. */
     be_arena arena;
-    be_answer *other; /* where the reference runs again */
-    uint8_t *amended; /* the expected output, with the benefit of the doubt */
+    be_answer *other;   /* where the reference runs again */
+    uint8_t *amended;   /* the expected output, with the benefit of the doubt */
+    bool knows_padding; /* so the mismatch lies in a field */
 } match;
 
 static void add_caveat(const match *self, be_caveat_kind kind, double share)
@@ -151,6 +152,7 @@ static bool passes_but_for_padding(match *self)
         return false;
     const uint8_t *const repoisoned = twisted(self, BE_OTHER_POISON);
     const size_t padding = repoisoned ? take_padding(self, repoisoned, self->got.data) : 0;
+    self->knows_padding = padding > 0;
     if (padding == 0 || !agrees_with(self, self->amended))
         return false;
     add_caveat(self, BE_CAVEAT_PADDED,
@@ -232,8 +234,9 @@ static bool look_into_mismatch(match *self)
         question_reference(self);
     }
     const be_variant *const source = job->reference->variant;
-    return be_job_fail(job, BE_STATUS_WRONG, "%s%s%s%s%s", self->error.text,
-                       be_padding_hint(&self->arena, self->got, self->expected),
+    const char *const padding =
+        self->knows_padding ? "" : be_padding_hint(&self->arena, self->got, self->expected);
+    return be_job_fail(job, BE_STATUS_WRONG, "%s%s%s%s%s", self->error.text, padding,
                        be_tie_hint(&self->arena, &job->layout, verifier->services.original,
                                    self->got, self->expected),
                        source ? "; the reference is " : "", source ? source->name : "");

@@ -40,6 +40,12 @@ static void wrong_tag(be_call *call)
     ((item *)call->data[Y])[(size_t)7 * PER_ELEMENT].tag = 0;
 }
 
+static void wrong_value(be_call *call)
+{
+    fields(call);
+    ((item *)call->data[Y])->value += 1;
+}
+
 static void reference(be_call *call)
 {
     if (be_is(call, "style", "cleared"))
@@ -53,7 +59,8 @@ static const be_param params[] = {
 
 static const be_variant variants[] = {{.name = "fields", .run = fields},
                                       {.name = "cleared", .run = cleared},
-                                      {.name = "wrong_tag", .run = wrong_tag}};
+                                      {.name = "wrong_tag", .run = wrong_tag},
+                                      {.name = "wrong_value", .run = wrong_value}};
 
 BE_PLUGIN(.name = "padded", BE_PARAMS(params), BE_VARIANTS(variants), .describe = describe,
           .reference = reference)
