@@ -121,6 +121,11 @@ static void stop_watching(be_watcher *watcher)
     used.helpers += used.ended;
     used.used_others |= used.ended > WAKING_SECONDS;
     used.woken = helpers.count + 1;
+    /* The caller spins for as long as a helper takes to wake, which would dwarf the helper's share.
+     * Its real work cannot exceed a whole call at the usual speed. */
+    const double steady = self->instance->habits.steady_seconds;
+    if (!be_is_threaded(self->instance) && steady > 0)
+        used.caller = fmin(used.caller, steady);
     count_working(&used, helpers);
     self->used = used;
 }
@@ -161,6 +166,7 @@ void be_count_cores(be_verifier *verifier, be_entrant_state *entrant)
     /* Some library's thread may wake during a short call by chance, but not during each. */
     enum { TRIES = 3 };
     static const double LONG_CALL_SECONDS = 10e-3;
+    static const double LOST_ITS_CPU = 0.5; /* cores; another try may be luckier */
     be_instance *const instance = entrant->instance;
     be_record *const record = &entrant->record;
     const bool is_long = entrant->latest > LONG_CALL_SECONDS;
@@ -183,7 +189,7 @@ void be_count_cores(be_verifier *verifier, be_entrant_state *entrant)
         remark = tries == 0 || remark ? discrepancy(instance, used) : NULL;
         if (!used->team_spins || !be_is_threaded(instance))
             record->cores = fmax(record->cores, used->cores);
-        if (!remark && !own_threads && !spins)
+        if (!remark && !own_threads && !spins && used->cores > LOST_ITS_CPU)
             break;
     }
     instance->habits.spins |= spins;
