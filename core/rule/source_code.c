@@ -67,6 +67,22 @@ const char *be_range_of_space(be_arena *arena, const be_space *space)
     return text;
 }
 
+/* Such as the corner of a map in which every variant was too slow. */
+static bool has_holes(const be_space *space)
+{
+    for (const be_source *source = space->sources; source < space->sources + space->source_count;
+         source++)
+        for (size_t s = 0; s < source->benchmark->problem_count; s++)
+            for (size_t p = 0; p < source->sweeps[s].point_count; p++) {
+                const be_point *const point = &source->sweeps[s].points[p];
+                if (!point->refined && (double)point->size >= space->dimensions[0].least &&
+                    (double)point->size <= space->dimensions[0].most &&
+                    !be_point_has_times(&source->sweeps[s], point))
+                    return true;
+            }
+    return false;
+}
+
 be_words be_rule_scope(be_arena *arena, const be_rule_section *section)
 {
     const be_space *const space = &section->space;
@@ -79,6 +95,9 @@ be_words be_rule_scope(be_arena *arena, const be_rule_section *section)
                            titled ? be_format(arena, "\"%s\"", benchmark->title) : ""));
     add_sentence(arena, &lines,
                  be_format(arena, "The measured range is %s.", be_range_of_space(arena, space)));
+    if (has_holes(space))
+        be_words_add(arena, &lines,
+                     "At some points in that range nothing ran, so there the choice is a guess.");
     if (*fixed)
         add_sentence(arena, &lines, be_format(arena, "It was measured only with %s.", fixed));
     if (benchmark->allowed_sizes)

@@ -88,9 +88,30 @@ static void with_no_gpu_every_timing_has_the_same_choice(void **state)
            "assert refuses('sort', 9, keys='u64') and refuses('sort', 9, kyes='u32')\n");
 }
 
+static double costs_with_a_hole(const situation *at, be_record *record)
+{
+    if (at->size * setting(at, "k", 1) > 1e6)
+        record->status = BE_STATUS_SKIPPED;
+    return usual_costs(at, record);
+}
+
+static void the_range_is_only_what_was_measured(void **state)
+{
+    fixture *const f = *state;
+    add_sizes(f, 16, 1 << 24, 4);
+    add_problem(f, "k=1");
+    add_problem(f, "k=64");
+    add_entrant(f, "serial", BE_TIMING_HOST, "");
+    measure(f, costs_with_a_hole);
+    report(f);
+    assert_contains(read_file(f, "rule.h"), "16 to 262,144 keys; k from 1 to 64.");
+    assert_contains(read_file(f, "rule.h"), "At some points in that range nothing ran");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {FIXTURE_TEST(all_three_agree_whatever_the_texts),
+                                       FIXTURE_TEST(the_range_is_only_what_was_measured),
                                        FIXTURE_TEST(with_no_gpu_every_timing_has_the_same_choice)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
