@@ -121,7 +121,7 @@ static void add_crossings(const canvas *on, const be_panel *panel)
         }
 }
 
-static be_sample sample_for(const be_chart_curve *curve)
+static be_legend_symbol sample_for(const be_chart_curve *curve)
 {
     if (curve->flat || curve->dots->unmarked)
         return BE_BARE_LINE;

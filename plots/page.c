@@ -15,7 +15,7 @@ enum { MOST_LINES = 5, PANEL_GAP = 16, SAMPLE_WIDTH = 30, KEY_GAP = 12, OVERHANG
 typedef struct be_legend_entry {
     const char *name;
     be_pen pen;
-    be_sample sample;
+    be_legend_symbol sample;
 } legend_entry;
 
 void be_page_text(be_page *page, be_face face, be_align align, double x, double y, const char *text)
@@ -100,7 +100,7 @@ double be_page_pen(be_page *page, be_pen pen)
                                   (double)(pen.dash % BE_DISTINCT_DASHES + 1));
 }
 
-void be_page_add_to_legend(be_page *page, const char *name, be_pen pen, be_sample sample)
+void be_page_add_to_legend(be_page *page, const char *name, be_pen pen, be_legend_symbol sample)
 {
     for (size_t k = 0; k < page->legend_count; k++)
         if (strcmp(page->legend[k].name, name) == 0)

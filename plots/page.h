@@ -11,7 +11,12 @@ typedef struct be_box {
     double left, top, right, bottom;
 } be_box;
 
-typedef enum be_sample { BE_MARKED_LINE, BE_BARE_LINE, BE_PATCH, BE_LONE_MARKER } be_sample;
+typedef enum be_legend_symbol {
+    BE_MARKED_LINE,
+    BE_BARE_LINE,
+    BE_PATCH,
+    BE_LONE_MARKER
+} be_legend_symbol;
 typedef enum be_align { BE_LEFT, BE_CENTRE, BE_RIGHT, BE_UPRIGHT } be_align;
 
 typedef struct be_page {
@@ -38,7 +43,7 @@ void be_page_text(be_page *page, be_face face, be_align align, double x, double 
 double be_page_pen(be_page *page, be_pen pen);
 
 /* Entries are gathered, one for each name, and be_page_legend then sets them above the panels. */
-void be_page_add_to_legend(be_page *page, const char *name, be_pen pen, be_sample sample);
+void be_page_add_to_legend(be_page *page, const char *name, be_pen pen, be_legend_symbol sample);
 void be_page_legend(be_page *page);
 
 /* Panels of one size that share their axes. */

@@ -7,14 +7,14 @@ void be_checker_begin(be_checker *checker, const char *no_gpu)
 {
     const be_agenda *const agenda = &checker->agenda;
     checker->threads = be_default_threads();
-    checker->standings = BE_NEW(checker->arena, be_standing, agenda->variant_count);
+    checker->standings = BE_NEW(checker->arena, be_variant_summary, agenda->variant_count);
     for (size_t i = 0; i < agenda->variant_count; i++) {
         const be_variant_spec *const variant = agenda->variants[i];
         const char *const obstacle = be_backends[variant->backend].on_gpu ? no_gpu : NULL;
-        checker->standings[i] =
-            (be_standing){.variant = variant,
-                          .status = BE_STATUS_SKIPPED,
-                          .obstacle = variant->unavailable ? variant->unavailable : obstacle};
+        checker->standings[i] = (be_variant_summary){
+            .variant = variant,
+            .status = BE_STATUS_SKIPPED,
+            .obstacle = variant->unavailable ? variant->unavailable : obstacle};
     }
 }
 
@@ -28,15 +28,15 @@ const be_entrant *be_entrant_at(const be_checker *checker, be_entrant_point poin
     return &be_benchmark_at(checker, point)->entrants[point.entrant];
 }
 
-be_standing *be_standing_at(const be_checker *checker, be_entrant_point point)
+be_variant_summary *be_standing_at(const be_checker *checker, be_entrant_point point)
 {
-    be_standing *standing = checker->standings;
+    be_variant_summary *standing = checker->standings;
     while (strcmp(standing->variant->name, be_entrant_at(checker, point)->variant) != 0)
         standing++;
     return standing;
 }
 
-bool be_is_out(const be_standing *standing)
+bool be_is_out(const be_variant_summary *standing)
 {
     return standing->obstacle ||
            (standing->status != BE_STATUS_OK && standing->status != BE_STATUS_SKIPPED);
@@ -90,7 +90,7 @@ static be_failure *add_failure(be_checker *checker, const char *culprit, be_entr
 
 be_failure *be_blame_variant(be_checker *checker, be_entrant_point point, const be_fault *fault)
 {
-    be_standing *const standing = be_standing_at(checker, point);
+    be_variant_summary *const standing = be_standing_at(checker, point);
     standing->status = fault->status;
     return add_failure(checker, standing->variant->name, point, fault);
 }

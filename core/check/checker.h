@@ -12,7 +12,7 @@
 enum { BE_NEVER_TOO_SLOW_SIZE = 33 };
 
 /* How one variant has fared. Its first failure is its last. */
-typedef struct be_standing {
+typedef struct be_variant_summary {
     const be_variant_spec *variant;
     be_status status; /* skipped until a point has passed or failed */
     size_t points;
@@ -24,7 +24,7 @@ typedef struct be_standing {
     size_t sanitized;  /* calls under the tools */
     uint64_t most_sanitized;
     uint64_t slow_size; /* one that was slow under the tool in use, or 0 */
-} be_standing;
+} be_variant_summary;
 
 typedef struct be_passed {
     be_entrant_point point;
@@ -40,9 +40,9 @@ typedef struct be_checker {
     be_arena *arena;
     be_agenda agenda;
     be_invocation invocation;
-    const char *gpu;        /* NULL if none is in use */
-    uint32_t threads;       /* the default team */
-    be_standing *standings; /* one for each of the agenda's variants */
+    const char *gpu;               /* NULL if none is in use */
+    uint32_t threads;              /* the default team */
+    be_variant_summary *standings; /* one for each of the agenda's variants */
     be_passed *passed;
     size_t passed_count;
     be_failure *failures;
@@ -58,8 +58,8 @@ void be_checker_begin(be_checker *checker, const char *no_gpu);
 
 const be_benchmark *be_benchmark_at(const be_checker *checker, be_entrant_point point);
 const be_entrant *be_entrant_at(const be_checker *checker, be_entrant_point point);
-be_standing *be_standing_at(const be_checker *checker, be_entrant_point point);
-bool be_is_out(const be_standing *standing);
+be_variant_summary *be_standing_at(const be_checker *checker, be_entrant_point point);
+bool be_is_out(const be_variant_summary *standing);
 
 /* "size 33, keys=u64, block=32" */
 const char *be_place_of(const be_checker *checker, be_entrant_point point);

@@ -5,7 +5,7 @@
 
 enum { MARGIN = 2, HANG = 4 };
 
-static const char *result_of(const be_checker *checker, const be_standing *standing)
+static const char *result_of(const be_checker *checker, const be_variant_summary *standing)
 {
     if (standing->status == BE_STATUS_SKIPPED)
         return "not checked";
@@ -16,7 +16,7 @@ static const char *result_of(const be_checker *checker, const be_standing *stand
     return checker->hooks_failed ? "unproven" : "ok";
 }
 
-static const char *reach_of(be_arena *arena, const be_standing *standing)
+static const char *reach_of(be_arena *arena, const be_variant_summary *standing)
 {
     const be_label least = be_grouped(standing->least);
     const char *const sizes =
@@ -31,12 +31,12 @@ static const char *reach_of(be_arena *arena, const be_standing *standing)
 
 static void print_standings(const be_checker *checker, FILE *out)
 {
-    const be_standing *const end = checker->standings + checker->agenda.variant_count;
+    const be_variant_summary *const end = checker->standings + checker->agenda.variant_count;
     int width = (int)strlen("variant");
-    for (const be_standing *standing = checker->standings; standing < end; standing++)
+    for (const be_variant_summary *standing = checker->standings; standing < end; standing++)
         width = BE_MAX(width, (int)strlen(standing->variant->name));
     fprintf(out, "  %-*s   %-11s   %6s   %s\n", width, "variant", "result", "points", "sizes");
-    for (const be_standing *standing = checker->standings; standing < end; standing++) {
+    for (const be_variant_summary *standing = checker->standings; standing < end; standing++) {
         fprintf(out, "  %-*s   ", width, standing->variant->name);
         if (standing->status == BE_STATUS_OK)
             fprintf(out, "%-11s   %6s   %s\n", result_of(checker, standing),
@@ -99,7 +99,7 @@ static be_words varied_in(const be_checker *checker)
 }
 
 /* What a variant's row does not vouch for, or NULL. */
-static const char *gap_of(be_arena *arena, const be_standing *standing)
+static const char *gap_of(be_arena *arena, const be_variant_summary *standing)
 {
     if (standing->obstacle)
         return standing->obstacle;
@@ -116,7 +116,7 @@ static be_words gaps_in(const be_checker *checker)
     be_arena *const arena = checker->arena;
     groups by_gap = {.arena = arena};
     for (size_t i = 0; i < checker->agenda.variant_count; i++) {
-        const be_standing *const standing = &checker->standings[i];
+        const be_variant_summary *const standing = &checker->standings[i];
         const char *const gap = gap_of(arena, standing);
         if (gap)
             add_to_group(&by_gap, gap, standing->variant->name);

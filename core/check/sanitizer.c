@@ -130,7 +130,7 @@ static double call_under_tool(sanitizer *self, be_entrant_point point)
     }
     if (!reply || !reply->sanitize.called)
         return 0;
-    be_standing *const standing = be_standing_at(checker, point);
+    be_variant_summary *const standing = be_standing_at(checker, point);
     standing->sanitized++;
     standing->most_sanitized = BE_MAX(standing->most_sanitized, point.size);
     return reply->sanitize.seconds;
@@ -140,7 +140,7 @@ static double call_under_tool(sanitizer *self, be_entrant_point point)
 static bool is_due(const sanitizer *self, const be_passed *passed)
 {
     const be_checker *const checker = self->checker;
-    const be_standing *const standing = be_standing_at(checker, passed->point);
+    const be_variant_summary *const standing = be_standing_at(checker, passed->point);
     const bool in_long_list = checker->agenda.cases[passed->point.benchmark].kind == BE_CASE_SIZES;
     const uint64_t slow = standing->slow_size;
     if (!be_backends[standing->variant->backend].on_gpu || be_is_out(standing))

@@ -41,7 +41,7 @@ static void warn(be_checker *checker, const char *text)
 
 static void note_skip(be_checker *checker, be_entrant_point point, const char *why)
 {
-    be_standing *const standing = be_standing_at(checker, point);
+    be_variant_summary *const standing = be_standing_at(checker, point);
     if (standing->skips++ == 0)
         standing->skip = be_format(checker->arena, "%s: %s", be_place_of(checker, point), why);
 }
@@ -49,7 +49,7 @@ static void note_skip(be_checker *checker, be_entrant_point point, const char *w
 static void note_pass(const walk *self, be_entrant_point point)
 {
     be_checker *const checker = self->checker;
-    be_standing *const standing = be_standing_at(checker, point);
+    be_variant_summary *const standing = be_standing_at(checker, point);
     standing->status = BE_STATUS_OK;
     standing->least = standing->points++ ? BE_MIN(standing->least, point.size) : point.size;
     standing->most = BE_MAX(standing->most, point.size);
@@ -155,7 +155,7 @@ static void take_reply(walk *self, const be_try_reply *reply)
     for (size_t i = 0; i < self->count; i++) {
         const be_entrant_point point = self->points[i];
         const be_entrant_tried *const tried = &reply->entrants[i];
-        be_standing *const standing = be_standing_at(checker, point);
+        be_variant_summary *const standing = be_standing_at(checker, point);
         standing->is_reference |= tried->is_reference;
         if (tried->skip[0]) {
             note_skip(checker, point, tried->skip);
@@ -246,7 +246,7 @@ static void choose_points(walk *self, be_entrant_point point)
     const be_case *const current = &checker->agenda.cases[point.benchmark];
     self->count = 0;
     for (; point.entrant < self->benchmark->entrant_count; point.entrant++) {
-        be_standing *const standing = be_standing_at(checker, point);
+        be_variant_summary *const standing = be_standing_at(checker, point);
         const char *const refusal =
             self->benchmark->problems[point.problem].unsupported[point.entrant];
         if (refusal && !standing->skip)

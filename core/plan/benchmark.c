@@ -42,7 +42,7 @@ bool be_scope_open_family(const be_scope *scope, be_catalogue *catalogue, be_fam
     return true;
 }
 
-static bool use_variant(be_selection *chosen, const be_variant_spec *variant, be_error *error)
+static bool use_variant(be_chosen_variants *chosen, const be_variant_spec *variant, be_error *error)
 {
     *BE_PUSH(chosen->arena, chosen->variants, chosen->variant_count) = variant;
     for (size_t i = 0; i < chosen->plugin_count; i++)
@@ -55,7 +55,8 @@ static bool use_variant(be_selection *chosen, const be_variant_spec *variant, be
     return true;
 }
 
-static bool use_default_variants(be_selection *chosen, const be_family *family, be_error *error)
+static bool use_default_variants(be_chosen_variants *chosen, const be_family *family,
+                                 be_error *error)
 {
     const be_plugin_spec *const workload = family->members[0];
     const be_plugin_spec *const extension = family->named > 0 ? family->members[1] : NULL;
@@ -73,7 +74,7 @@ static bool use_default_variants(be_selection *chosen, const be_family *family, 
                         chosen->scope->section->where, family->members[0]->file.name);
 }
 
-static bool choose_variants(be_selection *chosen, be_family *family, be_error *error)
+static bool choose_variants(be_chosen_variants *chosen, be_family *family, be_error *error)
 {
     *BE_PUSH(chosen->arena, chosen->plugins, chosen->plugin_count) = family->members[0];
     const be_setting *const setting = be_scope_find(chosen->scope, "variants");
@@ -103,7 +104,7 @@ static const char *hash_of_plugin(be_arena *arena, const be_plugin_file *file, b
     return hash;
 }
 
-static bool list_plugins(const be_selection *chosen, be_benchmark *benchmark, be_error *error)
+static bool list_plugins(const be_chosen_variants *chosen, be_benchmark *benchmark, be_error *error)
 {
     for (size_t i = 0; i < chosen->plugin_count; i++) {
         be_plugin_file *const file = &chosen->plugins[i]->file;
@@ -152,7 +153,7 @@ bool be_benchmark_make(be_arena *arena, const be_scope *scope, be_family *family
                                 .size_name = workload->size_name,
                                 .allowed_sizes = workload->allowed_sizes,
                                 .rate = workload->rate};
-    be_selection chosen = {
+    be_chosen_variants chosen = {
         .arena = arena, .scope = scope, .family = family, .cells_left = cells_left};
     if (!choose_variants(&chosen, family, error) || !be_sweep_lists(&chosen, benchmark, error))
         return false;

@@ -31,19 +31,19 @@ static be_values grid_point(be_arena *arena, grid sweep, size_t index)
     return be_values_make(arena, items, sweep.count);
 }
 
-static bool past_limit(const be_selection *chosen, uint64_t limit, const char *what,
+static bool past_limit(const be_chosen_variants *chosen, uint64_t limit, const char *what,
                        be_error *error)
 {
     return be_error_set(error, "%s: the lists multiply past the limit of %s %s",
                         chosen->scope->section->where, be_grouped(limit).text, what);
 }
 
-static bool is_settable(const be_selection *chosen, const be_param_spec *param)
+static bool is_settable(const be_chosen_variants *chosen, const be_param_spec *param)
 {
     return be_family_sets(chosen->family, chosen->variants, chosen->variant_count, param);
 }
 
-static bool read_axis(const be_selection *chosen, const be_param_spec *param, be_values *axis,
+static bool read_axis(const be_chosen_variants *chosen, const be_param_spec *param, be_values *axis,
                       be_error *error)
 {
     const be_section *const section = chosen->scope->section;
@@ -73,7 +73,8 @@ static const char *hint_at_files(const be_plugin_spec *workload)
                     : "";
 }
 
-static bool sizes_from_list(const be_selection *chosen, be_benchmark *benchmark, be_error *error)
+static bool sizes_from_list(const be_chosen_variants *chosen, be_benchmark *benchmark,
+                            be_error *error)
 {
     const be_plugin_spec *const workload = chosen->plugins[0];
     const be_setting *const setting = be_scope_find(chosen->scope, "sizes");
@@ -92,7 +93,7 @@ static bool sizes_from_list(const be_selection *chosen, be_benchmark *benchmark,
     return true;
 }
 
-static bool sizes_from_files(const be_selection *chosen, const be_values *files,
+static bool sizes_from_files(const be_chosen_variants *chosen, const be_values *files,
                              be_benchmark *benchmark, be_error *error)
 {
     const char *const name = files->items[0].name;
@@ -109,7 +110,7 @@ static bool sizes_from_files(const be_selection *chosen, const be_values *files,
     return true;
 }
 
-static bool make_sizes_and_problems(const be_selection *chosen, be_benchmark *benchmark,
+static bool make_sizes_and_problems(const be_chosen_variants *chosen, be_benchmark *benchmark,
                                     be_error *error)
 {
     const be_plugin_spec *const workload = chosen->plugins[0];
@@ -137,7 +138,7 @@ static bool make_sizes_and_problems(const be_selection *chosen, be_benchmark *be
     return true;
 }
 
-static bool is_tuned_by(const be_selection *chosen, const be_variant_spec *variant,
+static bool is_tuned_by(const be_chosen_variants *chosen, const be_variant_spec *variant,
                         const be_param_spec *param)
 {
     const be_param_spec *const own = be_spec_param(variant->plugin, param->name);
@@ -147,8 +148,8 @@ static bool is_tuned_by(const be_selection *chosen, const be_variant_spec *varia
 
 /* With no variant, reads every value that the config gives, so that a bad one is refused even
  * while no chosen variant needs it. */
-static bool read_tunings(const be_selection *chosen, const be_variant_spec *variant, grid *sweep,
-                         be_error *error)
+static bool read_tunings(const be_chosen_variants *chosen, const be_variant_spec *variant,
+                         grid *sweep, be_error *error)
 {
     *sweep = (grid){0};
     for (size_t i = 0; i < chosen->plugin_count; i++)
@@ -164,7 +165,7 @@ static bool read_tunings(const be_selection *chosen, const be_variant_spec *vari
 }
 
 /* The `timings` key chooses among the GPU's alone. */
-static bool read_timings(const be_selection *chosen, const be_variant_spec *variant,
+static bool read_timings(const be_chosen_variants *chosen, const be_variant_spec *variant,
                          be_words *timings, be_error *error)
 {
     const be_setting *const setting = be_scope_find(chosen->scope, "timings");
@@ -192,7 +193,7 @@ static bool follows_threads(const be_variant_spec *variant, be_timing timing)
     return variant->uses_threads || be_timings[timing].by_copier;
 }
 
-static bool add_entrants(const be_selection *chosen, const be_variant_spec *variant,
+static bool add_entrants(const be_chosen_variants *chosen, const be_variant_spec *variant,
                          be_integers threads, be_benchmark *benchmark, be_error *error)
 {
     be_arena *const arena = chosen->arena;
@@ -235,7 +236,8 @@ static bool add_entrants(const be_selection *chosen, const be_variant_spec *vari
     return true;
 }
 
-static bool make_entrants(const be_selection *chosen, be_benchmark *benchmark, be_error *error)
+static bool make_entrants(const be_chosen_variants *chosen, be_benchmark *benchmark,
+                          be_error *error)
 {
     const be_setting *const setting = be_scope_find(chosen->scope, BE_THREADS);
     be_integers threads = {0};
@@ -251,7 +253,7 @@ static bool make_entrants(const be_selection *chosen, be_benchmark *benchmark, b
 }
 
 /* Stored, so that a later reader can tell that a config only spelt out a default. */
-static void note_defaults(const be_selection *chosen, be_values *defaults)
+static void note_defaults(const be_chosen_variants *chosen, be_values *defaults)
 {
     for (size_t i = 0; i < chosen->plugin_count; i++)
         for (size_t p = 0; p < chosen->plugins[i]->param_count; p++) {
@@ -263,7 +265,7 @@ static void note_defaults(const be_selection *chosen, be_values *defaults)
         }
 }
 
-bool be_sweep_lists(const be_selection *chosen, be_benchmark *benchmark, be_error *error)
+bool be_sweep_lists(const be_chosen_variants *chosen, be_benchmark *benchmark, be_error *error)
 {
     if (!make_sizes_and_problems(chosen, benchmark, error) ||
         !make_entrants(chosen, benchmark, error))

@@ -5,7 +5,7 @@
 #include "plan/family.h"
 
 /* What a section has chosen to run. */
-typedef struct be_selection {
+typedef struct be_chosen_variants {
     be_arena *arena;
     const be_scope *scope;
     const be_family *family;
@@ -14,6 +14,6 @@ typedef struct be_selection {
     be_plugin_spec **plugins; /* as in be_benchmark.plugins */
     size_t plugin_count;
     size_t cells_left; /* of the plan's limit */
-} be_selection;
+} be_chosen_variants;
 
-bool be_sweep_lists(const be_selection *chosen, be_benchmark *benchmark, be_error *error);
+bool be_sweep_lists(const be_chosen_variants *chosen, be_benchmark *benchmark, be_error *error);

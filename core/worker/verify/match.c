@@ -18,9 +18,9 @@ typedef struct match {
 
     /* After a mismatch. */
     be_arena arena;
-    be_answer *other;   /* where the reference runs again */
-    uint8_t *amended;   /* the expected output, with the benefit of the doubt */
-    bool knows_padding; /* so the mismatch lies in a field */
+    be_reference_result *other; /* where the reference runs again */
+    uint8_t *amended;           /* the expected output, with the benefit of the doubt */
+    bool knows_padding;         /* so the mismatch lies in a field */
 } match;
 
 static void add_caveat(const match *self, be_caveat_kind kind, double share)
@@ -221,7 +221,7 @@ static bool look_into_mismatch(match *self)
     be_job *const job = self->job;
     const size_t bytes = self->region->bytes;
     if (verifier->answer_in_use && !verifier->spare.set.block)
-        verifier->spare = (be_answer){.set = be_spare_set(job), .input = SIZE_MAX};
+        verifier->spare = (be_reference_result){.set = be_spare_set(job), .input = SIZE_MAX};
     self->other = verifier->answer_in_use ? &verifier->spare : &verifier->answer;
     self->expected.data = memcpy(be_alloc(&self->arena, bytes, 1), self->expected.data, bytes);
     self->amended = be_alloc(&self->arena, bytes, 1);

@@ -20,7 +20,7 @@ static uint8_t reference_poison(const be_region *region, size_t input, be_twist 
     return be_poison(be_region_has(region, BE_PARTIAL) ? input : input + 1);
 }
 
-be_output_data be_answer_output(const be_answer *answer, const be_region *region)
+be_output_data be_answer_output(const be_reference_result *answer, const be_region *region)
 {
     const uint8_t *const block = answer->set.block;
     return (be_output_data){&region->buffer, block + region->data,
@@ -51,7 +51,7 @@ static void call_reference(be_instance *reference, const be_buffer_set *set, be_
         set_rounding(reference, FE_TONEAREST);
 }
 
-bool be_run_reference(be_job *job, be_answer *answer, size_t input, be_twist twist)
+bool be_run_reference(be_job *job, be_reference_result *answer, size_t input, be_twist twist)
 {
     be_instance *const reference = job->reference;
     uint8_t *const block = answer->set.block;
@@ -79,17 +79,18 @@ bool be_run_reference(be_job *job, be_answer *answer, size_t input, be_twist twi
             be_job_fail_in(job, BE_PHASE_REFERENCE, BE_STATUS_ERROR, "%s", error.text);
     if (!be_job_ok(job))
         return false;
-    *answer = (be_answer){answer->set, input, twist};
+    *answer = (be_reference_result){answer->set, input, twist};
     return true;
 }
 
-static uint64_t cache_key(const be_job *job, const be_region *region, const be_answer *answer)
+static uint64_t cache_key(const be_job *job, const be_region *region,
+                          const be_reference_result *answer)
 {
     return be_hash_text(be_random(job->memory.input_keys[answer->input], answer->twist),
                         region->buffer.name);
 }
 
-static bool recall(const be_job *job, const be_answer *answer)
+static bool recall(const be_job *job, const be_reference_result *answer)
 {
     BE_EACH_REGION(region, &job->layout)
         if (be_region_has(region, BE_OUT) &&
@@ -99,7 +100,7 @@ static bool recall(const be_job *job, const be_answer *answer)
     return true;
 }
 
-static void store_if_worth_it(const be_job *job, const be_answer *answer, double seconds)
+static void store_if_worth_it(const be_job *job, const be_reference_result *answer, double seconds)
 {
     double bytes = 0;
     BE_EACH_REGION(region, &job->layout)
@@ -113,12 +114,12 @@ static void store_if_worth_it(const be_job *job, const be_answer *answer, double
                                 region->bytes);
 }
 
-bool be_compute_answer(be_job *job, be_answer *answer, size_t input, be_twist twist)
+bool be_compute_answer(be_job *job, be_reference_result *answer, size_t input, be_twist twist)
 {
     if (answer->input == input && answer->twist == twist)
         return true;
     const bool kept = is_kept(&job->memory, input);
-    *answer = (be_answer){answer->set, input, twist};
+    *answer = (be_reference_result){answer->set, input, twist};
     if (kept && recall(job, answer))
         return true;
     const int64_t start = be_now();

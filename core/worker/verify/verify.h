@@ -9,8 +9,9 @@
 typedef struct be_verifier {
     be_check_services services; /* first, so that its functions find the rest */
     be_job *job;
-    be_answer answer;
-    be_answer spare; /* allocated only if `check` is reading the answer when another is needed */
+    be_reference_result answer;
+    be_reference_result
+        spare; /* allocated only if `check` is reading the answer when another is needed */
     bool reference_retried; /* it has been run again, to see if a mismatch is its fault */
 
     /* The examination under way. */
