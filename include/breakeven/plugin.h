@@ -122,8 +122,8 @@ typedef struct be_plugin {
     const char *help;
 
     /* An extension adds variants, and BE_PER_VARIANT parameters, to the workload that it names.
-     * It inherits the size, the rate and the hooks below, and must find buffers by name. Its
-     * variants and parameters need names that the base does not use. */
+     * It inherits the size, the rate and the hooks below, and must find buffers by name. If one
+     * of its variants or parameters has a name that the base uses too, the extension's wins. */
     const char *extends;
     /* The base's parameter values that an extension handles: "keys=u32,u64 order=*". A parameter
      * left out is supported at its default only, so that the base can grow. */
