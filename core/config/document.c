@@ -240,15 +240,16 @@ static char *read_text(be_arena *arena, const char *path, be_error *error)
     return read ? text : NULL;
 }
 
-/* `harness mine.py` stands for a config of one section, with `plugin = "./mine.py"`. */
+/* `harness mine.py` stands for a config of one section, with `plugin = ./mine.py`. The key is
+ * made as --set would make it, so that a # in the name begins no comment. */
 static void wrap_python_file(be_arena *arena, const char *path, be_document *document)
 {
     const char *const slash = strrchr(path, '/');
-    const be_line line = {path, be_format(arena, "\"./%s\"", slash ? slash + 1 : path)};
+    const be_line line = {path, be_format(arena, "./%s", slash ? slash + 1 : path)};
     be_section *const section = BE_PUSH(arena, document->sections, document->section_count);
     *section = (be_section){.name = path, .where = path};
     *BE_PUSH(arena, section->settings, section->setting_count) =
-        be_setting_make(arena, "plugin", line, BE_FROM_SECTION, document->folder);
+        be_setting_make(arena, "plugin", line, BE_FROM_SET, document->folder);
 }
 
 bool be_document_read(be_arena *arena, const char *path, be_document *document, be_error *error)

@@ -42,6 +42,7 @@ void be_python_report(be_call *call, be_report kind, const char *text);
 void be_python_refuse(be_error *error, const char *text);
 void be_python_prepay(be_call *call, double setup, double first_call);
 uint32_t be_python_device(be_call *call);
+double be_python_most_cost(be_call *call);
 void be_python_unpin(void);
 int main(void);
 
@@ -164,6 +165,11 @@ void be_python_prepay(be_call *call, double setup, double first_call)
 uint32_t be_python_device(be_call *call)
 {
     return job_of(call)->request->device;
+}
+
+double be_python_most_cost(be_call *call)
+{
+    return job_of(call)->request->most_cost;
 }
 
 void be_python_unpin(void)

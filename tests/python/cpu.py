@@ -186,6 +186,19 @@ class Conditions(HarnessTest):
             self.harness("mine.py", status=2)
             self.assertIn(cause, self.output)
 
+    def test_a_check_makes_no_huge_matrix(self):
+        self.write("""
+            work = be.Workload("cube")
+
+            @work.inputs
+            def inputs(size, rng):
+                assert size < 1000
+                return rng.integers(0, 9, (size, size, size))
+
+            work.serial(np.negative)
+        """)
+        self.harness("check", "mine.py", "--quiet")
+
     def test_the_examples(self):
         for name, count in [("pysort", 1), ("cholesky", 2)]:
             path = CHECKOUT / f"examples/python/{name}.py"

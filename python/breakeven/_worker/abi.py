@@ -176,6 +176,7 @@ def open_worker(path: str) -> PyDLL:
         "allow_overwriting": [None, c_void_p],
         "prepay": [None, c_void_p, c_double, c_double],
         "device": [c_uint32, c_void_p],
+        "most_cost": [c_double, c_void_p],
         "unpin": [None],
     }
     for name, (result, *arguments) in signatures.items():

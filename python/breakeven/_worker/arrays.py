@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import functools
 import importlib
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, Union
 
 import numpy as np
 
@@ -168,9 +169,14 @@ class TorchArrays:
         self.torch.cuda.empty_cache()
 
 
+Arrays = Union[HostArrays, CupyArrays, TorchArrays]
+
+
 def host_arrays(variant: Variant) -> HostArrays:
     return HostTorch() if variant.arrays == "torch" else HostArrays()
 
 
-def gpu_arrays(variant: Variant, device: int, stream: int) -> CupyArrays | TorchArrays:
-    return (TorchArrays if variant.arrays == "torch" else CupyArrays)(device, stream)
+@functools.cache
+def gpu_arrays(kind: str, device: int, stream: int) -> Arrays:
+    """They last as long as the worker, since a library goes on using its current stream."""
+    return (TorchArrays if kind == "torch" else CupyArrays)(device, stream)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from breakeven._worker import abi
-from breakeven._worker.arrays import CupyArrays, HostArrays, TorchArrays, check_form, host_view
+from breakeven._worker.arrays import Arrays, HostArrays, check_form, host_view
 from breakeven._worker.errors import Misuse
 from breakeven._worker.layout import Layout, as_tuple
 from breakeven._workload import Function
@@ -22,7 +22,7 @@ class Calls:
         function: Function,
         keywords: dict[str, object],
         layout: Layout,
-        arrays: HostArrays | CupyArrays | TorchArrays,
+        arrays: Arrays,
     ) -> None:
         self.function = function
         self.keywords = keywords

@@ -7,6 +7,7 @@ import functools
 import gc
 import hashlib
 import importlib
+import math
 import os
 import pickle
 import platform
@@ -19,7 +20,7 @@ import numpy as np
 
 from breakeven._worker import abi, source
 from breakeven._worker.abi import to_c
-from breakeven._worker.arrays import gpu_arrays, host_arrays, host_view
+from breakeven._worker.arrays import Arrays, gpu_arrays, host_arrays, host_view
 from breakeven._worker.calls import Calls
 from breakeven._worker.errors import Misuse, explain
 from breakeven._worker.layout import (
@@ -31,6 +32,8 @@ from breakeven._worker.layout import (
 )
 from breakeven._worker.threads import limit_threads
 from breakeven._workload import Function, Parameter, Skip, Variant, Workload, imports_of
+
+COST_OF_BYTE = 16  # as in core/worker/check/try.c
 
 
 class Point:
@@ -137,6 +140,17 @@ def choose_reference(work: Workload) -> Variant:
     raise Misuse(f"it needs a CPU variant that can run, or a @work.reference{reasons}")
 
 
+def predict_bytes(bytes_at: dict[int, int], size: int) -> float:
+    """From two smaller sizes, if the arrays go on growing by the same power. Otherwise 0."""
+    known = [n for n, count in bytes_at.items() if n < size and count > 0]
+    near = max(known, default=0)
+    far = max((n for n in known if n <= near / 2), default=0)
+    if not far:
+        return 0
+    power = math.log(bytes_at[near] / bytes_at[far]) / math.log(near / far)
+    return bytes_at[near] * math.pow(size / near, min(power, 8))
+
+
 def first_line(text: str | None) -> bytes:
     return to_c((text or "").strip().partition("\n")[0])
 
@@ -151,6 +165,7 @@ class Plugin:
         self.reference = choose_reference(work)
         self.used: set[str] = set()  # the variants whose imports this process has made
         self.reference_was_called = False
+        self.bytes_at: dict[str, dict[int, int]] = {}  # by the parameters' values, then by size
         self.run = ctypes.cast(self.worker.be_python_run, ctypes.c_void_p)
 
         helpers, self.imported = source.find_helpers(path)
@@ -199,8 +214,7 @@ class Plugin:
             run=self.run,
             help=first_line(variant.function.__doc__),
             params=to_c(", ".join(tunings)),
-            describe=hook(functools.partial(self.import_for, variant)),
-            setup=hook(functools.partial(self.set_up, variant)),
+            describe=hook(functools.partial(self.prepare_variant, variant)),
             teardown=hook(self.tear_down),
             unavailable=to_c(missing_import(variant)) or None,
         )
@@ -260,14 +274,23 @@ class Plugin:
         self.free_threads(call)
         self.input_keywords = self.keywords(call, work.hooks["inputs"], 2)
         values = [value_of(call, p) for p in work.parameters.values() if not p.is_tuning]
+        bytes_at = self.bytes_at.setdefault(repr(values), {})
+        # `harness check` asks what each of its sizes costs, up to a million, and to find that out
+        # here would be to make such a matrix and call the reference on it.
+        most_cost = self.worker.be_python_most_cost(ctypes.addressof(call))
+        if most_cost and (cost := COST_OF_BYTE * predict_bytes(bytes_at, call.size)) > most_cost:
+            call.services[0].work(ctypes.addressof(call), cost, 0, 0)
+            point.report(call, abi.DECLINED, "it is too large for a check")
+            return
         try:
             key = repr((self.path, call.size, values))
             point.layout = point.recall(key, lambda: self.find_layout(call))
         except (Skip, MemoryError) as error:
             point.report(call, abi.DECLINED, str(error) or "there is not enough memory")
             return
+        bytes_at[call.size] = sum(buffer.bytes for buffer in point.layout.buffers)
         self.declare(call, point.layout)
-        point.calls[0] = self.calls_of(call, self.reference)
+        point.calls[0] = self.calls_of(call, self.reference, host_arrays(self.reference))
 
     def declare(self, call: abi.Call, layout: Layout) -> None:
         work, services, address = self.work, call.services[0], ctypes.addressof(call)
@@ -341,14 +364,13 @@ class Plugin:
         self.used.add(variant.name)
         return time.perf_counter() - start
 
-    def import_for(self, variant: Variant, call: abi.Call) -> None:
+    def prepare_variant(self, variant: Variant, call: abi.Call) -> None:
         """A variant's `describe`. Importing PyTorch in `setup` would count against max_time."""
         self.worker.be_python_unpin()
         start = time.perf_counter()
         try:
             self.make_imports(variant)
-            if variant.backend == "cuda":
-                self.arrays_of(call, variant)
+            arrays = self.arrays_of(call, variant)
         except Exception as error:
             if variant.backend != "cuda" and not isinstance(error, ImportError):
                 raise
@@ -359,22 +381,20 @@ class Plugin:
         if variant is self.reference:
             setup, first_call = setup + self.import_seconds, self.first_call_seconds
         self.worker.be_python_prepay(ctypes.addressof(call), setup, first_call)
+        limit_threads(call.threads)
+        call.state = max(self.point.calls) + 1
+        self.point.calls[call.state] = self.calls_of(call, variant, arrays)
 
-    def arrays_of(self, call: abi.Call, variant: Variant) -> Any:
+    def arrays_of(self, call: abi.Call, variant: Variant) -> Arrays:
         if variant.backend != "cuda":
             return host_arrays(variant)
         device = self.worker.be_python_device(ctypes.addressof(call))
-        return gpu_arrays(variant, device, call.stream)
+        return gpu_arrays(variant.arrays, device, call.stream)
 
-    def calls_of(self, call: abi.Call, variant: Variant) -> Calls:
+    def calls_of(self, call: abi.Call, variant: Variant, arrays: Arrays) -> Calls:
         layout = self.point.layout
         keywords = self.keywords(call, variant.function, layout.argument_count)
-        return Calls(variant.function, keywords, layout, self.arrays_of(call, variant))
-
-    def set_up(self, variant: Variant, call: abi.Call) -> None:
-        limit_threads(call.threads)
-        call.state = max(self.point.calls) + 1
-        self.point.calls[call.state] = self.calls_of(call, variant)
+        return Calls(variant.function, keywords, layout, arrays)
 
     def tear_down(self, call: abi.Call) -> None:
         arrays = self.point.calls.pop(call.state).arrays
