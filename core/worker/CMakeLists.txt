@@ -27,4 +27,5 @@ target_link_options(be_python PRIVATE LINKER:--exclude-libs,ALL,-Bsymbolic,--wra
 set_target_properties(be_python PROPERTIES OUTPUT_NAME python PREFIX ""
   LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/breakeven")
 add_dependencies(be_worker be_python)
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/lib/breakeven")
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/python" "${PROJECT_BINARY_DIR}/lib/breakeven/python" SYMBOLIC)
