@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22...4.0)
-project(Breakeven VERSION 1.0.0 LANGUAGES C
+project(Breakeven VERSION 1.1.0 LANGUAGES C
   DESCRIPTION "Finds the size from which the GPU is worth it")
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")

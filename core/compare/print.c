@@ -156,6 +156,7 @@ static bool have_same_plugins(be_arena *arena, const be_changes *changes)
 /* Two runs meet the machine in different states, which moves all their times at once. */
 static void print_doubts(be_arena *arena, FILE *out, const be_changes *changes)
 {
+    static const double MOST_DRIFT = 3; /* beyond this, new code is the likelier cause */
     const size_t moved =
         changes->counts[BE_SLOWER] + changes->counts[BE_FASTER] + changes->counts[BE_UNSURE];
     const char *sign = NULL;
@@ -166,7 +167,8 @@ static void print_doubts(be_arena *arena, FILE *out, const be_changes *changes)
         sign = "Every variant slowed down";
     else if (changes->counts[BE_SLOWER] > 0 && have_same_plugins(arena, changes))
         sign = "Both runs used the same builds of their plugins";
-    if (sign)
+    const bool is_drastic = changes->least > MOST_DRIFT || changes->most < 1 / MOST_DRIFT;
+    if (sign && (!is_drastic || have_same_plugins(arena, changes)))
         be_print_paragraph(out, 0, 2,
                            be_format(arena,
                                      "%s, so the cause may be the machine. To rule that out, let "

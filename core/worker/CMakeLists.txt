@@ -5,7 +5,8 @@ add_library(be_worker_code OBJECT ending.c main.c
   verify/guards.c verify/reference.c verify/result_cache.c verify/verify.c
   measure/costs.c measure/measure.c measure/profile.c measure/rounds.c measure/sample_gpu.c measure/sample_host.c
   measure/copy_curves.c measure/cores.c measure/late_writes.c measure/prepared.c measure/remembered.c measure/rhythm.c
-  measure/habits.c measure/streams.c check/audit.c check/corrupt.c check/sanitize.c check/try.c)
+  measure/extra_calls.c measure/habits.c
+  measure/streams.c check/audit.c check/corrupt.c check/sanitize.c check/try.c)
 target_link_libraries(be_worker_code PUBLIC be_cpu be_model be_monitor)
 
 add_executable(be_worker)

@@ -115,3 +115,13 @@ void be_elements_randomise(const be_buffer *buffer, void *data, uint64_t seed)
         memcpy((uint64_t *)data + count, &rest, bytes % sizeof rest);
     }
 }
+
+bool be_is_untouched(be_output_data output, size_t index)
+{
+    const size_t size = output.buffer->element_size;
+    const uint8_t *const element = (const uint8_t *)output.data + index * size;
+    for (size_t i = 0; i < size; i++)
+        if (element[i] != output.poison)
+            return false;
+    return !(output.buffer->flags & BE_IN);
+}

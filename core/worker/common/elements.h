@@ -89,3 +89,13 @@ enum { BE_FEW_ELEMENTS = 16 };
 
 /* Loops shorter than this are not worth waking the other threads for. */
 enum { BE_PARALLEL_FROM = 1 << 18 };
+
+typedef struct be_output_data {
+    const be_buffer *buffer;
+    const void *data;
+    size_t count;
+    uint8_t poison; /* the byte that it held before the call */
+} be_output_data;
+
+/* Whether an element of an output that is not also an input still holds the poison. */
+bool be_is_untouched(be_output_data output, size_t index);

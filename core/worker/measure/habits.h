@@ -14,7 +14,7 @@ bool be_settle(be_verifier *verifier, be_entrant_state *entrant);
 /* Adds a remark for each habit that changes how the entrant is measured. */
 void be_remark_on_habits(be_entrant_state *entrant);
 
-/* For the parts below: one verified call on that input, whose time is not kept. Returns its
+/* extra_calls.c: one verified call on that input, whose time is not kept. Returns its
  * seconds. After a failure it calls nothing, so a caller need only look at the job in the end. */
 double be_extra_call(be_verifier *verifier, be_entrant_state *entrant, size_t input,
                      be_watcher *watcher);

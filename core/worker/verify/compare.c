@@ -13,16 +13,6 @@ bool be_same_elements(const be_buffer *buffer, const void *a, const void *b, siz
            0;
 }
 
-bool be_is_untouched(be_output_data output, size_t index)
-{
-    const size_t size = output.buffer->element_size;
-    const uint8_t *const element = (const uint8_t *)output.data + index * size;
-    for (size_t i = 0; i < size; i++)
-        if (element[i] != output.poison)
-            return false;
-    return !(output.buffer->flags & BE_IN);
-}
-
 static be_label value_label(be_output_data output, size_t index)
 {
     be_label label = be_element_label(output.buffer, output.data, index);

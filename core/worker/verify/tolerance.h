@@ -5,8 +5,8 @@
  * 1e9, a tolerance of 1e-6 lets 0 pass for 500. be_count_unseen measures that blind spot. */
 #pragma once
 
+#include "worker/common/elements.h"
 #include "worker/common/job.h"
-#include "worker/verify/compare.h"
 
 typedef struct be_tolerance {
     double share;    /* of the largest magnitude */

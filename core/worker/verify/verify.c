@@ -33,13 +33,6 @@ static bool compare_output(be_check_services *services, const be_region *region)
     return matches;
 }
 
-be_output_data be_examined_output(const be_verifier *verifier, const be_region *region)
-{
-    const uint8_t *const block = verifier->set->block;
-    return (be_output_data){&region->buffer, block + region->data, be_region_length(region, block),
-                            be_poison(verifier->input)};
-}
-
 static bool is_empty(be_output_data output)
 {
     size_t blank = 0;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/text.h"
+#include "worker/common/inputs.h"
 #include "worker/verify/reference.h"
 
 /* What verification remembers from one call of a job to the next. */
@@ -35,7 +36,13 @@ bool be_verify(be_verifier *verifier, be_entrant_state *entrant, const be_buffer
 /* Examines a set on the host, whatever is known of its digest, and sets verifier->evidence. */
 bool be_examine(be_verifier *verifier, const be_buffer_set *set, size_t input);
 
-be_output_data be_examined_output(const be_verifier *verifier, const be_region *region);
+static inline be_output_data be_examined_output(const be_verifier *verifier,
+                                                const be_region *region)
+{
+    const uint8_t *const block = verifier->set->block;
+    return (be_output_data){&region->buffer, block + region->data, be_region_length(region, block),
+                            be_poison(verifier->input)};
+}
 
 /* Compares one output of the set under examination with the right answer. A mismatch fails the job.
  */
