@@ -2,6 +2,6 @@
 # plugins.
 unset(BREAKEVEN_PLUGIN_FOLDER)
 
-foreach(example blur compact lsd spmv stencil sum)
+foreach(example blur compact lsd opencl spmv stencil sum)
   add_subdirectory(${example})
 endforeach()

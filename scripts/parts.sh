@@ -19,6 +19,8 @@ declare -A packages_of=(
     [packaging]="dpkg-dev git pkgconf"
     [qemu]=qemu-user
     [linters]="clang-format clang-tidy libomp-dev shellcheck"
+    [gfortran]=gfortran
+    [pocl]="ocl-icd-opencl-dev pocl-opencl-icd"
     [pip]=python3-pip
 )
 
@@ -53,6 +55,7 @@ have_part() {
     openblas) have_header {,'*/','*/*/'}openblas_config.h ;;
     jansson | cmocka) have_header "$1.h" ;;
     packaging) have dpkg-shlibdeps && have git && have pkg-config ;;
+    pocl) have_header CL/cl.h && [[ -e /etc/OpenCL/vendors/pocl.icd ]] ;;
     qemu) have qemu-x86_64 ;;
     linters) have clang-format && have clang-tidy && have shellcheck && have_clang_omp ;;
     pip) python3 -m pip --version &>/dev/null ;;

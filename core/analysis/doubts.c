@@ -4,9 +4,9 @@
 
 #include <math.h>
 
-const char *const be_doubt_names[BE_DOUBT_KINDS] = {"partly-wrong",  "failed",      "remark",
-                                                    "two-groups",    "dropout",     "few-passes",
-                                                    "wide-interval", "extend-sweep"};
+const char *const be_doubt_names[BE_DOUBT_KINDS] = {"unverified", "partly-wrong",  "failed",
+                                                    "remark",     "two-groups",    "dropout",
+                                                    "few-passes", "wide-interval", "extend-sweep"};
 
 static const double climb = 1.1; /* the least gain for each doubling of the size */
 
@@ -180,6 +180,8 @@ be_doubts be_doubts_of(be_arena *arena, const be_sweep *sweep, const be_match *m
 {
     inquiry in = {arena, sweep, match, outcome, {0}};
     const be_benchmark *const benchmark = sweep->benchmark;
+    if (benchmark->output.unverified)
+        add(&in, BE_DOUBT_UNVERIFIED, BE_ABSENT, BE_ABSENT, NULL);
     for (size_t d = 0; d < partly_wrong.count; d++) {
         const char *const variant = benchmark->entrants[partly_wrong.items[d].entrant].variant;
         if (has_variant(benchmark, &match->contenders, variant) ||

@@ -5,6 +5,7 @@
 
 /* From the gravest to the mildest. */
 typedef enum be_doubt_kind {
+    BE_DOUBT_UNVERIFIED,   /* the user turned checking off */
     BE_DOUBT_PARTLY_WRONG, /* a variant that counts was wrong somewhere in the sweep */
     BE_DOUBT_FAILED,       /* a variant that should have counted has failed */
     BE_DOUBT_REMARK,       /* the harness saw something suspect while it measured */

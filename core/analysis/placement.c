@@ -271,6 +271,9 @@ be_placement be_place(const be_run *run, const be_sweep *sweep, size_t point, si
         .cached = sweep->points[point].cells[entrant].fits_cache && !sweep->benchmark->cold};
     /* The link's ceilings say nothing about a time that was predicted for another. */
     const bool predicted = result.timing->copies && be_is_predicted(sweep->benchmark);
+    /* Nothing is known of a program's work, or of the ceilings of a GPU that is not ours. */
+    if (be_runs_programs(sweep->benchmark) || on_gpu != be_needs_cuda(who))
+        return (be_placement){.reach = BE_UNPLACED};
     if (isnan(time.value) || !(result.roof.memory_bytes > 0) || predicted)
         return (be_placement){.reach = BE_UNPLACED};
 

@@ -10,7 +10,7 @@ void be_checker_begin(be_checker *checker, const char *no_gpu)
     checker->standings = BE_NEW(checker->arena, be_variant_summary, agenda->variant_count);
     for (size_t i = 0; i < agenda->variant_count; i++) {
         const be_variant_spec *const variant = agenda->variants[i];
-        const char *const obstacle = be_backends[variant->backend].on_gpu ? no_gpu : NULL;
+        const char *const obstacle = be_backends[variant->backend].is_cuda ? no_gpu : NULL;
         checker->standings[i] = (be_variant_summary){
             .variant = variant,
             .status = BE_STATUS_SKIPPED,

@@ -143,7 +143,7 @@ static bool is_due(const sanitizer *self, const be_passed *passed)
     const be_variant_summary *const standing = be_standing_at(checker, passed->point);
     const bool in_long_list = checker->agenda.cases[passed->point.benchmark].kind == BE_CASE_SIZES;
     const uint64_t slow = standing->slow_size;
-    if (!be_backends[standing->variant->backend].on_gpu || be_is_out(standing))
+    if (!be_backends[standing->variant->backend].is_cuda || be_is_out(standing))
         return false;
     if (be_timings[be_entrant_at(checker, passed->point)->timing].by_copier)
         return false; /* the tool would see the same call as under `resident` */

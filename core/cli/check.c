@@ -12,7 +12,7 @@
 static const char *find_gpu(be_checker *checker, be_child *child, bool wanted)
 {
     for (size_t i = 0; i < checker->agenda.variant_count; i++)
-        wanted |= be_backends[checker->agenda.variants[i]->backend].on_gpu;
+        wanted |= be_backends[checker->agenda.variants[i]->backend].is_cuda;
     if (!wanted)
         return NULL;
     be_error why;
@@ -39,7 +39,7 @@ static size_t count_unchecked(const be_checker *checker, bool cuda_only)
     size_t count = 0;
     for (size_t i = 0; i < checker->agenda.variant_count; i++)
         count += checker->standings[i].status == BE_STATUS_SKIPPED &&
-                 (!cuda_only || be_backends[checker->standings[i].variant->backend].on_gpu);
+                 (!cuda_only || be_backends[checker->standings[i].variant->backend].is_cuda);
     return count;
 }
 

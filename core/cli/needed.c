@@ -7,6 +7,7 @@
 
 #include "cli/folders.h"
 #include "plan/benchmark.h"
+#include "plan/programs.h"
 
 #include <sys/stat.h>
 
@@ -52,6 +53,8 @@ static void add_config(needs *self, const char *path, const be_section *sets)
         return;
     for (size_t i = 0; i < document.section_count; i++) {
         const be_scope scope = {&document, &document.sections[i], sets};
+        if (be_scope_has_programs(&scope))
+            continue;
         const be_setting *const plugin = be_scope_find(&scope, "plugin");
         const char *name = scope.section->name;
         if (!plugin || be_setting_text(self->catalogue->arena, plugin, &name, &unused))

@@ -16,9 +16,9 @@ static const char *why_no_cuda(const be_machine *machine, const be_benchmark *be
     const char *why = NULL;
     for (size_t e = 0; e < benchmark->entrant_count; e++) {
         const be_entrant *const entrant = &benchmark->entrants[e];
-        if (be_entrant_on_gpu(entrant) && !entrant->unavailable)
+        if (be_needs_cuda(entrant) && !entrant->unavailable)
             return NULL;
-        if (be_entrant_on_gpu(entrant))
+        if (be_needs_cuda(entrant))
             why = entrant->unavailable;
     }
     return why;
@@ -34,13 +34,13 @@ static bool announce_skips(const be_run *run, bool require_cuda, be_error *error
     for (size_t b = 0; b < run->plan.benchmark_count; b++) {
         const be_benchmark *const benchmark = &run->plan.benchmarks[b];
         const char *const why = why_no_cuda(&run->machine, benchmark);
-        if (why) {
+        if (why && (require_cuda || !be_runs_programs(benchmark))) { /* programs are always tried */
             be_names_add(run->arena, &reasons, why);
             be_names_add(run->arena, &sections, be_format(run->arena, "[%s]", benchmark->name));
         }
-        any_cuda |= !why && be_uses_gpu(benchmark);
+        any_cuda |= !why && be_uses_cuda(benchmark);
         for (size_t e = 0; e < benchmark->entrant_count; e++)
-            any_cpu |= !be_entrant_on_gpu(&benchmark->entrants[e]);
+            any_cpu |= !be_needs_cuda(&benchmark->entrants[e]);
     }
     if (reasons.count == 0)
         return true;

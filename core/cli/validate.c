@@ -63,6 +63,11 @@ static bool add_validation(command *self, const be_rule_section *section)
 {
     be_arena *const arena = self->arena;
     be_benchmark benchmark = *section->space.benchmark;
+    if (be_runs_programs(&benchmark))
+        return be_error_set(self->error,
+                            "[%s] runs whole programs, whose rule cannot be tried: run its config "
+                            "with other sizes, or choose other sections with --only",
+                            benchmark.name);
     be_plugin_spec **const specs = BE_NEW(arena, be_plugin_spec *, benchmark.plugin_count);
     benchmark.plugins = BE_NEW(arena, be_plugin_file, benchmark.plugin_count);
     for (size_t i = 0; i < benchmark.plugin_count; i++) {
@@ -116,7 +121,7 @@ static bool meet_machine(const command *self, be_child *child, be_validation *va
     const char *const no_card = be_why_no_card(&run->machine, benchmark->device);
     if (no_card && self->options->require_cuda)
         return be_error_set(self->error, BE_CUDA_IS_REQUIRED ": %s", no_card);
-    if (no_card && validation->timings != on_cpu) {
+    if (no_card && be_uses_cuda(benchmark) && validation->timings != on_cpu) {
         validation->timings = on_cpu;
         be_names_add(arena, &run->warnings,
                      be_format(arena, "The GPU's timings were not tried: %s.", no_card));

@@ -1,2 +1,2 @@
-add_library(be_config STATIC document.c setting.c)
+add_library(be_config STATIC command.c document.c setting.c)
 target_link_libraries(be_config PUBLIC be_base)

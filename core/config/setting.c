@@ -14,9 +14,8 @@
 #include <sys/stat.h>
 
 /* Word processors and slides turn the first two into the others. */
-static const struct {
-    const char *open, *close;
-} quotes[] = {{"\"", "\""}, {"'", "'"}, {"\u201c", "\u201d"}, {"\u2018", "\u2019"}};
+static const be_quote quotes[] = {
+    {"\"", "\""}, {"'", "'"}, {"\u201c", "\u201d"}, {"\u2018", "\u2019"}};
 
 be_setting be_setting_make(be_arena *arena, const char *key, be_line line, be_origin origin,
                            const char *folder)
@@ -57,8 +56,15 @@ static bool starts_with(const char *text, const char *start)
     return strncmp(text, start, strlen(start)) == 0;
 }
 
-/* The first # or ; that opens the text or follows a blank, else the end. Only files have them. */
-static const char *comment_in(const be_setting *setting, const char *text)
+const be_quote *be_quote_at(const char *text)
+{
+    for (size_t i = 0; i < BE_COUNT(quotes); i++)
+        if (starts_with(text, quotes[i].open))
+            return &quotes[i];
+    return NULL;
+}
+
+const char *be_comment_in(const be_setting *setting, const char *text)
 {
     const bool in_file = setting->origin == BE_FROM_GLOBAL || setting->origin == BE_FROM_SECTION;
     const char *at = text;
@@ -70,19 +76,16 @@ static const char *comment_in(const be_setting *setting, const char *text)
 /* What a pair of quotes encloses, if nothing but a comment follows them; else NULL. */
 static const char *unquoted(be_arena *arena, const be_setting *setting, const char *text)
 {
-    for (size_t i = 0; i < BE_COUNT(quotes); i++) {
-        if (!starts_with(text, quotes[i].open))
-            continue;
-        const char *const start = text + strlen(quotes[i].open);
-        const char *const end = strstr(start, quotes[i].close);
-        if (!end)
-            return NULL;
-        const char *after = end + strlen(quotes[i].close);
-        after += strspn(after, BE_BLANKS);
-        if (comment_in(setting, after) == after)
-            return be_format(arena, "%.*s", (int)(end - start), start);
-    }
-    return NULL;
+    const be_quote *const quote = be_quote_at(text);
+    const char *const start = quote ? text + strlen(quote->open) : NULL;
+    const char *const end = quote ? strstr(start, quote->close) : NULL;
+    if (!end)
+        return NULL;
+    const char *after = end + strlen(quote->close);
+    after += strspn(after, BE_BLANKS);
+    return be_comment_in(setting, after) == after
+               ? be_format(arena, "%.*s", (int)(end - start), start)
+               : NULL;
 }
 
 static bool free_text(be_arena *arena, const be_setting *setting, const char **text,
@@ -91,9 +94,9 @@ static bool free_text(be_arena *arena, const be_setting *setting, const char **t
     const char *const start = *text + strspn(*text, BE_BLANKS);
     if ((*text = unquoted(arena, setting, start)))
         return true;
-    const char *end = comment_in(setting, start);
+    const char *end = be_comment_in(setting, start);
     while (end[0] == '#' && isdigit((unsigned char)end[1])) /* "Lab #3" */
-        end = comment_in(setting, end + 1);
+        end = be_comment_in(setting, end + 1);
     *text = be_trimmed(arena, start, (size_t)(end - start));
     if (*end && !strchr(BE_BLANKS "#;", end[1]))
         return be_error_set(error,
@@ -112,7 +115,7 @@ static void blank_out(char *text, const char *part)
 static bool plain_text(be_arena *arena, const be_setting *setting, const char **text,
                        be_error *error)
 {
-    char *const plain = be_trimmed(arena, *text, (size_t)(comment_in(setting, *text) - *text));
+    char *const plain = be_trimmed(arena, *text, (size_t)(be_comment_in(setting, *text) - *text));
     for (size_t i = 0; i < BE_COUNT(quotes); i++) {
         blank_out(plain, quotes[i].open);
         blank_out(plain, quotes[i].close);

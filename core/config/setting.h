@@ -36,6 +36,16 @@ be_setting be_setting_default(be_arena *arena, const char *key, const char *text
 BE_PRINTF(3)
 bool be_setting_fail(const be_setting *setting, be_error *error, const char *format, ...);
 
+typedef struct be_quote {
+    const char *open, *close;
+} be_quote;
+
+/* The kind of quote that opens the text, or NULL. */
+const be_quote *be_quote_at(const char *text);
+
+/* The first # or ; that opens the text or follows a blank, else the end. Only files have them. */
+const char *be_comment_in(const be_setting *setting, const char *text);
+
 /* Each line as one piece of free text, without its comment and quotes. There may be none. */
 bool be_setting_texts(be_arena *arena, const be_setting *setting, be_lines *texts, be_error *error);
 

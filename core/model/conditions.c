@@ -131,11 +131,14 @@ static void compare_hashes(differences *found, const char *what, const be_values
 
 static void compare_plugins(differences *found, const be_benchmark *then, const be_benchmark *now)
 {
-    compare_texts(found, "the plugin", then->plugins[0].name, now->plugins[0].name);
+    const bool programs = be_runs_programs(now);
+    if (!programs || !be_runs_programs(then))
+        compare_texts(found, "the plugin", then->plugins[0].name, now->plugins[0].name);
     for (size_t p = 0; p < now->plugin_count; p++) {
         const size_t old = be_find_plugin(then, now->plugins[p].name);
         if (old != BE_ABSENT && strcmp(then->plugins[old].hash, now->plugins[p].hash) != 0)
-            add(found, "the build of the plugin", now->plugins[p].path);
+            add(found, programs ? "the build of the program" : "the build of the plugin",
+                now->plugins[p].path);
     }
 }
 
@@ -155,6 +158,13 @@ static void compare_files(differences *found, const be_benchmark *then, const be
     }
 }
 
+static void compare_commands(differences *found, const char *what, const be_program *then,
+                             const be_program *now)
+{
+    compare_texts(found, what, be_words_join_with(found->arena, then->words, " "),
+                  be_words_join_with(found->arena, now->words, " "));
+}
+
 static void compare_entrants(differences *found, be_conditions then, be_conditions now)
 {
     for (size_t e = 0; e < now.benchmark->entrant_count; e++) {
@@ -164,6 +174,9 @@ static void compare_entrants(differences *found, be_conditions then, be_conditio
             continue;
         const be_entrant *const old = &then.benchmark->entrants[at];
         compare_hashes(found, "the input file", &old->tuning, &entrant->tuning);
+        compare_commands(found, "the command", &old->program, &entrant->program);
+        if (old->device && entrant->device)
+            compare_texts(found, "the GPU", old->device, entrant->device);
         if (old->threads > 0 || entrant->threads > 0)
             compare_counts(found, "`threads`", be_threads_of(then.machine, old),
                            be_threads_of(now.machine, entrant));
@@ -197,7 +210,10 @@ const char *be_conditions_differ(be_arena *arena, be_conditions then, be_conditi
     }
     if (now.benchmark && aspects & BE_INPUTS)
         compare_keys(&found, then, now, BE_KEY_INPUTS);
-    if (now.benchmark && aspects & BE_EFFORT)
+    if (now.benchmark && aspects & BE_EFFORT) {
         compare_keys(&found, then, now, BE_KEY_EFFORT);
+        compare_commands(&found, "`output.checker`", &then.benchmark->programs.checker,
+                         &now.benchmark->programs.checker);
+    }
     return found.texts.count > 0 ? be_names_list(arena, &found.texts) : NULL;
 }

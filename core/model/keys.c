@@ -53,6 +53,8 @@ static const be_codec formats = {encode_formats, decode_formats};
 static const be_codec timings = {encode_timings, decode_timings};
 static const char *const showings[] = {"auto", "yes", "no", NULL};
 static const char *const caches[] = {"warm", "cold", NULL};
+static const char *const checked[] = {"yes", "no", NULL};
+static const be_unit amounts[] = {{"GiB", 0x1p30, 1}, {"MiB", 0x1p20, 1}, {"KiB", 0x1p10, 1}, {0}};
 static const be_unit lengths[] = {
     {"in", 72, 1}, {"cm", 72 / 2.54, 1}, {"mm", 72 / 25.4, 1}, {"pt", 1, 1}, {0}};
 static const be_unit durations[] = {{"h", 3600, 1}, {"min", 60, 1}, {"s", 1, 1},
@@ -131,6 +133,29 @@ const be_key be_keys[] = {
     {"link.calls", BE_KEY_REPORT, BE_AS_INTEGER,
      AT(link.calls, "link_calls", .least = 1, .most = 1e9), BE_NEVER_STORED,
      .help = "for a report: predict for so many calls to each round trip"},
+    {"command.NAME", BE_KEY_POINTS, .for_programs = true,
+     .help = "a whole program as a variant: ./sort {size}"},
+    {"backend.NAME", BE_KEY_POINTS, .for_programs = true,
+     .help = "serial, openmp, cuda or gpu (default: from NAME)"},
+    {"device.NAME", BE_KEY_POINTS, .for_programs = true, .help = "what to call that program's GPU"},
+    {"output.check", BE_KEY_CONDITION, BE_AS_CHOICE,
+     AT(output.unverified, "output_check", BE_WORDS(checked)), .for_programs = true,
+     .help = "no leaves programs unverified (default: yes)"},
+    {"output.ignore", BE_KEY_EFFORT, BE_AS_PATTERN, AT(output.ignore, "output_ignore"),
+     .for_programs = true, .help = "a pattern for lines that need not agree"},
+    {"output.near_zero", BE_KEY_EFFORT, BE_AS_POSITIVE,
+     AT(output.absolute_tolerance, "output_near_zero", .most = DBL_MAX), .for_programs = true,
+     .help = "an error that any printed number may have"},
+    {"output.checker", BE_KEY_POINTS, .for_programs = true,
+     .help = "a command that judges: ./check {size} {output}"},
+    {"output.time", BE_KEY_CONDITION, BE_AS_PATTERN, AT(output.time, "output_time"),
+     .for_programs = true, .help = "a pattern for the time that programs print"},
+    {"output.time_unit", BE_KEY_CONDITION, BE_AS_CHOICE,
+     AT(output.time_unit, "output_time_unit", BE_WORDS(be_time_unit_names)), .for_programs = true,
+     .help = "s, ms, us or ns (default: as printed)"},
+    {"output.limit", BE_KEY_EFFORT, BE_AS_QUANTITY,
+     AT(output.limit, "output_limit", .least = 0x1p10, .most = 0x1p34), .for_programs = true,
+     .units = amounts, .help = "the most that a program may print (default: 64MiB)"},
     {"chart.formats", BE_KEY_REPORT, BE_AS_FORMATS, AT(chart.formats, "formats", .codec = &formats),
      BE_ALWAYS_STORED, .fallback = "png, svg", .help = "any of png, svg, pdf"},
     {"chart.x", BE_KEY_REPORT, BE_AS_X_AXIS, AT(chart.x, "x"), .refers = true,
@@ -159,9 +184,12 @@ const be_key be_keys[] = {
 
 const be_key *be_key_find(const char *name)
 {
-    for (const be_key *key = be_keys; key->name; key++)
-        if (strcmp(key->name, name) == 0)
+    for (const be_key *key = be_keys; key->name; key++) {
+        const char *const wildcard = strstr(key->name, "NAME");
+        if (wildcard ? strncmp(key->name, name, (size_t)(wildcard - key->name)) == 0
+                     : strcmp(key->name, name) == 0)
             return key;
+    }
     return NULL;
 }
 

@@ -20,6 +20,7 @@ typedef enum be_key_type {
     BE_AS_QUANTITY, /* a real with one of the key's units */
     BE_AS_CHOICE,   /* one of the field's words; for a bool with none, yes or no */
     BE_AS_TEXT,
+    BE_AS_PATTERN, /* a regular expression, or several on lines of their own */
     BE_AS_FORMATS,
     BE_AS_TIMINGS,
     BE_AS_EXPECTATIONS,
@@ -49,7 +50,8 @@ typedef struct be_key {
     be_key_type type;
     be_field field; /* its member of be_benchmark, its stored name and its limits */
     be_key_storage storage;
-    bool refers; /* to a variant or a parameter, so it is dropped if --set takes that away */
+    bool refers;       /* to a variant or a parameter, so it is dropped if --set takes that away */
+    bool for_programs; /* it means nothing in a section of a plugin */
     const be_unit *units;    /* from the largest to the smallest; a NULL name ends them */
     const char *unit_advice; /* if set, a unit's case matters, and this follows a refusal */
     const char *fallback;    /* the default as a config would spell it, if it is a constant */
@@ -59,7 +61,8 @@ typedef struct be_key {
 /* In the order in which they are applied and listed. Ends with a NULL name. */
 extern const be_key be_keys[];
 
-/* NULL if the name is none of ours, and so may be a parameter's. */
+/* NULL if the name is none of ours, and so may be a parameter's. In a row such as
+ * `command.NAME`, NAME stands for any text. */
 const be_key *be_key_find(const char *name);
 
 /* The first key of these kinds whose value differs, or NULL. */

@@ -20,6 +20,7 @@ static const be_field missing_fields[] = {
     BE_FIELD(be_missing_card, device, "device"), BE_FIELD(be_missing_card, why, "why"), {0}};
 
 const be_field be_machine_fields[] = {
+    BE_LIST(be_machine, other_gpus.items, other_gpus.count, "other_gpus", .optional = true),
     BE_FIELD(be_machine, cpu, "cpu"),
     BE_FIELD(be_machine, cpus, "cpus"),
     BE_FIELD(be_machine, threads, "threads"),
@@ -51,7 +52,7 @@ const char *be_card_words(be_arena *arena, const be_machine *machine, const be_c
 
 const char *be_which_card(be_arena *arena, const be_machine *machine, const be_benchmark *benchmark)
 {
-    if (machine->card_count < 2 || !be_uses_gpu(benchmark))
+    if (machine->card_count < 2 || !be_uses_cuda(benchmark))
         return "";
     return be_card_words(arena, machine, be_card_of(machine, benchmark->device));
 }

@@ -33,7 +33,8 @@ typedef struct be_machine {
     size_t card_count;
     be_missing_card *missing;
     size_t missing_count;
-    const char *no_gpu; /* why there is no card at all; NULL if there is one, or none was wanted */
+    be_words other_gpus; /* the names that variants give to GPUs that the harness does not open */
+    const char *no_gpu;  /* why there is no card at all; NULL if there is one, or none was wanted */
     be_ceilings ceilings; /* only the CPU's count here: see be_ceilings_of */
     const char *tag;      /* "A", in a report on several machines; otherwise NULL */
 } be_machine;

@@ -4,7 +4,7 @@
 #include "base/numbers.h"
 
 const char *const be_status_names[] = {"ok", "wrong", "error", "timeout", "skipped", NULL};
-const char *const be_check_names[] = {"none", "reference", "plugin", NULL};
+const char *const be_check_names[] = {"none", "reference", "plugin", "checker", "unverified", NULL};
 const char *const be_cause_names[] = {
     "unstated",  "unavailable", "unsupported", "no-gpu",   "too-slow", "no-memory",
     "declined",  "mismatch",    "reported",    "crash",    "hang",     "no-graph",

@@ -14,7 +14,14 @@ typedef enum be_status {
 } be_status;
 
 /* What vouched for a result. */
-typedef enum be_check { BE_CHECK_NONE, BE_CHECK_REFERENCE, BE_CHECK_PLUGIN } be_check;
+typedef enum be_check {
+    BE_CHECK_NONE,
+    BE_CHECK_REFERENCE,
+    BE_CHECK_PLUGIN,
+    BE_CHECK_CHECKER,    /* a program of the user's */
+    BE_CHECK_UNVERIFIED, /* the user turned checking off */
+    BE_CHECK_KINDS
+} be_check;
 
 typedef enum be_cause_kind {
     BE_CAUSE_UNSTATED,    /* a remark, or any cause in a run that stored no kinds */

@@ -6,7 +6,7 @@
 #include "model/measurement.h"
 
 /* Raise it with every change to a message, or to activity.h. */
-enum { BE_MESSAGES_VERSION = 6 };
+enum { BE_MESSAGES_VERSION = 7 };
 
 /* Each has the member of be_reply that is named after it. Those from DESCRIBE on are jobs. */
 typedef enum be_request_kind {
@@ -27,6 +27,8 @@ typedef struct be_entrant_request {
     size_t plugin;     /* index into be_job_request.plugins */
     const char *variant;
     be_values tuning;
+    be_backend backend;
+    be_program program;
     be_timing timing;
     uint32_t threads;
     double seconds;   /* how long to spend in its calls */
@@ -38,6 +40,8 @@ typedef struct be_job_request {
     const char *label;    /* for a profiler's timeline: "sort keys=u32 (1,024)" */
     const char **plugins; /* paths: the workload, then the extensions */
     size_t plugin_count;
+    be_programs programs; /* if it has a folder, there are no plugins */
+    be_output_options output;
     be_values values;
     uint64_t size, seed;
     uint64_t key;     /* tells the point from the run's others, in the result cache */

@@ -12,10 +12,10 @@ bool be_has_two_builds(const be_benchmark *benchmark)
     return false;
 }
 
-bool be_uses_gpu(const be_benchmark *benchmark)
+bool be_uses_cuda(const be_benchmark *benchmark)
 {
     for (size_t e = 0; e < benchmark->entrant_count; e++)
-        if (be_entrant_on_gpu(&benchmark->entrants[e]))
+        if (be_backends[benchmark->entrants[e].backend].is_cuda)
             return true;
     return false;
 }

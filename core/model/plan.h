@@ -3,6 +3,7 @@
 
 #include "base/grammar.h"
 #include "model/backend.h"
+#include "model/program.h"
 #include "model/timing.h"
 #include "model/values.h"
 
@@ -25,6 +26,8 @@ typedef struct be_entrant {
     bool hides; /* it is an extension's, and the workload has one of its name too; not stored */
     const char
         *old_of; /* in a run of two builds, the variant of which this is the old one; or NULL */
+    const char *device; /* the name of its GPU, if it gives one itself; or NULL */
+    be_program program; /* if it is a whole program */
 } be_entrant;
 
 typedef struct be_plugin_file {
@@ -87,7 +90,7 @@ typedef struct be_benchmark {
     const char *size_name;     /* "keys" */
     const char *allowed_sizes; /* as the plugin declares them, or NULL for any */
     be_rate rate;
-    be_plugin_file *plugins; /* the workload, then the extensions in use */
+    be_plugin_file *plugins; /* the workload, then the extensions in use; or the programs' files */
     size_t plugin_count;
     be_size *sizes; /* in the config's order, none twice */
     size_t size_count;
@@ -105,6 +108,8 @@ typedef struct be_benchmark {
     double tolerance;         /* 0 for the plugin's */
     double element_tolerance; /* likewise */
     bool cold, refine;
+    be_programs programs;
+    be_output_options output;
     be_chart_options chart;
     be_what_if link;
     be_expectation *expectations;
@@ -137,6 +142,17 @@ static inline bool be_entrant_on_gpu(const be_entrant *entrant)
     return be_backends[entrant->backend].on_gpu;
 }
 
+/* A whole program opens its GPU for itself. */
+static inline bool be_needs_cuda(const be_entrant *entrant)
+{
+    return be_backends[entrant->backend].is_cuda && be_timings[entrant->timing].on_gpu;
+}
+
+static inline bool be_runs_programs(const be_benchmark *benchmark)
+{
+    return benchmark->programs.folder != NULL;
+}
+
 /* What its plugin calls the variant. */
 static inline const char *be_declared_variant(const be_entrant *entrant)
 {
@@ -160,7 +176,7 @@ static inline bool be_is_predicted(const be_benchmark *benchmark)
 }
 
 bool be_has_two_builds(const be_benchmark *benchmark);
-bool be_uses_gpu(const be_benchmark *benchmark);
+bool be_uses_cuda(const be_benchmark *benchmark);
 bool be_has_variant(const be_benchmark *benchmark, const char *variant); /* false for NULL */
 
 /* The problems' values, then the entrants' tunings; NULL after the last. */

@@ -64,19 +64,38 @@ const be_timing_info be_timings[BE_TIMING_COUNT + 1] = {
          .copying = "staged copies",
          .summary = "with fast copies, plain memory",
          .method = "is like pageable, but CPU threads speed up the copies by using pinned buffers"},
-    [BE_TIMING_PAGEABLE] = {
-        .name = "pageable",
-        .data = BE_IN_ORDINARY_MEMORY,
-        .on_gpu = true,
-        .copies = true,
-        .for_own_copies = true,
-        .by_default = true,
-        .format = 1,
-        .pen = 0,
-        .copying = "pageable memory",
-        .summary = "with copies, plain memory",
-        .method =
-            "is the wall-clock time to copy from ordinary memory, run on the GPU and copy back"}};
+    [BE_TIMING_PAGEABLE] =
+        {.name = "pageable",
+         .data = BE_IN_ORDINARY_MEMORY,
+         .on_gpu = true,
+         .copies = true,
+         .for_own_copies = true,
+         .by_default = true,
+         .format = 1,
+         .pen = 0,
+         .copying = "pageable memory",
+         .summary = "with copies, plain memory",
+         .method =
+             "is the wall-clock time to copy from ordinary memory, run on the GPU and copy back"},
+    [BE_TIMING_SELF_REPORTED] =
+        {.name = "self-reported",
+         .data = BE_IN_ORDINARY_MEMORY,
+         .whole_program = true,
+         .self_reported = true,
+         .format = 2,
+         .pen = 1,
+         .summary = "as each program prints it",
+         .method =
+             "is the time that a program prints, and includes whatever that program chose to time"},
+    [BE_TIMING_PROCESS] =
+        {.name = "process",
+         .data = BE_IN_ORDINARY_MEMORY,
+         .whole_program = true,
+         .format = 2,
+         .pen = 0,
+         .summary = "whole programs, start to exit",
+         .method = "is the wall-clock time of a whole program, from its start to its exit"},
+};
 
 be_timing be_timing_named(const char *name)
 {

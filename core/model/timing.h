@@ -16,6 +16,8 @@ typedef enum be_timing {
     BE_TIMING_PINNED,
     BE_TIMING_STAGED,
     BE_TIMING_PAGEABLE,
+    BE_TIMING_SELF_REPORTED,
+    BE_TIMING_PROCESS,
     BE_TIMING_COUNT
 } be_timing;
 
@@ -34,6 +36,10 @@ typedef struct be_timing_info {
     bool copies;    /* includes the upload and the download */
     bool by_copier; /* those go through breakeven/copier.cuh, and so follow the `threads` key */
     bool replays;   /* the call is captured once as a CUDA graph, and the graph is launched */
+    /* It times a program, whether that uses the CPU or a GPU. Its `on_gpu` is false, since the
+     * harness does nothing on the GPU for it. */
+    bool whole_program;
+    bool self_reported;  /* the program's own clock is read from what it prints */
     bool for_own_copies; /* a variant that moves its own data has it too */
     bool by_default;     /* taken when a config names no timings */
     uint32_t format;     /* the first format of results.jsonl that knows it */

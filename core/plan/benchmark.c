@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/numbers.h"
 #include "plan/keys.h"
+#include "plan/programs.h"
 #include "plan/sweep.h"
 
 #include <inttypes.h>
@@ -24,6 +25,8 @@ be_entry *be_scope_plugin(const be_scope *scope, be_catalogue *catalogue, be_err
 bool be_scope_open_family(const be_scope *scope, be_catalogue *catalogue, be_family *family,
                           be_error *error)
 {
+    if (be_scope_has_programs(scope))
+        return be_programs_open(scope, catalogue, family, error);
     const be_setting *const plugin = be_scope_find(scope, "plugin");
     be_entry *const entry = be_scope_plugin(scope, catalogue, error);
     if (!entry)
@@ -136,6 +139,13 @@ static bool apply_keys(be_arena *arena, const be_scope *scope, be_benchmark *ben
     for (const be_key *key = be_keys; key->name; key++) {
         const be_setting *const setting = be_scope_find(scope, key->name);
         be_key_set_default(arena, key, benchmark);
+        if (setting && key->for_programs && !be_scope_has_programs(scope)) {
+            if (setting->origin == BE_FROM_SECTION)
+                return be_setting_fail(setting, error,
+                                       "this is only for a section of whole programs, which has "
+                                       "keys such as command.serial");
+            continue;
+        }
         if (setting && key->kind != BE_KEY_POINTS &&
             !be_key_set(arena, key, setting, benchmark, error) &&
             !may_dangle(arena, scope, key, setting))
@@ -159,5 +169,9 @@ bool be_benchmark_make(be_arena *arena, const be_scope *scope, be_family *family
         return false;
     benchmark->baseline =
         be_has_variant(benchmark, "serial") ? "serial" : benchmark->entrants[0].variant;
-    return apply_keys(arena, scope, benchmark, error) && list_plugins(&chosen, benchmark, error);
+    if (!apply_keys(arena, scope, benchmark, error))
+        return false;
+    return be_scope_has_programs(scope)
+               ? be_programs_finish(arena, scope, workload, benchmark, error)
+               : list_plugins(&chosen, benchmark, error);
 }

@@ -5,6 +5,7 @@
 
 #include <assert.h>
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 
 /* For an integer, an enum or a bool. */
@@ -93,6 +94,42 @@ static bool read_text(const be_key_input *in)
             BE_REFUSE(in, "the text is past the limit of %d bytes", BE_MAX_TITLE_BYTES));
 }
 
+/* POSIX has \s and \w, as other languages do, but lacks their \d. */
+static const char *with_digit_classes(be_arena *arena, const char *typed)
+{
+    char *const pattern = be_alloc(arena, strlen(typed) + 1, strlen("[0-9]"));
+    bool in_brackets = false;
+    for (char *out = pattern; *typed;) {
+        const size_t length = typed[0] == '\\' && typed[1] ? 2 : 1;
+        if (strncmp(typed, "\\d", 2) == 0)
+            out = stpcpy(out, in_brackets ? "0-9" : "[0-9]");
+        else
+            out = mempcpy(out, typed, length);
+        if (*typed == '[' || *typed == ']')
+            in_brackets = *typed == '[';
+        typed += length;
+    }
+    return pattern;
+}
+
+static bool read_pattern(const be_key_input *in)
+{
+    be_lines lines;
+    if (!be_setting_texts(in->arena, in->setting, &lines, in->error))
+        return false;
+    be_words patterns = {0};
+    for (size_t i = 0; i < lines.count; i++) {
+        regex_t compiled;
+        be_words_add(in->arena, &patterns, with_digit_classes(in->arena, lines.items[i].text));
+        if (!be_compile_pattern(&compiled, patterns.items[i], in->error))
+            return BE_REFUSE(in, "\"%s\" is not a regular expression: %s",
+                             be_excerpt(in->arena, lines.items[i].text), in->error->text);
+        regfree(&compiled);
+    }
+    *(const char **)in->member = be_words_join_with(in->arena, patterns, "|");
+    return patterns.count > 0 || BE_REFUSE(in, "the value is missing");
+}
+
 static bool read_formats(const be_key_input *in)
 {
     const be_words known = be_words_of(in->arena, be_chart_format_names);
@@ -114,6 +151,7 @@ bool be_key_set(be_arena *arena, const be_key *key, const be_setting *setting,
         [BE_AS_QUANTITY] = read_quantity,
         [BE_AS_CHOICE] = read_choice,
         [BE_AS_TEXT] = read_text,
+        [BE_AS_PATTERN] = read_pattern,
         [BE_AS_FORMATS] = read_formats,
         [BE_AS_TIMINGS] = be_read_timings,
         [BE_AS_EXPECTATIONS] = be_read_expectations,
@@ -126,7 +164,8 @@ bool be_key_set(be_arena *arena, const be_key *key, const be_setting *setting,
     be_benchmark changed = *benchmark;
     be_key_input in = {arena, key, setting, "", &changed, (char *)&changed + key->field.offset,
                        error};
-    const bool is_plain = key->type != BE_AS_TEXT && key->type != BE_AS_EXPECTATIONS;
+    const bool is_plain =
+        key->type != BE_AS_TEXT && key->type != BE_AS_PATTERN && key->type != BE_AS_EXPECTATIONS;
     if ((is_plain && !be_setting_plain(arena, setting, &in.text, error)) ||
         !readers[key->type](&in))
         return false;

@@ -69,6 +69,8 @@ static void print_entrants(be_arena *arena, const be_benchmark *benchmark, FILE 
             first->threads > 0 ? be_format(arena, " threads=%" PRIu32, first->threads) : "",
             be_words_join(arena, timings),
             first->unavailable ? be_format(arena, " (skipped: %s)", first->unavailable) : "");
+        if (first->program.path)
+            ROW(out, "", "    \"%s\"", be_words_join_with(arena, first->program.words, "\" \""));
     }
 }
 
@@ -87,8 +89,11 @@ void be_plan_print(const be_benchmark *benchmark, FILE *out)
     be_arena arena = {0};
     fprintf(out, "[%s]\n", benchmark->name);
     for (size_t i = 0; i < benchmark->plugin_count; i++)
-        ROW(out, i == 0 ? "plugin" : "extension", "%s (%s)", benchmark->plugins[i].name,
-            benchmark->plugins[i].path);
+        ROW(out,
+            be_runs_programs(benchmark) ? "program"
+            : i == 0                    ? "plugin"
+                                        : "extension",
+            "%s (%s)", benchmark->plugins[i].name, benchmark->plugins[i].path);
     print_sizes(&arena, benchmark, out);
     print_problems(&arena, benchmark, out);
     list_rows(out, "variants", be_benchmark_variants(&arena, benchmark));

@@ -21,6 +21,7 @@ static const be_field variant_fields[] = {
     BE_FIELD(be_variant_spec, flags, "flags", .optional = true),
     BE_TEXT(be_variant_spec, help, "help"),
     BE_TEXT(be_variant_spec, params_text, "params"),
+    BE_FIELD(be_variant_spec, device, "device", .optional = true),
     BE_TEXT(be_variant_spec, unavailable, "unavailable"),
     {0}};
 static const be_field plugin_fields[] = {
@@ -59,12 +60,23 @@ const be_variant_spec *be_spec_variant(const be_plugin_spec *spec, const char *n
     return NULL;
 }
 
+static bool has_timing(const be_variant_spec *variant, const be_timing_info *timing)
+{
+    const be_backend_info *const backend = &be_backends[variant->backend];
+    if (variant->command.count > 0)
+        return timing == &be_timings[variant->program_timing];
+    if (timing->whole_program || timing->on_gpu != backend->on_gpu)
+        return false;
+    /* Only CUDA can pin memory for us. */
+    return !timing->on_gpu || !variant->moves_data ||
+           (timing->for_own_copies && (backend->is_cuda || timing->data == BE_IN_ORDINARY_MEMORY));
+}
+
 be_words be_variant_timings(be_arena *arena, const be_variant_spec *variant)
 {
     be_words names = {0};
     for (const be_timing_info *timing = be_timings; timing->name; timing++)
-        if (timing->on_gpu == be_backends[variant->backend].on_gpu &&
-            (!timing->on_gpu || !variant->moves_data || timing->for_own_copies))
+        if (has_timing(variant, timing))
             be_words_add(arena, &names, timing->name);
     return names;
 }
@@ -103,24 +115,29 @@ static bool finish_param(be_arena *arena, const be_plugin_spec *spec, be_param_s
     return be_param_prepare(arena, param, error);
 }
 
-static bool finish_variant(be_arena *arena, be_plugin_spec *spec, be_variant_spec *variant,
-                           be_error *error)
+bool be_check_variant_name(const char *name, be_error *error)
 {
     static const char *const headline_sides[] = {"best-gpu", "best-cpu", "best-openmp",
                                                  "best-serial", NULL};
+    if (be_term_index(headline_sides, name) >= 0)
+        return be_error_set(error, "the name \"%s\" is kept for the headline", name);
+    return check_name("variant", name, "_-", error);
+}
+
+static bool finish_variant(be_arena *arena, be_plugin_spec *spec, be_variant_spec *variant,
+                           be_error *error)
+{
     const be_backend_info *const backend = &be_backends[variant->backend];
     variant->plugin = spec;
     variant->params = be_words_split(arena, variant->params_text);
     variant->unavailable = *variant->unavailable ? variant->unavailable : NULL;
     variant->on_request = variant->flags & BE_ON_REQUEST;
-    variant->moves_data = variant->flags & BE_MOVES_DATA;
+    variant->moves_data = variant->flags & BE_MOVES_DATA || (backend->on_gpu && !backend->is_cuda);
     variant->uses_threads =
         backend->threaded || (backend->on_gpu && variant->flags & BE_USES_THREADS);
     if (be_spec_variant(spec, variant->name) != variant)
         return be_error_set(error, "the variant \"%s\" is declared twice", variant->name);
-    if (be_term_index(headline_sides, variant->name) >= 0)
-        return be_error_set(error, "the name \"%s\" is kept for the headline", variant->name);
-    return check_name("variant", variant->name, "_-", error);
+    return be_check_variant_name(variant->name, error);
 }
 
 bool be_spec_check_tunings(const be_plugin_spec *spec, const be_plugin_spec *base, be_error *error)

@@ -11,6 +11,9 @@ typedef struct be_variant_spec {
     uint32_t flags;
     bool on_request, moves_data, uses_threads;
     be_words params;
+    const char *device; /* or NULL */
+    be_words command;   /* only a whole program has one, and then only this timing */
+    be_timing program_timing;
 } be_variant_spec;
 
 typedef struct be_plugin_spec {
@@ -32,6 +35,8 @@ bool be_spec_read(be_arena *arena, const json_t *json, const char *path, be_plug
 
 /* False unless all that its variants list are BE_PER_VARIANT parameters, its own or the base's. */
 bool be_spec_check_tunings(const be_plugin_spec *spec, const be_plugin_spec *base, be_error *error);
+
+bool be_check_variant_name(const char *name, be_error *error);
 
 /* The names of all the timings that it can have. */
 be_words be_variant_timings(be_arena *arena, const be_variant_spec *variant);

@@ -76,6 +76,8 @@ static const be_field entrant_fields[] = {
     BE_FIELD(be_entrant, threads, "threads", .least = 1, .most = BE_MAX_THREADS, .optional = true),
     BE_FIELD(be_entrant, old_of, "old_of", .accepts = is_name, .optional = true),
     BE_FIELD(be_entrant, tensor_cores, "tensor_cores", .optional = true),
+    BE_FIELD(be_entrant, device, "device", .accepts = be_is_printable, .optional = true),
+    BE_FIELD(be_entrant, program, "program", .fields = be_program_fields, .optional = true),
     BE_FIELD(be_entrant, unavailable, "unavailable", .optional = true),
     {0}};
 #define LIST(...) BE_LIST(be_benchmark, __VA_ARGS__, .most_items = BE_MAX_LIST)
@@ -85,6 +87,7 @@ static const be_field benchmark_fields[] = {
     BE_FIELD(be_benchmark, allowed_sizes, "allowed_sizes", .optional = true),
     BE_FIELD(be_benchmark, rate, "rate", BE_WORDS(be_rate_names)),
     BE_FIELD(be_benchmark, defaults, "defaults", .codec = &be_values_codec, .optional = true),
+    BE_FIELD(be_benchmark, programs, "programs", .fields = be_programs_fields, .optional = true),
     LIST(plugins, plugin_count, "plugins", .fields = plugin_fields),
     LIST(sizes, size_count, "sizes", .codec = &size_codec),
     LIST(problems, problem_count, "problems", .fields = problem_fields),
@@ -223,6 +226,21 @@ static void check_references(reader *in, const be_benchmark *benchmark)
     }
 }
 
+static bool is_runnable(const be_program *program)
+{
+    return program->path && be_program_word(program->words) < program->words.count;
+}
+
+static void check_judges(reader *in, const be_benchmark *benchmark)
+{
+    const be_programs *const programs = &benchmark->programs;
+    if (programs->checker.path)
+        require(in, is_runnable(&programs->checker), "checker");
+    if (programs->reference.path ||
+        (programs->folder && !programs->checker.path && !benchmark->output.unverified))
+        require(in, is_runnable(&programs->reference) && programs->reference_name, "reference");
+}
+
 static void finish_benchmark(reader *in, const json_t *json, be_benchmark *benchmark)
 {
     const size_t cells =
@@ -239,11 +257,19 @@ static void finish_benchmark(reader *in, const json_t *json, be_benchmark *bench
     for (size_t e = 0; e < benchmark->entrant_count; e++) {
         be_entrant *const entrant = &benchmark->entrants[e];
         require(in, entrant->plugin < benchmark->plugin_count, "plugin");
-        require(in, be_entrant_on_gpu(entrant) == be_timings[entrant->timing].on_gpu, "timing");
+        const be_timing_info *const timing = &be_timings[entrant->timing];
+        require(in,
+                be_runs_programs(benchmark)
+                    ? timing->whole_program
+                    : !timing->whole_program && be_entrant_on_gpu(entrant) == timing->on_gpu,
+                "timing");
+        if (timing->whole_program)
+            require(in, is_runnable(&entrant->program), "program");
         finish_values(in, &entrant->tuning, entrant->threads, &benchmark->defaults);
     }
     read_keys(in, json, benchmark);
     check_references(in, benchmark);
+    check_judges(in, benchmark);
 }
 
 bool be_plan_from_json(be_arena *arena, const json_t *json, be_plan *plan, be_error *error)

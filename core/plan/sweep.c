@@ -212,8 +212,11 @@ static bool add_entrants(const be_chosen_variants *chosen, const be_variant_spec
     if (benchmark->entrant_count + added > BE_MAX_LIST)
         return past_limit(chosen, BE_MAX_LIST, "combinations of variant, tuning and timing", error);
 
-    be_entrant entrant = {
-        .variant = variant->name, .backend = variant->backend, .unavailable = variant->unavailable};
+    be_entrant entrant = {.variant = variant->name,
+                          .backend = variant->backend,
+                          .unavailable = variant->unavailable,
+                          .device = variant->device,
+                          .program.words = variant->command};
     while (chosen->plugins[entrant.plugin] != variant->plugin)
         entrant.plugin++;
     assert(entrant.plugin < chosen->plugin_count);

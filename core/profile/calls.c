@@ -22,7 +22,7 @@ static bool is_profiled(const be_benchmark *benchmark, size_t index)
     for (size_t earlier = index; earlier-- > 0;)
         if (be_same_code(&benchmark->entrants[earlier], entrant))
             return false;
-    return be_entrant_on_gpu(entrant);
+    return be_needs_cuda(entrant);
 }
 
 static void add_call(be_calls *calls, be_profiled_call call, uint64_t size)

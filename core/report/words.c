@@ -30,6 +30,16 @@ const char *be_values_words(be_arena *arena, const be_values *values)
     return words;
 }
 
+const char *be_with_warning(be_arena *arena, const be_benchmark *benchmark, const char *title)
+{
+    return be_join(arena, title, " ", benchmark->output.unverified ? "(unverified)" : "");
+}
+
+const char *be_median_words(const be_benchmark *benchmark)
+{
+    return be_runs_programs(benchmark) ? "Median time of a run" : "Median time of a call";
+}
+
 const char *be_with_timing(be_arena *arena, const char *name, be_timing timing)
 {
     return be_format(arena, "%s (%s)", name, be_timings[timing].name);
@@ -74,13 +84,16 @@ const char *be_winning_name(be_arena *arena, const be_sweep *sweep, size_t point
 
 const char *be_sweep_name(be_arena *arena, const be_sweep *sweep)
 {
-    return be_join(arena, sweep->benchmark->name, " ", sweep->problem->values.label);
+    return be_with_warning(
+        arena, sweep->benchmark,
+        be_join(arena, sweep->benchmark->name, " ", sweep->problem->values.label));
 }
 
 const char *be_sweep_title(be_arena *arena, const be_sweep *sweep)
 {
-    return be_join(arena, sweep->benchmark->title, ": ",
-                   be_values_words(arena, &sweep->problem->values));
+    return be_with_warning(arena, sweep->benchmark,
+                           be_join(arena, sweep->benchmark->title, ": ",
+                                   be_values_words(arena, &sweep->problem->values)));
 }
 
 const char *be_size_words(be_arena *arena, const be_benchmark *benchmark, uint64_t size)
@@ -98,9 +111,17 @@ const char *be_range_words(be_arena *arena, uint64_t from, uint64_t to, const ch
 const char *be_gpu_words(be_arena *arena, const be_machine *machine, const be_benchmark *benchmark)
 {
     be_names cards = {0};
-    for (size_t c = 0; c < machine->card_count; c++)
+    bool uses_only_others = false;
+    for (size_t e = 0; benchmark && e < benchmark->entrant_count; e++)
+        uses_only_others |= be_entrant_on_gpu(&benchmark->entrants[e]) && !be_uses_cuda(benchmark);
+    for (size_t c = 0; c < machine->card_count && !uses_only_others; c++)
         if (!benchmark || benchmark->device == machine->cards[c].device)
             be_names_add(arena, &cards, be_card_words(arena, machine, &machine->cards[c]));
+    for (size_t i = 0; !benchmark && i < machine->other_gpus.count; i++)
+        be_names_add(arena, &cards, machine->other_gpus.items[i]);
+    for (size_t e = 0; benchmark && e < benchmark->entrant_count; e++)
+        if (benchmark->entrants[e].device)
+            be_names_add(arena, &cards, benchmark->entrants[e].device);
     return be_names_list(arena, &cards);
 }
 

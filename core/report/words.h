@@ -11,6 +11,12 @@ const char *be_value_words(be_arena *arena, const be_value *value);
 /* The same for all those that the config sets. */
 const char *be_values_words(be_arena *arena, const be_values *values);
 
+/* A section's title, or one made from it, which says so if its programs are unverified. */
+const char *be_with_warning(be_arena *arena, const be_benchmark *benchmark, const char *title);
+
+/* "Median time of a call" or "Median time of a run". */
+const char *be_median_words(const be_benchmark *benchmark);
+
 /* Adds the timing to a name: "cuda (pinned)". */
 const char *be_with_timing(be_arena *arena, const char *name, be_timing timing);
 

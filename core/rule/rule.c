@@ -254,7 +254,7 @@ static void fit_section(be_arena *arena, be_rule_section *section)
         if (!(timings >> timing & 1))
             continue;
         be_rule_tree tree = fit_under(arena, self, lesson, timing);
-        if (!has_gpu_times(timings))
+        if (!has_gpu_times(timings) || be_timings[timing].whole_program)
             tree.timings = (1U << BE_TIMING_COUNT) - 1;
         if (tree.root)
             add_tree(arena, section, tree);

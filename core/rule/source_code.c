@@ -98,6 +98,8 @@ be_words be_rule_scope(be_arena *arena, const be_rule_section *section)
     if (has_holes(space))
         be_words_add(arena, &lines,
                      "At some points in that range nothing ran, so there the choice is a guess.");
+    if (benchmark->output.unverified)
+        add_sentence(arena, &lines, "Its times are unverified: no output was checked.");
     if (*fixed)
         add_sentence(arena, &lines, be_format(arena, "It was measured only with %s.", fixed));
     if (benchmark->allowed_sizes)

@@ -74,10 +74,11 @@ static json_t *section_to_json(const be_rule_section *section)
     for (size_t t = 0; t < section->tree_count; t++)
         json_array_append_new(rules, tree_to_json(space, &section->trees[t]));
     return json_pack(
-        "{so so so so ss* so so so}", "name", be_json_text(benchmark->name), "title",
+        "{so so so so ss* so so so so*}", "name", be_json_text(benchmark->name), "title",
         be_json_text(benchmark->title), "size_name", be_json_text(benchmark->size_name), "sizes",
         dimension_to_json(&space->dimensions[0]), "allowed_sizes", benchmark->allowed_sizes,
-        "swept", swept, "fixed", be_settings_to_json(&space->fixed), "rules", rules);
+        "swept", swept, "fixed", be_settings_to_json(&space->fixed), "rules", rules, "unverified",
+        benchmark->output.unverified ? json_true() : NULL);
 }
 
 static json_t *machine_to_json(const be_run *run)
@@ -85,6 +86,8 @@ static json_t *machine_to_json(const be_run *run)
     json_t *const gpus = json_array();
     for (size_t c = 0; c < run->machine.card_count; c++)
         json_array_append_new(gpus, be_json_text(run->machine.cards[c].name));
+    for (size_t i = 0; i < run->machine.other_gpus.count; i++)
+        json_array_append_new(gpus, be_json_text(run->machine.other_gpus.items[i]));
     return json_pack("{so si so so sb}", "cpu", be_json_text(run->machine.cpu), "threads",
                      (int)run->machine.threads, "gpus", gpus, "started", be_json_text(run->started),
                      "finished", run->finished);

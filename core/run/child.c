@@ -49,7 +49,8 @@ static char **worker_environment(be_arena *arena)
 {
     if (getenv("OMP_PROC_BIND") || getenv("OMP_PLACES") || getenv("GOMP_CPU_AFFINITY"))
         return environ;
-    return be_environment_with(arena, be_environment_with(arena, environ, "OMP_PROC_BIND=spread"),
+    char **const marked = be_environment_with(arena, environ, BE_OWN_PLACES "=1");
+    return be_environment_with(arena, be_environment_with(arena, marked, "OMP_PROC_BIND=spread"),
                                "OMP_PLACES=threads");
 }
 

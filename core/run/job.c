@@ -24,9 +24,11 @@ be_request be_job_make(be_arena *arena, be_request_kind kind, const be_plan *pla
                           .element_tolerance = benchmark->element_tolerance,
                           .timeout = benchmark->timeout,
                           .cold = benchmark->cold,
+                          .programs = benchmark->programs,
+                          .output = benchmark->output,
                           .device = benchmark->device,
                           .threads = threads};
-    for (size_t i = 0; i < benchmark->plugin_count; i++)
+    for (size_t i = 0; !be_runs_programs(benchmark) && i < benchmark->plugin_count; i++)
         *BE_PUSH(arena, job.plugins, job.plugin_count) = benchmark->plugins[i].path;
     for (size_t i = 0; i < values->count; i++)
         *BE_PUSH(arena, job.values.items, job.values.count) = values->items[i];
@@ -44,6 +46,8 @@ be_entrant_request *be_job_add(be_arena *arena, be_job_request *job, const be_en
                                   .plugin = entrant->plugin,
                                   .variant = be_declared_variant(entrant),
                                   .tuning = entrant->tuning,
+                                  .backend = entrant->backend,
+                                  .program = entrant->program,
                                   .timing = entrant->timing,
                                   .threads = entrant->threads ? entrant->threads : job->threads};
     return added;

@@ -87,8 +87,13 @@ be_machine be_machine_describe(be_arena *arena, be_child *child, const be_plan *
         .memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE),
         .openmp = openmp_settings(arena, child->environment)};
     for (size_t b = 0; b < plan->benchmark_count; b++)
-        if (with_gpu || be_uses_gpu(&plan->benchmarks[b]))
+        if (with_gpu || be_uses_cuda(&plan->benchmarks[b]))
             add_card(arena, &machine, child, plan->benchmarks[b].device);
+    for (const be_benchmark *b = plan->benchmarks; b < plan->benchmarks + plan->benchmark_count;
+         b++)
+        for (size_t e = 0; e < b->entrant_count; e++)
+            if (b->entrants[e].device)
+                be_words_add_new(arena, &machine.other_gpus, b->entrants[e].device);
     if (machine.card_count == 0 && machine.missing_count > 0)
         machine.no_gpu = machine.missing[0].why;
 
@@ -105,6 +110,16 @@ be_words be_build_warnings(be_arena *arena, const be_benchmark *benchmark,
 {
     const be_plugin_file *const plugin = &benchmark->plugins[entrant->plugin];
     be_words warnings = {0};
+    if (be_runs_programs(benchmark)) { /* how they were built is not known */
+        if (benchmark->size_count > 1 && !be_has_placeholder(entrant->program.words, "size"))
+            be_words_add(
+                arena, &warnings,
+                be_format(
+                    arena,
+                    "The command of %s in [%s] has no {size}, so it does the same at every size.",
+                    entrant->variant, benchmark->name));
+        return warnings;
+    }
     if (entrant->hides)
         be_words_add(arena, &warnings,
                      be_format(arena, "The variant %s is the one in %s, which hides the one in %s.",

@@ -211,6 +211,12 @@ static bool pay_visit(supervisor *self, be_visit *visit, be_error *error)
     record_skips(self, visit);
     if (visit->entrant_count == 0)
         return true;
+    /* A worker that holds CUDA open would spare a program a part of its start. And one that runs
+     * programs leaves its folder, and ends every process that a plugin has started. */
+    const bool ran_programs =
+        self->earlier.sweep && be_runs_programs(self->earlier.sweep->benchmark);
+    if (be_runs_programs(benchmark) != ran_programs)
+        retire_worker(self, 1);
     if (visit->pass != self->pass || benchmark->device != self->device || visit->apart ||
         self->earlier.apart)
         retire_worker(self, 1);
@@ -227,10 +233,10 @@ static bool pay_visit(supervisor *self, be_visit *visit, be_error *error)
     if (!reply && !be_interrupted())
         settle_fault(self, visit, earlier, &fault);
     if (!files_are_unchanged(self, visit))
-        return be_error_set(
-            error,
-            "Breakeven itself, or a plugin or input file of [%s], was changed during the run",
-            benchmark->name);
+        return be_error_set(error,
+                            "Breakeven itself, or a plugin, program or input file of [%s], was "
+                            "changed during the run",
+                            benchmark->name);
     if (reply)
         record_reply(self, visit, &reply->measure,
                      visit->apart
@@ -249,6 +255,12 @@ static void warn_of(supervisor *self, const be_benchmark *benchmark, const be_en
     const be_words warnings = be_build_warnings(&self->arena, benchmark, entrant);
     for (size_t i = 0; i < warnings.count; i++)
         be_writer_warn(self->writer, warnings.items[i]);
+    const char *const no_card = be_why_no_card(&self->writer->run->machine, benchmark->device);
+    if (no_card && be_backends[entrant->backend].is_cuda && !be_needs_cuda(entrant))
+        be_writer_warn(self->writer, be_format(&self->arena,
+                                               "The program %s is run, and counts for the GPU, "
+                                               "although Breakeven itself found no GPU: %s.",
+                                               entrant->variant, no_card));
     const uint32_t threads = be_threads_of(&self->writer->run->machine, entrant);
     const uint32_t cpus = be_backends[entrant->backend].threaded ? be_usable_cpus("") : UINT32_MAX;
     if (threads > cpus && !entrant->unavailable)

@@ -60,7 +60,7 @@ static be_request request_for_all(be_arena *arena, const be_run *run, const be_s
     for (size_t e = 0; e < sweep->benchmark->entrant_count; e++) {
         const be_entrant *const entrant = &sweep->benchmark->entrants[e];
         if (!entrant->unavailable && !sweep->problem->unsupported[e] &&
-            (!be_entrant_on_gpu(entrant) || be_card_of(&run->machine, sweep->benchmark->device)))
+            (!be_needs_cuda(entrant) || be_card_of(&run->machine, sweep->benchmark->device)))
             be_job_add(arena, &request.job, entrant);
     }
     return request;

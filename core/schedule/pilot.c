@@ -45,7 +45,7 @@ static be_cause reason_to_skip(be_arena *arena, const be_run *run, const be_swee
     if (sweep->problem->unsupported && sweep->problem->unsupported[e])
         return (be_cause){BE_CAUSE_UNSUPPORTED, sweep->problem->unsupported[e]};
     const char *const no_card = be_why_no_card(&run->machine, sweep->benchmark->device);
-    if (be_entrant_on_gpu(entrant) && no_card)
+    if (be_needs_cuda(entrant) && no_card)
         return (be_cause){BE_CAUSE_NO_GPU, no_card};
     if (would_hang(sweep, e, size))
         return (be_cause){BE_CAUSE_HANG, "it timed out at a smaller size, and not only there: "

@@ -53,8 +53,11 @@ static uint32_t format_for(const be_plan *plan)
 {
     uint32_t format = 1;
     for (size_t b = 0; b < plan->benchmark_count; b++)
-        for (size_t e = 0; e < plan->benchmarks[b].entrant_count; e++)
-            format = BE_MAX(format, be_timings[plan->benchmarks[b].entrants[e].timing].format);
+        for (size_t e = 0; e < plan->benchmarks[b].entrant_count; e++) {
+            const be_entrant *const entrant = &plan->benchmarks[b].entrants[e];
+            format = BE_MAX(format, be_timings[entrant->timing].format);
+            format = BE_MAX(format, be_backends[entrant->backend].format);
+        }
     return format;
 }
 

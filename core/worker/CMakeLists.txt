@@ -1,11 +1,11 @@
 add_library(be_worker_code OBJECT ending.c main.c
   common/device.c common/elements.c common/hooks.c common/inputs.c common/job.c common/layout.c
-  common/lifecycle.c common/loader.c common/memory.c common/needs.c common/services.c common/spans.c
-  verify/caveats.c verify/causes.c verify/compare.c verify/match.c verify/tolerance.c
+  common/lifecycle.c common/loader.c common/memory.c common/needs.c common/programs.c common/services.c common/spans.c
+  verify/caveats.c verify/causes.c verify/compare.c verify/match.c verify/printed.c verify/tolerance.c
   verify/guards.c verify/reference.c verify/result_cache.c verify/verify.c
   measure/costs.c measure/measure.c measure/profile.c measure/rounds.c measure/sample_gpu.c measure/sample_host.c
   measure/copy_curves.c measure/cores.c measure/late_writes.c measure/prepared.c measure/remembered.c measure/rhythm.c
-  measure/extra_calls.c measure/habits.c
+  measure/extra_calls.c measure/habits.c measure/sample_program.c
   measure/streams.c check/audit.c check/corrupt.c check/sanitize.c check/try.c)
 target_link_libraries(be_worker_code PUBLIC be_cpu be_model be_monitor)
 

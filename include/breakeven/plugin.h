@@ -65,8 +65,12 @@ typedef struct be_param {
     const char *help;
 } be_param;
 
-/* A serial variant's OpenMP regions get one thread. BE_OPENMP is for CPU threads of any kind. */
-typedef enum be_backend { BE_SERIAL, BE_OPENMP, BE_CUDA } be_backend;
+/* A serial variant's OpenMP regions get one thread. BE_OPENMP is for CPU threads of any kind.
+ *
+ * BE_ANY_GPU, since revision 2, is for HIP, SYCL, OpenCL, Vulkan, OpenMP target and the like. Such
+ * a variant gets host pointers, does its own copies, and returns only when its outputs are back. It
+ * has the `pageable` timing alone, counts for the GPU's side, and must set `device`. */
+typedef enum be_backend { BE_SERIAL, BE_OPENMP, BE_CUDA, BE_ANY_GPU } be_backend;
 
 enum be_variant_flags {
     /* Runs only when a config names it: teaching variants and library peers. */
@@ -98,6 +102,9 @@ typedef struct be_variant {
     be_hook *setup;
     be_hook *teardown;
     const char *unavailable; /* why this build cannot run it, or NULL */
+    /* Since revision 2, for BE_ANY_GPU. Returns the name of the device that the variant will use,
+     * or NULL if there is none, which skips it. It may be called in a process of its own. */
+    const char *(*device)(void);
 } be_variant;
 
 /* What throughput is quoted in. */

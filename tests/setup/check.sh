@@ -49,6 +49,6 @@ measures() {
 }
 
 measured() {
-    sed -nE 's/.*,([a-z0-9_-]+),(serial|openmp|cuda),[a-z]+,ok,.*/\1/p' "$out/results.csv" |
+    sed -nE 's/.*,([a-z0-9_-]+),(serial|openmp|cuda|gpu),[a-z]+,ok,.*/\1/p' "$out/results.csv" |
         sort -u | xargs
 }

@@ -28,7 +28,8 @@ be_caption be_caption_of(const be_figure *figure, const char *kind, const char *
         .section = benchmark->name,
         .title = be_marked(arena, benchmark, figure->title),
         .subtitle = subtitle,
-        .stamp = be_what_if_words(arena, benchmark),
+        .stamp = benchmark->output.unverified ? "These times are unverified: no output was checked"
+                                              : be_what_if_words(arena, benchmark),
         .method = be_format(arena, "%s cache. %s", benchmark->cold ? "Cold" : "Warm", footnote),
         .machine = figure->machine,
         .leads = strcmp(kind, "headline") == 0,

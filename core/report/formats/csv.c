@@ -99,8 +99,9 @@ static const char *doubts_text(const sheet *on, const be_comparison *comparison,
     bool found[BE_DOUBT_KINDS] = {0};
     for (size_t d = 0; d < comparison->doubts.count; d++) {
         const be_doubt *const doubt = &comparison->doubts.items[d];
-        found[doubt->kind] |=
-            point == BE_ABSENT || doubt->point == point || doubt->kind == BE_DOUBT_PARTLY_WRONG;
+        found[doubt->kind] |= point == BE_ABSENT || doubt->point == point ||
+                              doubt->kind == BE_DOUBT_PARTLY_WRONG ||
+                              doubt->kind == BE_DOUBT_UNVERIFIED;
     }
     const char *text = "";
     for (size_t kind = 0; kind < BE_DOUBT_KINDS; kind++)
@@ -167,7 +168,12 @@ static void put_result(const sheet *on, size_t p, size_t e)
     } else {
         fputs("0,,,,,,,", out);
     }
-    put_text(out, cell->cause.text, ',');
+    put_text(
+        out,
+        be_join(on->arena,
+                be_cell_verified(cell) && cell->check == BE_CHECK_UNVERIFIED ? "unverified" : "",
+                "; ", cell->cause.text),
+        ',');
     put_text(out, sweep->benchmark->cold ? "cold" : "warm", ',');
     put_text(out, !be_cell_verified(cell) ? "" : cell->fits_cache ? "yes" : "no", ',');
     put_text(out, isnan(comparison->speedups[p].ratio.value) ? "" : comparison->baseline, ',');

@@ -108,6 +108,7 @@ void be_write_google(FILE *out, const be_machine_report *report, size_t count)
     for (const be_sweep *sweep = run->sweeps; sweep < run->sweeps + run->sweep_count; sweep++) {
         list.label = be_join(&arena, be_which_card(&arena, &run->machine, sweep->benchmark), "; ",
                              predicted ? be_what_if_words(&arena, sweep->benchmark) : "");
+        list.label = be_with_warning(&arena, sweep->benchmark, list.label);
         for (size_t e = 0; e < sweep->benchmark->entrant_count; e++)
             for (size_t p = 0; p < sweep->point_count; p++)
                 put_cell(&list, sweep, p, e);

@@ -172,6 +172,8 @@ static void put_hardware(be_arena *arena, FILE *out, const be_machine *machine)
         put_fact(out, "Link", card->link);
         put_fact(out, "Driver", card->driver);
     }
+    for (size_t i = 0; i < machine->other_gpus.count; i++)
+        put_fact(out, "GPU", machine->other_gpus.items[i]);
     put_fact(out, "No GPU", machine->no_gpu);
     put_fact(out, "System", machine->system);
     const char *settings = "";
@@ -187,6 +189,22 @@ static void print_ceilings(FILE *out, const be_run *run)
         be_print_ceilings(out, &run->machine);
 }
 
+static void put_commands(FILE *out, const be_run *run)
+{
+    be_arena *const arena = run->arena;
+    be_names commands = {0};
+    for (size_t b = 0; b < run->plan.benchmark_count; b++)
+        for (size_t e = 0; e < run->plan.benchmarks[b].entrant_count; e++) {
+            const be_entrant *const entrant = &run->plan.benchmarks[b].entrants[e];
+            if (entrant->program.path)
+                be_names_add(arena, &commands,
+                             be_join(arena, entrant->variant, ": ",
+                                     be_words_join_with(arena, entrant->program.words, " ")));
+        }
+    for (size_t i = 0; i < commands.count; i++)
+        put_fact(out, "Program", commands.items[i]);
+}
+
 static void put_machine(FILE *out, const be_machine_report *report)
 {
     const be_run *const run = report->run;
@@ -194,7 +212,9 @@ static void put_machine(FILE *out, const be_machine_report *report)
     put_hardware(run->arena, out, &run->machine);
     be_names builds = {0};
     for (size_t b = 0; b < run->plan.benchmark_count; b++)
-        for (size_t p = 0; p < run->plan.benchmarks[b].plugin_count; p++) {
+        for (size_t p = 0; !be_runs_programs(&run->plan.benchmarks[b]) &&
+                           p < run->plan.benchmarks[b].plugin_count;
+             p++) {
             const be_plugin_file *const plugin = &run->plan.benchmarks[b].plugins[p];
             be_names_add(run->arena, &builds,
                          be_format(run->arena, "%s: %s; %s", plugin->name, plugin->compiler,
@@ -203,6 +223,7 @@ static void put_machine(FILE *out, const be_machine_report *report)
         }
     for (size_t b = 0; b < builds.count; b++)
         put_fact(out, "Plugin", builds.items[b]);
+    put_commands(out, run);
     put_fact(out, "Started", run->started);
     fputs("</dl>\n", out);
     put_printout(out, print_ceilings, run);

@@ -113,6 +113,7 @@ const char *be_row_title(be_arena *arena, const be_run *run, const be_sweep *swe
         title = be_format(arena, "%s [%s]", title, sweep->benchmark->name);
     if (brackets)
         title = be_format(arena, "%s (%s)", title, brackets);
+    title = be_with_warning(arena, sweep->benchmark, title);
     title = be_join(arena, title, ", on ", be_which_card(arena, &run->machine, sweep->benchmark));
     return be_join(arena, title, ", on ", run->machine.tag ? run->machine.tag : "");
 }
@@ -139,6 +140,12 @@ static void ask_headline(be_arena *arena, row *of)
     of->key = gpu ? "The best GPU variant is set against the best CPU variant. The columns say "
                     "where the data is."
                   : "The best threaded variant is set against the best serial variant.";
+    if (be_runs_programs(sweep->benchmark)) { /* these get a table of their own */
+        of->question = ask(arena, sweep, false,
+                           gpu ? "the GPU program faster" : "the threaded program faster");
+        of->key = gpu ? "The best GPU program is set against the best CPU program."
+                      : "The best threaded program is set against the best serial program.";
+    }
 }
 
 /* With no headline, each variant and tuning is set against the baseline. */
@@ -227,6 +234,8 @@ static const char *note_on(be_arena *arena, const be_sweep *sweep, const be_comp
                            const be_doubt *doubt, bool detailed)
 {
     static const char *const notes[BE_DOUBT_KINDS] = {
+        [BE_DOUBT_UNVERIFIED] = "This figure is unverified: output.check is off, so a program that "
+                                "is fast because it is wrong would not show.",
         [BE_DOUBT_TWO_GROUPS] =
             "The machine changed state during the run, so another run may move this figure.",
         [BE_DOUBT_DROPOUT] =
@@ -318,7 +327,9 @@ static be_answer_table table_of(be_arena *arena, rows some, be_names *notes, boo
         cells[place] = BE_NEW(arena, be_table_cell, some.count);
         if (usual[place] != BE_TIMING_COUNT)
             *BE_PUSH(arena, table.columns, table.column_count) = (be_table_column){
-                on_gpu(some) ? place_names[place] : "on the CPU",
+                be_timings[usual[place]].whole_program ? "as a whole program"
+                : on_gpu(some)                         ? place_names[place]
+                                                       : "on the CPU",
                 be_format(arena, "(%s)", be_timings[usual[place]].name), cells[place]};
     }
     for (size_t r = 0; r < some.count; r++) {

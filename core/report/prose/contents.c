@@ -137,7 +137,8 @@ static be_sweep_group group_from(be_arena *arena, const be_run *run, const be_fi
     const be_benchmark *const benchmark = sweep->benchmark;
     const size_t count =
         sweep->problem_index == 0 && has_one_size(sweep) ? benchmark->problem_count : 1;
-    const char *title = count > 1 ? benchmark->title : be_sweep_title(arena, sweep);
+    const char *title = count > 1 ? be_with_warning(arena, benchmark, benchmark->title)
+                                  : be_sweep_title(arena, sweep);
     if (sweep->point_count == 1)
         title =
             be_join(arena, title, ", at ", be_size_words(arena, benchmark, sweep->points->size));

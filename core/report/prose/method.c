@@ -38,6 +38,7 @@ const char *be_method_words(be_arena *arena, const be_run *run)
     be_names passes = {0};
     be_names caches = {0};
     const char *cards = "";
+    be_names unverified = {0};
     for (size_t b = 0; b < run->plan.benchmark_count; b++) {
         const be_benchmark *const benchmark = &run->plan.benchmarks[b];
         be_names_add(arena, &passes,
@@ -45,6 +46,12 @@ const char *be_method_words(be_arena *arena, const be_run *run)
                                benchmark->passes == 1 ? "" : "es"));
         be_names_add(arena, &caches, benchmark->cold ? "cold" : "warm");
         const char *const card = be_which_card(arena, &run->machine, benchmark);
+        if (benchmark->output.unverified)
+            be_names_add(arena, &unverified, benchmark->name);
+        if (be_runs_programs(benchmark))
+            cards = be_format(
+                arena, "%s Section %s ran whole programs, which made their own inputs and buffers.",
+                cards, benchmark->name);
         if (card[0])
             cards = be_format(arena, "%s Section %s ran on %s.", cards, benchmark->name, card);
     }
@@ -54,7 +61,7 @@ const char *be_method_words(be_arena *arena, const be_run *run)
         "Each "
         "pass ran in a new process, with new buffers and the sizes shuffled, and at each size the "
         "variants took short turns in random order on the same seeded inputs. Allocation and the "
-        "restoring of inputs were not timed, and every result shown was verified%s.%s A time is "
+        "restoring of inputs were not timed, and every result shown was verified%s%s.%s A time is "
         "the "
         "median of the passes' medians. A speedup is the median of the passes' ratios, each the "
         "median ratio of samples from the same round of turns, where both sides had most rounds in "
@@ -66,5 +73,8 @@ const char *be_method_words(be_arena *arena, const be_run *run)
         be_machine_words(arena, &run->machine, NULL), be_names_list(arena, &caches),
         be_names_list(arena, &passes), passes.count > 1 ? ", as each section asked" : "", cards,
         has_empty_output(run) ? ", except for outputs that were empty" : "",
+        unverified.count > 0 ? be_format(arena, ", except for those of %s, which are unverified",
+                                         be_names_list(arena, &unverified))
+                             : "",
         timings_used(arena, run), BE_PASSES_FOR_INTERVAL, 100 * (BE_TIE_BAND - 1));
 }

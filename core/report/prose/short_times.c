@@ -140,16 +140,18 @@ static be_titled_table table_of(be_arena *arena, kindred sweeps, size_t rows_eac
     const size_t shown = BE_MIN(sweeps.count, (size_t)MOST_ROWS);
     for (size_t s = 0; s < shown; s++)
         put_sweep(&on, sweeps.members[s].run, sweeps.members[s].findings, rows_each);
+    const be_benchmark *const first = sweeps.members->findings->sweep->benchmark;
     const char *title =
-        be_format(arena, "Median time of a call, with %s, and its speedup over %s%s.",
-                  !on.cold ? "a warm cache"
-                  : one    ? "a cold cache"
-                           : "the cache as each section sets it",
+        be_format(arena, "%s%s, and its speedup over %s%s.", be_median_words(first),
+                  be_runs_programs(first) ? ""
+                  : !on.cold              ? ", with a warm cache"
+                  : one                   ? ", with a cold cache"
+                                          : ", with the cache as each section sets it",
                   be_names_list(arena, &on.rivals),
                   shown < sweeps.count
                       ? be_format(arena, ", for the first %zu of %zu sweeps", shown, sweeps.count)
                       : "");
-    title = be_with_what_if(arena, sweeps.members->findings->sweep->benchmark, title);
+    title = be_with_what_if(arena, first, title);
     title = be_join(arena, on.subject, ". ", title);
     title = be_join(arena, title, " ", on.tie ? be_tie_key : "");
     return (be_titled_table){be_join(arena, title, " ", on.disagreement ? be_disagreement_key : ""),

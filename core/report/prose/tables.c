@@ -11,7 +11,7 @@ enum { MOST_WITH_THROUGHPUT = 2 };                  /* columns, which then fill 
 /* What a table turned out to hold, and so what its caption must explain. */
 typedef struct marks {
     bool spread, no_spread, cached, tie, disagreement, refined, empty;
-    bool checks[BE_CHECK_PLUGIN + 1];
+    bool checks[BE_CHECK_KINDS];
 } marks;
 
 static be_table_cell time_cell(be_arena *arena, const be_findings *findings, size_t point,
@@ -130,7 +130,7 @@ static const char *caption_of(be_arena *arena, const be_findings *findings, size
     const bool reference = used->checks[BE_CHECK_REFERENCE];
     const bool own = used->checks[BE_CHECK_PLUGIN];
     const char *const parts[] = {
-        be_format(arena, "Median time of a call%s, with a %s cache%s%s.",
+        be_format(arena, "%s%s, with a %s cache%s%s.", be_median_words(benchmark),
                   used->spread ? " ± its interval" : "", benchmark->cold ? "cold" : "warm",
                   baseline ? ", and speedup over " : "", baseline ? baseline : ""),
         !used->no_spread ? ""
@@ -141,6 +141,8 @@ static const char *caption_of(be_arena *arena, const be_findings *findings, size
         : reference      ? "Verified against the reference."
         : own            ? "Verified by the plugin's own check."
                          : "",
+        used->checks[BE_CHECK_CHECKER] ? "Verified by the config's checker." : "",
+        used->checks[BE_CHECK_UNVERIFIED] ? "These times are unverified: output.check is off." : "",
         used->empty ? "Where an output was empty, there was nothing in it to check." : "",
         used->cached ? "[*] The working set fits in the last-level cache." : "",
         used->tie ? be_tie_key : "",

@@ -16,7 +16,7 @@ const char *be_prediction_basis(be_arena *arena, const be_run *run)
     for (size_t b = 0; b < run->plan.benchmark_count; b++) {
         const be_benchmark *const benchmark = &run->plan.benchmarks[b];
         const double rate = be_ceilings_of(&run->machine, benchmark->device).pinned.up_bytes;
-        if (!be_uses_gpu(benchmark) || rate <= 0)
+        if (!be_uses_cuda(benchmark) || rate <= 0)
             continue;
         be_names_add(arena, &rates, be_rate_words(arena, be_unsure(rate), "B/s"));
         has_curves &= be_has_copy_curves(run, benchmark);
@@ -89,7 +89,7 @@ be_names be_model_test_lines(be_arena *arena, const be_run *run, const be_findin
     const be_benchmark *const benchmark = findings->sweep->benchmark;
     be_names lines = {0};
     /* The curves are measured with a warm cache. */
-    if (be_is_predicted(benchmark) || benchmark->cold || !be_uses_gpu(benchmark) ||
+    if (be_is_predicted(benchmark) || benchmark->cold || !be_uses_cuda(benchmark) ||
         !be_has_copy_curves(run, benchmark))
         return lines;
     const be_sweep sweep = be_sweep_from_curves(arena, run, findings->sweep);

@@ -135,9 +135,21 @@ static inline void be_work_on(be_job *job, const be_entrant_state *entrant)
     job->activity->entrant = entrant ? (int32_t)(entrant - job->entrants) : BE_ALL_ENTRANTS;
 }
 
+static inline bool be_job_runs_programs(const be_job *job)
+{
+    return job->request->programs.folder != NULL;
+}
+
+/* On the job's `device`. To the worker, a variant for any other GPU is a call on the host. */
 static inline bool be_on_gpu(const be_instance *instance)
 {
-    return instance->variant && be_backends[instance->variant->backend].on_gpu;
+    return instance->variant && be_backends[instance->variant->backend].is_cuda;
+}
+
+/* Whether the worker's own CPUs and caches do the work. */
+static inline bool be_computes_on_host(const be_instance *instance)
+{
+    return !be_job_runs_programs(instance->job) && !be_backends[instance->variant->backend].on_gpu;
 }
 
 static inline bool be_moves_data(const be_instance *instance)

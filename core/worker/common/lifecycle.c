@@ -2,6 +2,7 @@
 #include "base/grammar.h"
 #include "base/text.h"
 #include "worker/common/inputs.h"
+#include "worker/common/programs.h"
 
 #include <assert.h>
 #include <inttypes.h>
@@ -77,6 +78,8 @@ static be_instance *new_instance(be_job *job, const be_instance *workload, const
 
 static const be_loaded *load(be_job *job, size_t index)
 {
+    if (be_job_runs_programs(job))
+        return be_programs_as_plugin(job);
     assert(index < job->request->plugin_count);
     be_error error;
     be_activity_enter(job->activity, BE_PHASE_LOAD);
@@ -184,7 +187,7 @@ static bool open_device(be_job *job)
 {
     const be_job_request *const request = job->request;
     for (size_t i = 0; i < request->entrant_count && !job->device; i++) {
-        if (!be_timings[request->entrants[i].timing].on_gpu)
+        if (be_job_runs_programs(job) || !be_backends[request->entrants[i].backend].is_cuda)
             continue;
         be_error error;
         job->activity->entrant = (int32_t)i;

@@ -74,12 +74,22 @@ static bool check_variant(const be_variant *variant, be_error *error)
         return be_error_set(error, "the variant \"%s\" has an unknown `backend` or flag", name);
     /* A `backend` that was left out reads as BE_SERIAL, and the times would be labelled so. */
     const int namesake = be_backend_named(name);
+    /* The names of later back ends are left out, since earlier plugins were free to use them. */
+    const bool is_misnamed = namesake > BE_SERIAL && be_backends[namesake].format == 1;
     if (variant->backend == BE_SERIAL &&
-        ((namesake >= 0 && namesake != BE_SERIAL) ||
-         variant->flags & (BE_MOVES_DATA | BE_USES_THREADS | BE_USES_TENSOR_CORES)))
+        (is_misnamed || variant->flags & (BE_MOVES_DATA | BE_USES_THREADS | BE_USES_TENSOR_CORES)))
         return be_error_set(error, "the variant \"%s\" would run as BE_SERIAL: set its `backend`",
                             name);
-    return variant->run || variant->unavailable || be_backends[variant->backend].on_gpu ||
+    const be_backend_info *const backend = &be_backends[variant->backend];
+    const bool names_device = backend->on_gpu && !backend->is_cuda;
+    if (variant->device && !names_device)
+        return be_error_set(
+            error, "the variant \"%s\" has a `device`, which is for BE_ANY_GPU: set its `backend`",
+            name);
+    if (names_device && !variant->device && !variant->unavailable)
+        return be_error_set(error, "the variant \"%s\" needs a `device` hook, which names its GPU",
+                            name);
+    return variant->run || variant->unavailable || backend->is_cuda ||
            be_error_set(error, "the variant \"%s\" has no `run`", name);
 }
 
@@ -181,6 +191,19 @@ static int add_object(struct dl_phdr_info *object, size_t size, void *paths)
     return json_array_append_new(paths, be_json_text(object->dlpi_name));
 }
 
+/* Makes the variant unavailable if it finds none. A driver may start threads here. */
+static const char *name_device(be_variant *variant)
+{
+    if (!variant->device)
+        return NULL;
+    be_unpin_thread();
+    const char *const name = variant->device();
+    be_repin_thread();
+    if (!name)
+        variant->unavailable = "it found no device to run on";
+    return !name || (*name && be_is_printable(name)) ? name : "a GPU with an unreadable name";
+}
+
 json_t *be_loaded_to_json(const be_loaded *loaded)
 {
     const be_plugin *const plugin = &loaded->plugin;
@@ -196,7 +219,11 @@ json_t *be_loaded_to_json(const be_loaded *loaded)
                 build->cuda_last_error
                     ? "CUDA is linked in, but its `run` is NULL: add -DBE_WITH_CUDA"
                     : "built without CUDA";
-        json_array_append_new(variants, be_encode(variant_fields, &variant));
+        const char *const device = variant.unavailable ? NULL : name_device(&variant);
+        json_t *const json = be_encode(variant_fields, &variant);
+        if (device)
+            json_object_set_new(json, "device", be_json_text(device));
+        json_array_append_new(variants, json);
     }
     json_t *const helpers = json_array();
     for (const char *const *helper = loaded->helpers; helper && *helper; helper++)

@@ -25,7 +25,7 @@ bool be_find_habits(be_verifier *verifier, be_entrant_state *entrant)
     if (quick > 0 && !instance->habits.remembers &&
         (instance->first_seconds > SUSPECT_FIRST_CALL * quick || new_inputs_are_cheap(job)))
         instance->habits.remembers = be_remembers_answers(verifier, entrant);
-    if (!be_on_gpu(instance))
+    if (be_computes_on_host(instance))
         be_count_cores(verifier, entrant);
 
     /* The schedule takes `elapsed` for the cost of the later visits, which look for no habits. */

@@ -67,7 +67,10 @@ static be_record outcome_of(const be_job *job, const be_entrant_state *entrant, 
     if (job->request->pilot)
         record.habits = entrant->instance->habits;
     record.work = job->layout.work;
-    record.fits_cache = record.work.working_set <= (double)cache;
+    record.fits_cache = (on_gpu || be_computes_on_host(entrant->instance)) &&
+                        record.work.working_set <= (double)cache;
+    if (be_job_runs_programs(job)) /* their memory is their own */
+        record.work = (be_workload){.elements = record.work.elements};
     record.elapsed += overhead;
     record.pinned_bytes = (uint64_t)job->memory.needs.bytes[BE_PINNED];
     record.gpu_mhz = on_gpu ? gpu_mhz : 0;
@@ -83,7 +86,7 @@ void be_serve_measure(be_job *job, be_reply *reply)
         gpu = be_monitor_read();
     const bool measured = be_job_end(job); /* here, since it is part of what a job costs */
     nvtxRangeEnd(range);
-    if (!measured || !be_record_costs(job))
+    if (!measured || (!be_job_runs_programs(job) && !be_record_costs(job)))
         return;
 
     /* The time that belongs to no entrant's turns is shared out among them. */

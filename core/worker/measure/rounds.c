@@ -19,7 +19,7 @@ static const double BATCH_SECONDS = 50e-6;
 
 static size_t full_batch(const be_entrant_state *entrant)
 {
-    if (be_on_gpu(entrant->instance))
+    if (!be_computes_on_host(entrant->instance))
         return 1;
     const double most = (double)entrant->instance->job->memory.needs.working_sets;
     return (size_t)fmax(1, fmin(ceil(BATCH_SECONDS / entrant->latest), most));
@@ -28,7 +28,7 @@ static size_t full_batch(const be_entrant_state *entrant)
 static bool sample(be_verifier *verifier, be_entrant_state *entrant, be_timing timing, size_t batch)
 {
     const double timeout = verifier->job->request->timeout;
-    const bool is_first = !be_was_called(entrant->instance);
+    const bool is_first = !be_timings[timing].whole_program && !be_was_called(entrant->instance);
     if (entrant->instance->habits.remembers && !be_renew_inputs(verifier, entrant, batch))
         return false;
     if (!be_take_sample(&(be_sample){verifier, entrant, timing, .batch = batch}))
@@ -75,7 +75,7 @@ static bool warm_up(be_verifier *verifier, be_entrant_state *entrant)
     const be_timing own = entrant->request->timing;
     const be_timing timing = be_timings[own].data == BE_IN_GPU_MEMORY ? BE_TIMING_RESIDENT : own;
     const bool is_new = !instance->is_set_up;
-    const bool notes_threads = job->request->pilot && !be_on_gpu(instance);
+    const bool notes_threads = job->request->pilot && be_computes_on_host(instance);
     const be_threads threads = notes_threads ? be_other_threads(job->arena) : (be_threads){0};
     if (!be_set_up(instance))
         return false;
@@ -95,7 +95,7 @@ static bool warm_up(be_verifier *verifier, be_entrant_state *entrant)
     const bool has_spans = job->spans.count > 0 && job->spans.count <= BE_MOST_SPANS;
     if (job->request->pilot && has_spans && !record_spans(verifier, entrant, timing))
         return false;
-    if (!be_on_gpu(instance) && !use_each_input(verifier, entrant))
+    if (be_computes_on_host(instance) && !use_each_input(verifier, entrant))
         return false;
     if (notes_threads)
         be_note_new_threads(instance, threads);
@@ -247,15 +247,18 @@ static bool run_round(be_verifier *verifier, uint64_t shuffle,
 bool be_run_rounds(be_job *job)
 {
     be_verifier verifier = be_verifier_of(job);
-    if (!run_round(&verifier, job->request->shuffle, warm_up) ||
-        !run_round(&verifier, job->request->shuffle,
-                   job->request->pilot ? be_find_habits : be_settle) ||
-        !run_round(&verifier, job->request->shuffle, make_graph))
+    /* A program starts afresh in every run, so it has no habits, and needs no extra calls. */
+    const bool makes_calls = !be_job_runs_programs(job);
+    if (!run_round(&verifier, job->request->shuffle, warm_up))
+        return false;
+    if (makes_calls && (!run_round(&verifier, job->request->shuffle,
+                                   job->request->pilot ? be_find_habits : be_settle) ||
+                        !run_round(&verifier, job->request->shuffle, make_graph)))
         return false;
     for (uint64_t round = 0; round < ROUNDS; round++)
         if (!run_round(&verifier, be_random(job->request->shuffle, round), take_turn))
             return false;
-    return run_round(&verifier, job->request->shuffle, follow_up);
+    return !makes_calls || run_round(&verifier, job->request->shuffle, follow_up);
 }
 
 bool be_watch_one_call(be_job *job, be_watcher *watcher)

@@ -25,12 +25,14 @@ typedef struct be_sample {
  * The GPU's reads from the timing's row what the interval includes. */
 bool be_sample_host(const be_sample *sample);
 bool be_sample_gpu(const be_sample *sample);
+bool be_sample_program(const be_sample *sample);
 
 static inline bool be_take_sample(const be_sample *sample)
 {
     be_instance *const instance = sample->entrant->instance;
-    const bool taken =
-        be_timings[sample->timing].on_gpu ? be_sample_gpu(sample) : be_sample_host(sample);
+    const bool taken = be_timings[sample->timing].whole_program ? be_sample_program(sample)
+                       : be_on_gpu(instance)                    ? be_sample_gpu(sample)
+                                                                : be_sample_host(sample);
     if (instance->calls == 0)
         instance->first_seconds = sample->entrant->latest;
     instance->calls += sample->batch;
