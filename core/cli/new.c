@@ -1,4 +1,4 @@
-/* harness new NAME [--extends PLUGIN] */
+/* harness new NAME [--language NAME | --extends PLUGIN] */
 #include "cli/commands.h"
 
 #include "base/files.h"
@@ -10,6 +10,43 @@
 #include <stdlib.h>
 
 enum { MOST_NAME_BYTES = 40 }; /* well within a variant's limit, with "-cuda" too */
+
+typedef struct language {
+    const char *name;
+    const char *layers;  /* of templates, in the order of be_project.layers */
+    const char *sources; /* for CMake */
+    const char *files;   /* where the user's code goes */
+} language;
+
+static const language LANGUAGES[] = {
+    {"c", "workload-c routine workload common", "plugin.c", "routine.h, plugin.c and cuda.cu"},
+    {"c++", "workload-c++ routine workload common", "plugin.cpp",
+     "routine.h, plugin.cpp and cuda.cu"},
+    {"fortran", "workload-fortran workload common", "plugin.c routine.f90",
+     "routine.f90, plugin.c and cuda.cu"},
+};
+
+/* Its other layers depend on the workload that it extends. */
+static const language EXTENSION = {"c", "common", "plugin.c", "plugin.c and cuda.cu"};
+
+static const language *choose_language(be_arena *arena, const be_options *options, be_error *error)
+{
+    const char *typed = options->language ? be_lower_case(arena, options->language) : "c";
+    typed = strcmp(typed, "cpp") == 0 ? "c++" : typed;
+    be_words known = {0};
+    for (size_t i = 0; i < BE_COUNT(LANGUAGES); i++)
+        be_words_add(arena, &known, LANGUAGES[i].name);
+    const int at = be_words_find(known, typed);
+    if (at < 0)
+        be_error_set(error, "--language knows %s, not \"%s\"", be_words_join(arena, known),
+                     be_excerpt(arena, typed));
+    else if (options->extends && at > 0)
+        be_error_set(error, "an extension starts in C: leave --language out, and then add C++ or "
+                            "Fortran files to its CMakeLists.txt");
+    else
+        return options->extends ? &EXTENSION : &LANGUAGES[at];
+    return NULL;
+}
 
 static bool check_name(be_arena *arena, const be_catalogue *catalogue, const char *name,
                        be_error *error)
@@ -75,20 +112,22 @@ be_exit be_command_new(be_arena *arena, const be_options *options, be_child *chi
 {
     const char *const name = options->subject;
     be_project project = {.arena = arena, .name = name};
-    if (!check_name(arena, catalogue, name, error))
+    const language *const chosen = choose_language(arena, options, error);
+    if (!chosen || !check_name(arena, catalogue, name, error))
         return BE_EXIT_REFUSED;
-    if (!options->extends)
-        be_words_add(arena, &project.layers, "workload");
-    else if (!be_project_extend(&project, child, catalogue, options->extends, error))
+    if (options->extends && !be_project_extend(&project, child, catalogue, options->extends, error))
         return BE_EXIT_REFUSED;
-    be_words_add(arena, &project.layers, "common");
+    const be_words layers = be_words_split(arena, chosen->layers);
+    for (size_t i = 0; i < layers.count; i++)
+        be_words_add(arena, &project.layers, layers.items[i]);
+    be_project_define(&project, "@SOURCES@", chosen->sources);
     be_project_define(&project, "@NAME@", name);
     define_places(&project, project.base);
     if (!be_project_write(&project, error))
         return BE_EXIT_REFUSED;
 
-    printf("Wrote ./%s. Your code goes into %splugin.c and cuda.cu, and the sizes into %s.ini.\n",
-           name, project.base ? "" : "routine.h, ", name);
+    printf("Wrote ./%s. Your code goes into %s, and the sizes into %s.ini.\n", name, chosen->files,
+           name);
     if (project.is_empty)
         printf("Your two variants are empty, and are skipped until you write them.\n");
     if (project.base && project.unset.count > 0)

@@ -47,6 +47,8 @@ static const struct option_entry {
     {"seed", "N", SETS_TEXT, FOR(VALIDATE), AT(seed), "which points to try (default: new ones)"},
     {"extends", "PLUGIN", SETS_TEXT, FOR(NEW_PROJECT), AT(extends),
      "add your variants to this workload, and race its own"},
+    {"language", "NAME", SETS_TEXT, FOR(NEW_PROJECT), AT(language),
+     "of a new project: c (the default), c++ or fortran"},
     {"sanitize", NULL, SETS_FLAG, FOR(CHECK), AT(sanitize),
      "also run the CUDA variants under compute-sanitizer"},
     {"full", NULL, SETS_FLAG, FOR(RUN) | FOR(REPORT), AT(full),

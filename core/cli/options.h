@@ -33,7 +33,7 @@ typedef struct be_options {
     const char *out;
     double threshold; /* 0.05 for 5% */
     const char *relative_to;
-    const char *extends;
+    const char *extends, *language;
     const char *points, *seed; /* as typed */
     const char *needed_of;     /* the bundled plugins, when the launcher asks which to build */
     be_overrides overrides;

@@ -67,6 +67,9 @@ bool be_recording_open(be_recording *recording, bool join, be_error *error)
     if (!be_go_on(error))
         return false;
     recording->folder = be_out_folder(run->arena, recording->options, error);
-    return recording->folder &&
-           be_writer_open(&recording->writer, run, recording->folder, join, error);
+    if (!recording->folder ||
+        !be_writer_open(&recording->writer, run, recording->folder, join, error))
+        return false;
+    recording->child->printout->folder = recording->folder;
+    return true;
 }

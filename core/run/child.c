@@ -60,17 +60,28 @@ static int high_copy(int fd)
     return fcntl(fd, F_DUPFD_CLOEXEC, BE_RESULT_CACHE_FD + 1);
 }
 
+static bool open_nameless_file(be_arena *arena, int *fd, be_error *error)
+{
+    const char *path = NULL;
+    const int made = be_make_temporary(arena, &path, error);
+    if (made < 0)
+        return false;
+    unlink(path);
+    *fd = high_copy(made);
+    close(made);
+    return true;
+}
+
 bool be_child_open(be_child *child, be_arena *arena, be_error *error)
 {
     *child = (be_child){.program = be_own_path(arena, "../lib/breakeven/worker"),
-                        .environment = worker_environment(arena)};
-    const char *path = NULL;
-    const int results = be_make_temporary(arena, &path, error);
-    if (results < 0)
+                        .environment = worker_environment(arena),
+                        .printout = BE_NEW(arena, be_printout, 1)};
+    child->printout->arena = arena;
+    if (!open_nameless_file(arena, &child->result_cache_fd, error) ||
+        !open_nameless_file(arena, &child->printout->fd, error))
         return false;
-    unlink(path);
-    child->result_cache_fd = high_copy(results);
-    close(results);
+    fcntl(child->printout->fd, F_SETFL, O_APPEND);
 
     const int shared = memfd_create("activity", MFD_CLOEXEC);
     child->activity_fd = high_copy(shared);
@@ -101,6 +112,7 @@ void be_child_close(be_child *child)
     munmap(child->activity, sizeof(be_activity));
     close(child->activity_fd);
     close(child->result_cache_fd);
+    close(child->printout->fd);
 }
 
 /* A Python file is served by the user's own interpreter, which loads the worker as a library. It
@@ -122,8 +134,7 @@ static char **command_line(be_arena *arena, const be_child *child)
     return words;
 }
 
-/* In a process group of its own: Ctrl-C reaches us alone, and what a plugin started ends with it.
- * What a plugin prints goes to stderr. */
+/* It gets a process group, so Ctrl-C reaches us alone, and what a plugin started ends with it. */
 static bool start(be_arena *arena, be_child *child, be_error *error)
 {
     int ends[2];
@@ -133,6 +144,8 @@ static bool start(be_arena *arena, be_child *child, be_error *error)
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
     posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    if (!child->command)
+        posix_spawn_file_actions_adddup2(&files, child->printout->fd, STDERR_FILENO);
     posix_spawn_file_actions_adddup2(&files, STDERR_FILENO, STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&files, theirs, BE_CHANNEL_FD);
     posix_spawn_file_actions_adddup2(&files, child->activity_fd, BE_ACTIVITY_FD);
@@ -203,6 +216,7 @@ void be_child_stop(be_child *child)
             break;
     await_tool(child);
     end_process(child);
+    be_printout_pass_on(child->printout, false);
 }
 
 static double limit_now(const be_child *child, double timeout)
@@ -254,6 +268,7 @@ static wait_result await_line(const be_child *child, double timeout, FILE *line,
         } else if (has(child, WEXITED)) {
             return DIED; /* a process that it forked holds the channel open */
         } else {
+            be_printout_keep_small(child->printout);
             const uint64_t now = child->activity->step;
             stuck = now == step ? stuck + LOOK_EVERY_MS * 1e-3 : 0;
             step = now;
@@ -355,7 +370,9 @@ static const be_reply *ask_once(be_arena *arena, be_child *child, const be_reque
     const be_reply *const reply = json ? be_reply_from_json(arena, json, request, fault) : NULL;
     if (!json)
         *disturbed = explain_loss(child, result, timeout, fault);
-    else if (!reply)
+    be_printout_pass_on(child->printout, !reply && fault->status != BE_STATUS_WRONG &&
+                                             request->kind != BE_ASK_GPU && !be_interrupted());
+    if (json && !reply)
         be_child_stop(child);
     json_decref(json);
     /* A pause spoils times. It excuses neither a crash nor a wrong answer. */

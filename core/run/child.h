@@ -3,6 +3,7 @@
 
 #include "model/activity.h"
 #include "model/messages.h"
+#include "run/printout.h"
 
 #include <limits.h>
 #include <sys/types.h>
@@ -14,7 +15,8 @@ typedef struct be_child {
     char **environment;
     be_activity *activity;
     int activity_fd, result_cache_fd;
-    pid_t pid; /* 0 while there is no process */
+    be_printout *printout; /* not for a worker under a tool, whose report must be shown whole */
+    pid_t pid;             /* 0 while there is no process */
     int channel;
     size_t unexplained;         /* the workers lost to a signal of unknown origin, and replaced */
     int32_t at_work;            /* the entrant that the last of those was running */

@@ -95,6 +95,7 @@ int main(void)
     }
     for (int fd = BE_CHANNEL_FD; fd <= BE_RESULT_CACHE_FD; fd++)
         fcntl(fd, F_SETFD, FD_CLOEXEC);
+    setlinebuf(stdout); /* or a crash would lose what a plugin has printed */
     be_prepare_ending(activity);
     be_result_cache_open();
 

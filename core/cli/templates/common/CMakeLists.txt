@@ -3,5 +3,5 @@ project(@NAME@ LANGUAGES C)
 
 find_package(Breakeven 1 REQUIRED HINTS "@PACKAGE@")
 
-# CUDA_SOURCES are left out where there is no CUDA toolkit.
-breakeven_add_plugin(@NAME@ SOURCES plugin.c CUDA_SOURCES cuda.cu)
+# SOURCES may be C, C++ and Fortran. CUDA_SOURCES are left out where there is no CUDA toolkit.
+breakeven_add_plugin(@NAME@ SOURCES @SOURCES@ CUDA_SOURCES cuda.cu)
