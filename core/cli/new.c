@@ -15,7 +15,7 @@ typedef struct language {
     const char *name;
     const char *layers;  /* of templates, in the order of be_project.layers */
     const char *sources; /* for CMake */
-    const char *files;   /* where the user's code goes */
+    const char *files;   /* where the user's code goes; NULL for NAME.py, which needs no build */
 } language;
 
 static const language LANGUAGES[] = {
@@ -24,6 +24,7 @@ static const language LANGUAGES[] = {
      "routine.h, plugin.cpp and cuda.cu"},
     {"fortran", "workload-fortran workload common", "plugin.c routine.f90",
      "routine.f90, plugin.c and cuda.cu"},
+    {"python", "workload-python", "", NULL},
 };
 
 /* Its other layers depend on the workload that it extends. */
@@ -126,13 +127,14 @@ be_exit be_command_new(be_arena *arena, const be_options *options, be_child *chi
     if (!be_project_write(&project, error))
         return BE_EXIT_REFUSED;
 
-    printf("Wrote ./%s. Your code goes into %s, and the sizes into %s.ini.\n", name, chosen->files,
-           name);
+    printf("Wrote ./%s. Your code goes into %s, and the sizes into %s.ini.\n", name,
+           chosen->files ? chosen->files : be_format(arena, "%s.py", name), name);
     if (project.is_empty)
         printf("Your two variants are empty, and are skipped until you write them.\n");
     if (project.base && project.unset.count > 0)
         printf("%s has no default for: %s. Fill in %s.ini first.\n", project.base->stem,
                be_words_join(arena, project.unset), name);
-    printf("This builds it and runs it, now and after each change:\n\n  %s/run\n", name);
+    printf("This %s it, now and after each change:\n\n  %s/run\n",
+           chosen->files ? "builds it and runs" : "runs", name);
     return BE_EXIT_OK;
 }

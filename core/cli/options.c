@@ -48,7 +48,7 @@ static const struct option_entry {
     {"extends", "PLUGIN", SETS_TEXT, FOR(NEW_PROJECT), AT(extends),
      "add your variants to this workload, and race its own"},
     {"language", "NAME", SETS_TEXT, FOR(NEW_PROJECT), AT(language),
-     "of a new project: c (the default), c++ or fortran"},
+     "of a new project: c (the default), c++, fortran or python"},
     {"sanitize", NULL, SETS_FLAG, FOR(CHECK), AT(sanitize),
      "also run the CUDA variants under compute-sanitizer"},
     {"full", NULL, SETS_FLAG, FOR(RUN) | FOR(REPORT), AT(full),

@@ -15,6 +15,7 @@ static const char *sample_of(const be_key *key)
                                           [BE_AS_POSITIVE] = "0.125",
 
                                           [BE_AS_TEXT] = "Some text",
+                                          [BE_AS_PATTERN] = "^took [0-9]+",
                                           [BE_AS_FORMATS] = "png, pdf",
                                           [BE_AS_TIMINGS] = "pinned",
                                           [BE_AS_EXPECTATIONS] = "staged pinned beats plain",
@@ -34,9 +35,15 @@ static const char *sample_of(const be_key *key)
     return samples[key->type];
 }
 
+static const char *section_for(const be_key *key)
+{
+    return key->for_programs ? "[lab]\nsizes = 1\ncommand.serial = /bin/sh" : "[stream]";
+}
+
 static be_plan plan_with(const be_key *key)
 {
-    return plan_of(be_format(&world.arena, "[stream]\n%s = %s", key->name, sample_of(key)), "");
+    return plan_of(
+        be_format(&world.arena, "%s\n%s = %s", section_for(key), key->name, sample_of(key)), "");
 }
 
 static be_benchmark read_back(json_t *json)
@@ -52,10 +59,10 @@ static be_benchmark read_back(json_t *json)
 static void each_key_is_read_shown_stored_and_copied(void **state)
 {
     (void)state;
-    const be_benchmark plain = benchmark_of("[stream]", "");
     for (const be_key *key = be_keys; key->name; key++) {
         if (key->kind == BE_KEY_POINTS)
             continue;
+        const be_benchmark plain = benchmark_of(section_for(key), "");
         const be_plan plan = plan_with(key);
         const be_benchmark *const set = plan.benchmarks;
         assert_string_equal(be_key_text(&world.arena, key, set), sample_of(key));
@@ -80,7 +87,7 @@ static void a_report_takes_the_keys_of_its_kind(void **state)
     for (const be_key *key = be_keys; key->name; key++) {
         if (key->kind == BE_KEY_POINTS)
             continue;
-        be_plan plan = plan_of("[stream]", "");
+        be_plan plan = plan_of(section_for(key), "");
         const char *set = be_format(&world.arena, "%s=%s", key->name, sample_of(key));
         be_error error;
         const bool taken =

@@ -20,6 +20,8 @@ refuses "one argument too many" one two
 for name in '' Upper 2d _x 'a b' a/b .. 'a"b' "$(printf 'x%.0s' {1..41})"; do
     refuses "cannot name a plugin" "$name"
 done
+refuses "c, c++, fortran, python" mine --language cobol
+refuses "an extension starts in C" mine --language fortran --extends vecadd
 refuses "CMake" all
 refuses "defaults" global
 refuses "plugins/vecadd.so" vecadd

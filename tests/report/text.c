@@ -166,17 +166,21 @@ static void values_go_by_their_names_whatever_their_text(void **state)
     assert_int_equal(be_values_without(arena, &values, "ask").count, values.count);
 }
 
-/* A new row in the table of timings must need nothing else to be reported. */
+/* A new row in the table of timings must need nothing else to be reported. Those of whole programs
+ * never share a section with these, and tests/programs reports them. */
 static void every_timing_in_the_table_is_reported(void **state)
 {
     fixture *const f = *state;
     add_sizes(f, 1000, 1000000, 10);
     for (be_timing timing = 0; timing < BE_TIMING_COUNT; timing++)
-        add_entrant(f, be_timings[timing].on_gpu ? "cuda" : "serial", timing, "");
+        if (!be_timings[timing].whole_program)
+            add_entrant(f, be_timings[timing].on_gpu ? "cuda" : "serial", timing, "");
     measure(f, usual_costs);
     report(f);
     for (be_timing timing = 0; timing < BE_TIMING_COUNT; timing++) {
         const be_timing_info *const row = &be_timings[timing];
+        if (row->whole_program)
+            continue;
         assert_contains(read_file(f, "tables.md"), be_format(&f->arena, " (%s) |", row->name));
         assert_contains(read_file(f, "report.html"), row->method);
         assert_int_equal(occurrences(read_file(f, "charts/sort-headline.gp"), row->summary) > 0,

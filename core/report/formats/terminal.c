@@ -14,9 +14,10 @@ static void print_block(be_arena *arena, FILE *out, be_text_block block)
     if (block.count == 0)
         return;
     be_print_paragraph(out, 0, 0, block.title);
-    int lead_width = 0; /* most leads are timings, and those line up */
+    int lead_width = 0; /* most leads are timings, and those line up; a program has only one */
     for (be_timing timing = 0; timing < BE_TIMING_COUNT; timing++)
-        lead_width = BE_MAX(lead_width, (int)strlen(be_timings[timing].name) + 1);
+        if (!be_timings[timing].whole_program)
+            lead_width = BE_MAX(lead_width, (int)strlen(be_timings[timing].name) + 1);
     for (const be_statement *said = block.statements; said < block.statements + block.count;
          said++) {
         if (said->lead) {

@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+# usage: new.sh HARNESS
+# A new Python project runs as it is written.
+# shellcheck source=tests/setup/check.sh
+source "$(dirname "$0")/../setup/check.sh"
+python3 -c 'import numpy' || skip "NumPy is missing"
+export CUDA_VISIBLE_DEVICES=
+
+passes "$1" new my-work --language python
+holds "where the code goes" "my-work.py" "$output"
+measures numpy my-work/run --set sizes=300 --set chart.formats=svg
