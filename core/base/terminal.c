@@ -171,14 +171,17 @@ static void print_headings(cursor *at, const part *of)
     if (!two_lines)
         put_label(at, of, table->corner);
     size_t edge = of->labels_end;
+    size_t after_name = 0; /* a blank follows a group's name, even if it fills its first column */
     for (size_t c = of->first; c < of->end; c++) {
         const bool starts = c == of->first || starts_group(table, c);
         const size_t start = edge + GUTTER;
-        if (starts)
+        if (starts) {
             put(at, start, table->columns[c].group);
+            after_name = at->column + 1;
+        }
         edge = start + of->widths[c].whole;
         if (!table->worded)
-            put_rule(at, starts ? BE_MAX(at->column + 1, start) : at->column, edge, "-");
+            put_rule(at, BE_MAX(at->column, after_name), edge, "-");
     }
     end_line(at);
     if (!two_lines)

@@ -63,7 +63,9 @@ bool be_recording_plan(be_recording *recording, be_catalogue *catalogue, be_erro
 bool be_recording_open(be_recording *recording, bool join, be_error *error)
 {
     be_run *const run = &recording->run;
-    be_add_ceilings(run->arena, &run->machine, recording->child, false, recording->options->quiet);
+    if (be_has_plugins(&run->plan)) /* a whole program is set against no ceiling */
+        be_add_ceilings(run->arena, &run->machine, recording->child, false,
+                        recording->options->quiet);
     if (!be_go_on(error))
         return false;
     recording->folder = be_out_folder(run->arena, recording->options, error);

@@ -12,6 +12,14 @@ bool be_has_two_builds(const be_benchmark *benchmark)
     return false;
 }
 
+bool be_has_plugins(const be_plan *plan)
+{
+    for (size_t b = 0; b < plan->benchmark_count; b++)
+        if (!be_runs_programs(&plan->benchmarks[b]))
+            return true;
+    return false;
+}
+
 bool be_uses_cuda(const be_benchmark *benchmark)
 {
     for (size_t e = 0; e < benchmark->entrant_count; e++)

@@ -176,6 +176,7 @@ static inline bool be_is_predicted(const be_benchmark *benchmark)
 }
 
 bool be_has_two_builds(const be_benchmark *benchmark);
+bool be_has_plugins(const be_plan *plan); /* false if every section runs whole programs */
 bool be_uses_cuda(const be_benchmark *benchmark);
 bool be_has_variant(const be_benchmark *benchmark, const char *variant); /* false for NULL */
 

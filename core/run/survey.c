@@ -115,11 +115,14 @@ bool be_survey_print(be_child *child, const be_run *run, FILE *out, be_error *er
             be_child_stop(child);
         if (sweep->problem_index == 0)
             be_plan_print(sweep->benchmark, out);
-        if (!print_sweep(child, run, sweep, &most, out, error))
+        if (!be_runs_programs(sweep->benchmark) &&
+            !print_sweep(child, run, sweep, &most, out, error))
             return false;
         if (sweep->problem_index + 1 == sweep->benchmark->problem_count)
             fputc('\n', out);
     }
+    if (!be_has_plugins(&run->plan)) /* only a program knows what memory it needs */
+        return true;
     const double host = most.host_bytes + most.pinned_bytes + WORKER_BYTES +
                         (run->machine.card_count > 0 ? CUDA_BYTES : 0);
     fprintf(out, "A worker needs at most %s of host memory", be_bytes_label(host).text);

@@ -40,8 +40,9 @@ void be_measure_against(be_arena *arena, be_measure *measure, const be_value *va
 be_measure be_measure_make(be_arena *arena, const be_findings *findings, be_measure_kind kind)
 {
     const be_benchmark *const benchmark = findings->sweep->benchmark;
+    const char *const time_title = be_runs_programs(benchmark) ? "Time of a run" : "Time of a call";
     const be_measure measures[BE_MEASURE_KINDS] = {
-        [BE_TIME] = {kind, "time", .scale = {.title = "Time of a call", .quantity = BE_SECONDS}},
+        [BE_TIME] = {kind, "time", .scale = {.title = time_title, .quantity = BE_SECONDS}},
         [BE_THROUGHPUT] = {kind, "throughput",
                            .scale = {"Throughput", BE_RATE,
                                      .unit = be_rate_unit(arena, benchmark)}},

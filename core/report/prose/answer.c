@@ -420,8 +420,9 @@ be_answer be_answer_of(be_arena *arena, const be_machine_report *reports, size_t
             say_of(arena, &answer, report->run,
                    be_judgement_sentence(arena, &report->run->judgements[j]));
     }
-    /* A predicted rule cannot be tested on this machine. */
-    if (answer.table_count > 0 && !be_run_is_predicted(reports->run))
+    /* A predicted rule cannot be tested on this machine, and programs are not called. */
+    if (answer.table_count > 0 && !be_run_is_predicted(reports->run) &&
+        be_has_plugins(&reports->run->plan))
         be_names_add(arena, &answer.afterword,
                      "To put this choice into a program, use rule.h or rule.py. `harness validate` "
                      "tests the rule.");
