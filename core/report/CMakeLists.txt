@@ -6,7 +6,7 @@ file(CONFIGURE OUTPUT style.c CONTENT "const char be_html_style[] = {${bytes}0};
 
 add_library(be_report STATIC
   report.c digits.c series.c threads.c words.c
-  prose/answer.c prose/payback.c prose/what_if.c prose/short_times.c
+  prose/answer.c prose/payback.c prose/places.c prose/what_if.c prose/short_times.c
   prose/method.c prose/notes.c prose/contents.c prose/reasons.c prose/sentences.c prose/tables.c
   formats/ceilings.c formats/csv.c formats/google.c formats/html.c formats/markup.c formats/text_chart.c formats/terminal.c
   charts/bars.c charts/breakdown.c charts/charts.c charts/curves.c charts/figure.c charts/headline.c

@@ -215,3 +215,43 @@ const char *be_with_what_if(be_arena *arena, const be_benchmark *benchmark, cons
     const char *const words = be_what_if_words(arena, benchmark);
     return words ? be_format(arena, "%s. %s", words, caption) : caption;
 }
+
+/* Those of a sweep's values that tell it from the benchmark's other sweeps. */
+static be_values swept_values(be_arena *arena, const be_sweep *sweep)
+{
+    const be_benchmark *const benchmark = sweep->benchmark;
+    const be_values *const own = &sweep->problem->values;
+    be_values swept = *own;
+    for (const be_value *value = own->items; value < own->items + own->count; value++) {
+        size_t s = 0;
+        while (s < benchmark->problem_count &&
+               be_equal_value(value, be_values_find(&benchmark->problems[s].values, value->name)))
+            s++;
+        if (s == benchmark->problem_count)
+            swept = be_values_without(arena, &swept, value->name);
+    }
+    return swept;
+}
+
+static bool has_namesake(const be_run *run, const be_benchmark *benchmark)
+{
+    size_t count = 0;
+    for (size_t b = 0; b < run->plan.benchmark_count; b++)
+        count += strcmp(run->plan.benchmarks[b].title, benchmark->title) == 0;
+    return count > 1;
+}
+
+const char *be_row_title(be_arena *arena, const be_run *run, const be_sweep *sweep,
+                         const char *brackets)
+{
+    const be_values shown = swept_values(arena, sweep);
+    const char *title =
+        be_join(arena, sweep->benchmark->title, ": ", be_values_words(arena, &shown));
+    if (has_namesake(run, sweep->benchmark))
+        title = be_format(arena, "%s [%s]", title, sweep->benchmark->name);
+    if (brackets)
+        title = be_format(arena, "%s (%s)", title, brackets);
+    title = be_with_warning(arena, sweep->benchmark, title);
+    title = be_join(arena, title, ", on ", be_which_card(arena, &run->machine, sweep->benchmark));
+    return be_join(arena, title, ", on ", run->machine.tag ? run->machine.tag : "");
+}

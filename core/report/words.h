@@ -24,6 +24,10 @@ const char *be_tuned_name(be_arena *arena, const be_entrant *entrant); /* cuda s
 const char *be_timed_name(be_arena *arena, const be_entrant *entrant); /* cuda streams=4 (pinned) */
 const char *be_sweep_name(be_arena *arena, const be_sweep *sweep);     /* sort keys=u32 */
 const char *be_sweep_title(be_arena *arena, const be_sweep *sweep);    /* Radix sort: keys=u32 */
+
+/* A sweep's title, with its GPU and its machine where the report has several. */
+const char *be_row_title(be_arena *arena, const be_run *run, const be_sweep *sweep,
+                         const char *brackets);
 const char *be_size_words(be_arena *arena, const be_benchmark *benchmark, uint64_t size);
 
 /* The fastest of a side at one point, with only those settings that all its tied tunings share.

@@ -4,8 +4,6 @@
 #include "model/keys.h"
 #include "report/digits.h"
 
-#include <math.h>
-
 enum { PLACES = BE_IN_GPU_MEMORY + 1, FEW_ROWS = 3 /* which leave room for reasons and details */ };
 
 static const char *const place_names[PLACES] = {[BE_IN_ORDINARY_MEMORY] = "in ordinary memory",
@@ -24,100 +22,6 @@ typedef struct rows {
     size_t count;
 } rows;
 
-static bool asks_about_gpu(const be_comparison *comparison)
-{
-    return strcmp(comparison->variant, "best-gpu") == 0;
-}
-
-static size_t wins_of(const be_sweep *sweep, const be_comparison *comparison)
-{
-    size_t wins = 0;
-    for (size_t p = 0; p < sweep->point_count; p++)
-        wins += comparison->speedups[p].leader == BE_CONTENDER_WINS;
-    return wins;
-}
-
-static bool is_clearly_faster_at_end(const be_sweep *sweep, const be_comparison *one,
-                                     const be_comparison *other)
-{
-    size_t p = sweep->point_count - 1;
-    while (p > 0 && isnan(one->speedups[p].ratio.value + other->speedups[p].ratio.value))
-        p--;
-    const be_cell *const cells = sweep->points[p].cells;
-    return be_speedup_between(sweep->benchmark, &cells[one->speedups[p].contender],
-                              &cells[other->speedups[p].contender])
-               .leader == BE_CONTENDER_WINS;
-}
-
-/* A program waits for the launch too, so the GPU's own clock is the last resort. A timing that
- * is not a default one asks more of the programmer, so it must earn its place. */
-static const be_comparison *better_of(const be_sweep *sweep, const be_comparison *a,
-                                      const be_comparison *b)
-{
-    if (!a)
-        return b;
-    if (be_timings[a->timing].by_events != be_timings[b->timing].by_events)
-        return be_timings[a->timing].by_events ? b : a;
-    const be_comparison *const plain = be_timings[a->timing].by_default ? a : b;
-    const be_comparison *const other = plain == a ? b : a;
-    if (!asks_about_gpu(a))
-        return plain;
-    if (wins_of(sweep, other) != wins_of(sweep, plain))
-        return wins_of(sweep, other) > wins_of(sweep, plain) ? other : plain;
-    return is_clearly_faster_at_end(sweep, other, plain) ? other : plain;
-}
-
-const be_comparison *be_headline_from(const be_findings *findings, be_location data)
-{
-    const be_comparison *best = NULL;
-    for (size_t h = 0; h < findings->headline_count; h++) {
-        const be_comparison *const headline = &findings->headlines[h];
-        if (headline->crossover_count > 0 && be_timings[headline->timing].data == data)
-            best = better_of(findings->sweep, best, headline);
-    }
-    return best;
-}
-
-/* Those of a sweep's values that tell it from the benchmark's other sweeps. */
-static be_values swept_values(be_arena *arena, const be_sweep *sweep)
-{
-    const be_benchmark *const benchmark = sweep->benchmark;
-    const be_values *const own = &sweep->problem->values;
-    be_values swept = *own;
-    for (const be_value *value = own->items; value < own->items + own->count; value++) {
-        size_t s = 0;
-        while (s < benchmark->problem_count &&
-               be_equal_value(value, be_values_find(&benchmark->problems[s].values, value->name)))
-            s++;
-        if (s == benchmark->problem_count)
-            swept = be_values_without(arena, &swept, value->name);
-    }
-    return swept;
-}
-
-static bool has_namesake(const be_run *run, const be_benchmark *benchmark)
-{
-    size_t count = 0;
-    for (size_t b = 0; b < run->plan.benchmark_count; b++)
-        count += strcmp(run->plan.benchmarks[b].title, benchmark->title) == 0;
-    return count > 1;
-}
-
-const char *be_row_title(be_arena *arena, const be_run *run, const be_sweep *sweep,
-                         const char *brackets)
-{
-    const be_values shown = swept_values(arena, sweep);
-    const char *title =
-        be_join(arena, sweep->benchmark->title, ": ", be_values_words(arena, &shown));
-    if (has_namesake(run, sweep->benchmark))
-        title = be_format(arena, "%s [%s]", title, sweep->benchmark->name);
-    if (brackets)
-        title = be_format(arena, "%s (%s)", title, brackets);
-    title = be_with_warning(arena, sweep->benchmark, title);
-    title = be_join(arena, title, ", on ", be_which_card(arena, &run->machine, sweep->benchmark));
-    return be_join(arena, title, ", on ", run->machine.tag ? run->machine.tag : "");
-}
-
 static const char *ask(be_arena *arena, const be_sweep *sweep, bool plural, const char *rest)
 {
     if (sweep->point_count == 1)
@@ -129,7 +33,7 @@ static void ask_headline(be_arena *arena, row *of)
 {
     const be_sweep *const sweep = of->findings->sweep;
     const be_comparison *const headline = of->findings->headlines;
-    const bool gpu = asks_about_gpu(headline);
+    const bool gpu = be_asks_about_gpu(headline);
     if (!gpu && !headline->is_open) {
         of->question =
             ask(arena, sweep, false,
@@ -170,7 +74,7 @@ static void add_baseline_rows(be_arena *arena, rows *all, row blank)
         previous = &entrants[e];
         const be_comparison **const from =
             &all->items[all->count - 1].from[be_timings[comparison->timing].data];
-        *from = better_of(sweep, *from, comparison);
+        *from = be_better_timing(sweep, *from, comparison);
     }
 }
 

@@ -14,14 +14,17 @@ be_answer be_answer_of(be_arena *arena, const be_machine_report *reports, size_t
  * there, it is the one under which the GPU does best. */
 const be_comparison *be_headline_from(const be_findings *findings, be_location data);
 
+/* The same choice between two comparisons from one place. `a` may be NULL. */
+const be_comparison *be_better_timing(const be_sweep *sweep, const be_comparison *a,
+                                      const be_comparison *b);
+
+/* Whether the contender is the best GPU variant, and not one that has a name. */
+bool be_asks_about_gpu(const be_comparison *comparison);
+
 /* Whether a sweep belongs in the answer's table of times, which the second function fills in. */
 bool be_has_short_times(const be_findings *findings);
 void be_add_short_times(be_arena *arena, be_answer *answer, const be_machine_report *reports,
                         size_t count);
-
-/* A sweep's title, with its GPU and its machine where the report has several. */
-const char *be_row_title(be_arena *arena, const be_run *run, const be_sweep *sweep,
-                         const char *brackets);
 
 const char *be_size_label(be_arena *arena, const be_sweep *sweep, const be_point *point);
 
