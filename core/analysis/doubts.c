@@ -91,7 +91,7 @@ static void doubt_absentees(inquiry *in)
     for (size_t e = 0; in->match->is_open && e < benchmark->entrant_count; e++) {
         const be_entrant *const entrant = &benchmark->entrants[e];
         if ((entrant->timing == in->match->timing || !be_entrant_on_gpu(entrant)) &&
-            !be_has_times(in->sweep, e))
+            !entrant->old_of && !be_has_times(in->sweep, e))
             doubt_cells(in, e);
     }
 }

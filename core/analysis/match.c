@@ -62,11 +62,14 @@ static bool is_in_group(be_backend backend, backend_group group)
     return group == ANY_CPU || group == (info->threaded ? THREADED : SERIAL);
 }
 
+/* In a run of two builds, the old one is there only to be compared with, so it is never "the best".
+ */
 static be_side side_of_backends(const field *from, backend_group group, const char *name)
 {
     be_side side = {.name = name};
     for (size_t i = 0; i < from->all.count; i++)
-        if (is_in_group(member(from, &from->all, i)->backend, group))
+        if (is_in_group(member(from, &from->all, i)->backend, group) &&
+            !member(from, &from->all, i)->old_of)
             *BE_PUSH(from->arena, side.entrants, side.count) = from->all.entrants[i];
     return side;
 }

@@ -73,7 +73,11 @@ static bool add_validation(command *self, const be_rule_section *section)
     for (size_t i = 0; i < benchmark.plugin_count; i++) {
         benchmark.plugins[i] = section->space.benchmark->plugins[i];
         specs[i] = load_plugin(self, &benchmark.plugins[i]);
-        if (!specs[i] || (i > 0 && !be_extension_check(arena, specs[i], specs[0], self->error)))
+        if (!specs[i])
+            return false;
+        /* In a run of two builds, the second build of the workload is no extension. */
+        const bool is_workload = i == 0 || (be_has_two_builds(&benchmark) && !*specs[i]->extends);
+        if (!is_workload && !be_extension_check(arena, specs[i], specs[0], self->error))
             return false;
     }
     *BE_PUSH(arena, self->validations, self->validation_count) = be_validation_make(

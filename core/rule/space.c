@@ -83,7 +83,8 @@ static void note_wrong_variants(be_arena *arena, const be_sweep *sweep, be_names
 {
     for (size_t p = 0; p < sweep->point_count; p++)
         for (size_t e = 0; e < sweep->benchmark->entrant_count; e++)
-            if (sweep->points[p].cells[e].status == BE_STATUS_WRONG)
+            if (sweep->points[p].cells[e].status == BE_STATUS_WRONG &&
+                !sweep->benchmark->entrants[e].old_of)
                 be_names_add(arena, wrong, sweep->benchmark->entrants[e].variant);
 }
 
@@ -117,7 +118,8 @@ static void finish_source(be_arena *arena, be_space *space, const be_names *wron
     for (size_t e = 0; e < benchmark->entrant_count; e++) {
         const be_entrant *const entrant = &benchmark->entrants[e];
         source->choices[e] = BE_ABSENT;
-        if (be_names_find(wrong, entrant->variant) == wrong->count && was_timed(source, e)) {
+        if (!entrant->old_of && be_names_find(wrong, entrant->variant) == wrong->count &&
+            was_timed(source, e)) {
             source->choices[e] = choice_for(arena, space, entrant);
             source->timings |= 1U << entrant->timing;
         }

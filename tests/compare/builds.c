@@ -34,6 +34,7 @@ static void the_run_is_stored_and_opens(void **state)
     assert_int_equal(count_rows(&run.results, "variant=serial-old"), 1);
     assert_int_equal(run_program(WORDS("env", "PATH=", BE_HARNESS, "report", run.folder)).status,
                      0);
+    assert_int_equal(run_program(WORDS(BE_HARNESS, "validate", run.folder)).status, 0);
 }
 
 static void each_build_runs_its_own_code_and_the_old_one_judges(void **state)

@@ -243,6 +243,30 @@ static void verdicts_of_expect_follow_the_answer(void **state)
     assert_contains(read_file(f, "report.html"), "cuda beats serial&quot; holds.");
 }
 
+static double with_a_faster_old_build(const situation *at, be_record *record)
+{
+    return usual_costs(at, record) / (at->entrant->old_of ? 2 : 1);
+}
+
+static void the_old_one_of_two_builds_is_never_the_best(void **state)
+{
+    fixture *const f = *state;
+    add_sizes(f, 1000, 64000, 2);
+    add_problem(f, "batch=1");
+    add_problem(f, "batch=2");
+    add_entrant(f, "serial", BE_TIMING_HOST, "");
+    add_entrant(f, "serial-old", BE_TIMING_HOST, "");
+    add_entrant(f, "cuda", BE_TIMING_PAGEABLE, "");
+    f->benchmark.entrants[1].old_of = "serial";
+    measure(f, with_a_faster_old_build);
+    report(f);
+    assert_contains(read_file(f, "results.csv"), "serial-old");
+    assert_contains(read_file(f, "rule.h"), "size < 10000)");
+    const char *const files[] = {"decisions.csv", "rule.json", "charts/sort-map.gp"};
+    for (size_t i = 0; i < BE_COUNT(files); i++)
+        assert_lacks(read_file(f, files[i]), "serial-old");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -258,6 +282,7 @@ int main(void)
         FIXTURE_TEST(other_runs_get_other_questions),
         FIXTURE_TEST(a_headline_leaves_the_gpu_its_decisions),
         FIXTURE_TEST(verdicts_of_expect_follow_the_answer),
+        FIXTURE_TEST(the_old_one_of_two_builds_is_never_the_best),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -57,7 +57,8 @@ const char *be_map_parameter(be_arena *arena, const be_benchmark *benchmark)
         name = BE_THREADS;
     bool has_rivals = false;
     for (size_t e = 1; e < benchmark->entrant_count; e++)
-        has_rivals |= strcmp(benchmark->entrants[e].variant, benchmark->entrants[0].variant) != 0;
+        has_rivals |= !benchmark->entrants[e].old_of &&
+                      strcmp(benchmark->entrants[e].variant, benchmark->entrants[0].variant) != 0;
     return has_rivals && benchmark->size_count > 1 ? name : NULL;
 }
 
@@ -228,7 +229,8 @@ void be_draw_maps(be_figure common, const be_findings *findings, const char *nam
     const be_benchmark *const benchmark = common.benchmark;
     mapper self = {.arena = arena, .name = name};
     for (size_t e = 0; e < benchmark->entrant_count; e++)
-        be_names_add(arena, &self.variants, benchmark->entrants[e].variant);
+        if (!benchmark->entrants[e].old_of)
+            be_names_add(arena, &self.variants, benchmark->entrants[e].variant);
 
     be_names groups = {0}; /* of the problems that differ only in that parameter */
     size_t *const members = BE_NEW(arena, size_t, benchmark->problem_count); /* one of each */
