@@ -4,25 +4,24 @@
 
 const char *const be_standing_names[] = {"", "fastest", "tied", "slower", NULL};
 
-static void rank_group(const be_sweep *sweep, size_t point, const double *times, size_t first,
-                       be_standing *standings)
+static void rank_group(be_arena *arena, const be_sweep *sweep, size_t point, const double *times,
+                       size_t first, be_standing *standings)
 {
-    const be_benchmark *const benchmark = sweep->benchmark;
-    const be_entrant *const entrants = benchmark->entrants;
-    const be_cell *const cells = sweep->points[point].cells;
+    const be_entrant *const entrants = sweep->benchmark->entrants;
+    be_side group = {0};
     size_t best = first;
-    for (size_t e = first; e < benchmark->entrant_count; e++)
-        if (be_same_variant_and_timing(&entrants[e], &entrants[first]) && times[e] < times[best])
-            best = e;
-    for (size_t e = first; e < benchmark->entrant_count; e++) {
-        if (e == best || !(times[e] > 0) ||
-            !be_same_variant_and_timing(&entrants[e], &entrants[first]))
-            continue;
-        const bool beaten =
-            be_speedup_between(benchmark, &cells[best], &cells[e]).winner == BE_CONTENDER_WINS;
-        standings[e] = beaten ? BE_SLOWER : BE_TIED;
-        standings[best] = beaten && standings[best] != BE_TIED ? BE_FASTEST : BE_TIED;
-    }
+    for (size_t e = first; e < sweep->benchmark->entrant_count; e++)
+        if (times[e] > 0 && be_same_variant_and_timing(&entrants[e], &entrants[first])) {
+            *BE_PUSH(arena, group.entrants, group.count) = e;
+            best = times[e] < times[best] ? e : best;
+        }
+    if (group.count == 1)
+        return;
+    for (size_t i = 0; i < group.count; i++)
+        standings[group.entrants[i]] = BE_SLOWER;
+    const be_side tied = be_tied_with(arena, sweep, point, &group, best);
+    for (size_t i = 0; i < tied.count; i++)
+        standings[tied.entrants[i]] = tied.count > 1 ? BE_TIED : BE_FASTEST;
 }
 
 be_standing *be_tuning_standings(be_arena *arena, const be_sweep *sweep, size_t point)
@@ -34,6 +33,6 @@ be_standing *be_tuning_standings(be_arena *arena, const be_sweep *sweep, size_t 
         times[e] = be_time_of(sweep, point, e).value;
     for (size_t e = 0; e < count; e++)
         if (times[e] > 0 && standings[e] == BE_UNRANKED)
-            rank_group(sweep, point, times, e, standings);
+            rank_group(arena, sweep, point, times, e, standings);
     return standings;
 }

@@ -86,11 +86,25 @@ static void swept_threads_get_a_map_and_a_ranking_with_ties(void **state)
     assert_contains(read_file(f, "charts/sort-tunings.gp"), "tied for the fastest");
 }
 
+static void a_far_slower_tuning_is_no_tie_even_in_one_pass(void **state)
+{
+    fixture *const f = *state;
+    f->benchmark.passes = 1;
+    add_sizes(f, 1 << 22, 1 << 24, 4);
+    add_entrant(f, "openmp", BE_TIMING_HOST, "threads=1");
+    add_entrant(f, "openmp", BE_TIMING_HOST, "threads=4");
+    measure(f, threaded_costs);
+    report(f);
+    assert_int_equal(occurrences(read_file(f, "tunings.csv"), ",slower\n"), 2);
+    assert_contains(read_file(f, "charts/sort-tunings.gp"), "estimates");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(the_map_shows_the_boundary_and_its_doubt),
         FIXTURE_TEST(a_small_run_still_draws_the_charts_of_each_value),
-        FIXTURE_TEST(swept_threads_get_a_map_and_a_ranking_with_ties)};
+        FIXTURE_TEST(swept_threads_get_a_map_and_a_ranking_with_ties),
+        FIXTURE_TEST(a_far_slower_tuning_is_no_tie_even_in_one_pass)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -60,12 +60,16 @@ void be_draw_tunings(const be_figure *figure, const be_sweep *sweep)
             if (row.bar_count > 0 && !cut_short)
                 *BE_PUSH(arena, chart.rows, chart.row_count) = row;
         }
+    const char *const note = be_join(
+        arena,
+        "A tuning is tied if the quickest does not clearly beat it. One that is beaten at "
+        "every size is left out.",
+        " ",
+        benchmark->passes < BE_PASSES_FOR_INTERVAL ? "With so few passes, these are estimates."
+                                                   : "");
     be_caption caption = be_caption_of(
         figure, "tunings", "The best tuning at each size",
-        be_join(arena,
-                "A tuning is tied if the quickest does not clearly beat it. One that is beaten at "
-                "every size is left out.",
-                " ", cut_short ? "There are more rows in tunings.csv." : ""));
+        be_join(arena, note, " ", cut_short ? "There are more rows in tunings.csv." : ""));
     caption.covered = false; /* A map does not show the tunings. */
     if (chart.row_count > 0)
         be_add_bar_chart(figure->charts, &caption, &chart);
