@@ -100,6 +100,10 @@ be_words be_rule_scope(be_arena *arena, const be_rule_section *section)
                      "At some points in that range nothing ran, so there the choice is a guess.");
     if (benchmark->output.unverified)
         add_sentence(arena, &lines, "Its times are unverified: no output was checked.");
+    for (size_t v = 0; v < space->wrong.count; v++)
+        add_sentence(arena, &lines,
+                     be_format(arena, "It never chooses %s, which gave a wrong result.",
+                               space->wrong.items[v]));
     if (*fixed)
         add_sentence(arena, &lines, be_format(arena, "It was measured only with %s.", fixed));
     if (benchmark->allowed_sizes)

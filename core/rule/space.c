@@ -107,10 +107,10 @@ static size_t choice_for(be_arena *arena, be_space *space, const be_entrant *ent
     return space->choice_count - 1;
 }
 
-static void finish_source(be_arena *arena, be_space *space, const be_names *wrong,
-                          be_source *source)
+static void finish_source(be_arena *arena, be_space *space, be_source *source)
 {
     const be_benchmark *const benchmark = source->benchmark;
+    const be_names *const wrong = &space->wrong;
     source->places = BE_NEW(arena, double *, benchmark->problem_count);
     for (size_t s = 0; s < benchmark->problem_count; s++)
         source->places[s] = place_of(arena, space, &benchmark->problems[s].values);
@@ -129,7 +129,6 @@ static void finish_source(be_arena *arena, be_space *space, const be_names *wron
 be_space be_space_of(be_arena *arena, const be_run *runs, size_t count, const char *section)
 {
     be_space space = {0};
-    be_names wrong = {0};
     dimension_named(arena, &space, "size");
     for (const be_run *run = runs; run < runs + count; run++) {
         const size_t b = be_find_benchmark(&run->plan, section);
@@ -140,7 +139,7 @@ be_space be_space_of(be_arena *arena, const be_run *runs, size_t count, const ch
             .run = run, .benchmark = &run->plan.benchmarks[b], .sweeps = be_run_sweep(run, b, 0)};
         for (size_t s = 0; s < source->benchmark->problem_count; s++) {
             add_range(arena, &space, &source->sweeps[s]);
-            note_wrong_variants(arena, &source->sweeps[s], &wrong);
+            note_wrong_variants(arena, &source->sweeps[s], &space.wrong);
         }
     }
     assert(space.source_count > 0);
@@ -148,7 +147,7 @@ be_space be_space_of(be_arena *arena, const be_run *runs, size_t count, const ch
     space.sizes = be_allowed_sizes(arena, space.benchmark->allowed_sizes);
     set_fixed_apart(arena, &space);
     for (size_t m = 0; m < space.source_count; m++)
-        finish_source(arena, &space, &wrong, &space.sources[m]);
+        finish_source(arena, &space, &space.sources[m]);
     return space;
 }
 

@@ -36,6 +36,7 @@ typedef struct be_space {
      * anywhere is no choice. */
     const be_entrant **choices;
     size_t choice_count;
+    be_names wrong; /* those variants */
     be_source *sources;
     size_t source_count;
 } be_space;

@@ -128,6 +128,8 @@ static void what_was_wrong_or_could_not_run_is_not_chosen(void **state)
     assert_int_equal(section->space.choice_count, 2);
     assert_string_equal(choice_at(section, 1 << 18, 0)->variant, "cuda");
     assert_string_equal(choice_at(section, 300000, 0)->variant, "serial");
+    report(f);
+    assert_contains(read_file(f, "rule.h"), "It never chooses openmp, which gave a wrong result.");
 }
 
 /* The sum of the times favours `first`, and neither machine favours `steady`. */
