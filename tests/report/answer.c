@@ -267,6 +267,21 @@ static void the_old_one_of_two_builds_is_never_the_best(void **state)
         assert_lacks(read_file(f, files[i]), "serial-old");
 }
 
+static void a_timing_is_explained_without_those_that_the_run_lacks(void **state)
+{
+    fixture *const f = *state;
+    add_sizes(f, 1000, 4000, 2);
+    add_entrant(f, "serial", BE_TIMING_HOST, "");
+    add_entrant(f, "cuda", BE_TIMING_STAGED, "");
+    add_entrant(f, "cuda", BE_TIMING_GRAPH, "");
+    measure(f, usual_costs);
+    f->brief = true;
+    report(f);
+    assert_contains(f->printed, "staged is ");
+    assert_lacks(f->printed, "pageable");
+    assert_lacks(f->printed, "resident");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -283,6 +298,7 @@ int main(void)
         FIXTURE_TEST(a_headline_leaves_the_gpu_its_decisions),
         FIXTURE_TEST(verdicts_of_expect_follow_the_answer),
         FIXTURE_TEST(the_old_one_of_two_builds_is_never_the_best),
+        FIXTURE_TEST(a_timing_is_explained_without_those_that_the_run_lacks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
