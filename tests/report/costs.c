@@ -116,6 +116,16 @@ static void a_run_with_no_costs_claims_none(void **state)
     assert_lacks(f->printed, "Starting CUDA");
 }
 
+static void a_summary_of_several_sweeps_names_its_timings(void **state)
+{
+    fixture *const f = *state;
+    add_problem(f, "batch=1");
+    add_problem(f, "batch=2");
+    measure_up_to(f, 1000000, with_costs);
+    report(f);
+    assert_contains(read_file(f, "report.html"), "the GPU wins (pageable), 29 calls pay that back");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -125,6 +135,7 @@ int main(void)
         FIXTURE_TEST(a_slower_cpu_variant_with_no_costs_counts),
         FIXTURE_TEST(joined_runs_keep_their_costs),
         FIXTURE_TEST(a_run_with_no_costs_claims_none),
+        FIXTURE_TEST(a_summary_of_several_sweeps_names_its_timings),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -119,6 +119,7 @@ const char *be_payback_summary(be_arena *arena, const be_machine_report *report)
 {
     const be_run *const run = report->run;
     double least_costs = INFINITY, most_costs = 0, least_calls = INFINITY, most_calls = 0;
+    be_names timings = {0};
     size_t count = 0, gaining = 0, last = 0;
     for (size_t s = 0; s < run->sweep_count; s++) {
         const example best = example_of(arena, &report->findings[s], &report->costs[s]);
@@ -130,6 +131,8 @@ const char *be_payback_summary(be_arena *arena, const be_machine_report *report)
         most_costs = fmax(most_costs, paid);
         least_calls = fmin(least_calls, payback->calls);
         most_calls = fmax(most_calls, isinf(payback->calls) ? 0 : payback->calls);
+        if (isfinite(payback->calls))
+            be_names_add(arena, &timings, be_timings[best.headline->timing].name);
         gaining += best.paybacks.once_from > 0;
         count++;
         last = s;
@@ -146,8 +149,9 @@ const char *be_payback_summary(be_arena *arena, const be_machine_report *report)
     if (isinf(least_calls))
         return be_format(arena, "%s, which no number of calls pays back.", paid);
     return be_format(arena,
-                     "%s. At the largest sizes where the GPU wins, %s calls pay that back. %s "
+                     "%s. At the largest sizes where the GPU wins (%s), %s calls pay that back. %s "
                      "gains in %zu of %zu cases. See payback.csv.",
-                     paid, range_of(arena, calls_label(least_calls), calls_label(most_calls)),
+                     paid, be_names_list(arena, &timings),
+                     range_of(arena, calls_label(least_calls), calls_label(most_calls)),
                      short_program(arena, run->plan.benchmarks), gaining, count);
 }
