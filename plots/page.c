@@ -221,11 +221,16 @@ void be_page_fit(be_page *page, be_grid *grid)
                                           be_line_height(BE_SMALL) - BE_TICK_GAP);
 }
 
-/* What follows a colon is the first to go if room is short. */
+/* If room is short, "Speedup: above 1× the GPU wins" and "Speedup over serial" both become
+ * "Speedup". */
 static const char *fitted_title(be_arena *arena, be_face face, const char *title, double width)
 {
-    if (be_text_width(face, title) > width)
-        title = be_format(arena, "%.*s", (int)strcspn(title, ":"), title);
+    static const char *const tails[] = {":", " over "};
+    for (size_t t = 0; t < BE_COUNT(tails); t++) {
+        const char *const tail = strstr(title, tails[t]);
+        if (tail && be_text_width(face, title) > width)
+            title = be_format(arena, "%.*s", (int)(tail - title), title);
+    }
     return be_shorten(arena, face, title, width);
 }
 

@@ -97,6 +97,7 @@ static void a_small_figure_is_mostly_plot(void **state)
         assert_int_equal(points_of(script, "height"), 158);
         assert_true(width * height * zoom * zoom > 0.5 * 3.3 * 72 * 2.2 * 72);
     }
+    assert_lacks(file_in(&run, "charts/sort-speedup.gp"), "…");
 }
 
 static void parts_of_a_figure_can_be_left_out(void **state)
