@@ -166,6 +166,7 @@ static void the_report_says_why(void **state)
     assert_contains(f->printed, "With pageable memory the GPU wins from about 1");
     assert_contains(f->printed, "99% of its time at");
     assert_contains(read_file(f, "report.html"), "would move the crossover to about ");
+    assert_contains(read_file(f, "report.html"), "of the bandwidth of pageable copies (");
     assert_contains(f->printed, "cuda (kernel) at 100,000,000: it reaches 50% of memory bandwidth "
                                 "(1.0 TB/s). Bound by launch");
     assert_lacks(f->printed, "Warnings");

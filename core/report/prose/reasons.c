@@ -15,8 +15,7 @@ static const char *percent(be_arena *arena, double share)
 
 static const char *placement_words(be_arena *arena, const be_entrant *entrant, be_placement placed)
 {
-    static const char *const names[] = {[BE_BOUND_TRANSFER] = "the link's bandwidth",
-                                        [BE_BOUND_MEMORY] = "memory bandwidth",
+    static const char *const names[] = {[BE_BOUND_MEMORY] = "memory bandwidth",
                                         [BE_BOUND_CACHE] = "cache bandwidth",
                                         [BE_BOUND_COMPUTE] = "peak compute"};
     const char *const share = percent(arena, placed.share.value);
@@ -24,8 +23,13 @@ static const char *placement_words(be_arena *arena, const be_entrant *entrant, b
     if (placed.bound == BE_BOUND_LAUNCH)
         return be_format(arena, "%s takes %s, which is %s of the call",
                          be_backends[entrant->backend].starts, be_time_label(ceiling).text, share);
+    /* Each way of copying has its own ceiling, which may lie far below the link's. */
+    const char *const name =
+        placed.bound == BE_BOUND_TRANSFER
+            ? be_format(arena, "the bandwidth of %s copies", be_timings[entrant->timing].name)
+            : names[placed.bound];
     return be_format(
-        arena, "it reaches %s of %s (%s)", share, names[placed.bound],
+        arena, "it reaches %s of %s (%s)", share, name,
         be_rate_words(arena, ceiling, placed.bound == BE_BOUND_COMPUTE ? "FLOP/s" : "B/s"));
 }
 
