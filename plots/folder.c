@@ -302,6 +302,14 @@ static bool draw_chosen(const be_chart_folder *folder, size_t count, be_error *t
     return drawn;
 }
 
+static const char *first_put_off(const be_chart_folder *folder)
+{
+    const chart_file *chart = folder->charts;
+    while (chart->chosen)
+        chart++;
+    return chart->name;
+}
+
 bool be_chart_folder_draw(be_chart_folder *folder, be_error *error)
 {
     if (folder->chart_count == 0)
@@ -326,7 +334,9 @@ bool be_chart_folder_draw(be_chart_folder *folder, be_error *error)
                 trouble.text, index);
     else if (count < folder->chart_count)
         fprintf(stderr,
-                "Only the main %zu of %zu charts were drawn. For the rest, run: gnuplot %s\n",
-                count, folder->chart_count, index);
+                "To save time, only %zu of %zu charts were drawn. The others, such as %s, have no "
+                "image.\n"
+                "To draw them, set chart.all=yes, or run: gnuplot %s\n",
+                count, folder->chart_count, first_put_off(folder), index);
     return true;
 }

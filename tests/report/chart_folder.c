@@ -135,6 +135,8 @@ static void a_large_run_draws_its_main_charts(void **state)
     measure_two(f, usual_costs);
     report(f);
     assert_contains(f->complaints, "30 of 40 charts");
+    assert_contains(f->complaints, "such as sort-order-kind");
+    assert_contains(f->complaints, "chart.all=yes");
     assert_int_equal(occurrences(listing(f, "charts/*.svg"), ".svg"), 30);
     assert_int_equal(occurrences(listing(f, "charts/*.svg"), "headline"), 10);
     assert_int_equal(occurrences(read_file(f, "charts/all.gp"), "load "), 40);
