@@ -239,11 +239,11 @@ bool be_break_down(const be_run *run, const be_sweep *sweep, size_t point, size_
 
 /* Where the timings show that most of a call is copying, or that most is not, they decide between
  * the link and the device: a slow kernel is not bound by its copies. */
-static limit nearest_limit(const subject *result, const be_breakdown *parts)
+static limit nearest_limit(const subject *result, bool by_harness, const be_breakdown *parts)
 {
     const limit launch = launch_limit(result);
     const limit own = tighter(data_limit(result), compute_limit(result));
-    const limit link = result->timing->copies ? transfer_limit(result, parts != NULL) : (limit){0};
+    const limit link = result->timing->copies ? transfer_limit(result, by_harness) : (limit){0};
     if (!parts)
         return tighter(launch, tighter(own, link));
     return tighter(launch, parts->upload + parts->download > result->seconds / 2 ? link : own);
@@ -277,11 +277,14 @@ be_placement be_place(const be_run *run, const be_sweep *sweep, size_t point, si
     if (isnan(time.value) || !(result.roof.memory_bytes > 0) || predicted)
         return (be_placement){.reach = BE_UNPLACED};
 
+    /* A variant that copies for itself has no timing without copies. */
+    const bool by_harness = !isnan(result.kernel_seconds) ||
+                            !isnan(be_time_under(sweep, point, entrant, BE_TIMING_RESIDENT));
     be_breakdown parts;
     const bool beyond = beats(&result, hardest_limit(&result));
     const limit bound =
         beyond ? hardest_limit(&result)
-               : nearest_limit(&result,
+               : nearest_limit(&result, by_harness,
                                be_break_down(run, sweep, point, entrant, &parts) ? &parts : NULL);
     if (!(bound.seconds > 0))
         return (be_placement){.reach = BE_UNPLACED};

@@ -233,6 +233,20 @@ static void without_ceilings_nothing_is_placed(void **state)
     assert_string_equal(listing(f, "charts/*roofline*"), "");
 }
 
+static void the_harness_copies_in_turn_with_no_kernel_timing_too(void **state)
+{
+    fixture *const f = *state;
+    give_ceilings(&f->run);
+    add_sizes(f, 100000000, 100000000, 10);
+    add_entrant(f, "cuda", BE_TIMING_PINNED, "");
+    add_entrant(f, "cuda", BE_TIMING_RESIDENT, "");
+    add_entrant(f, "whole", BE_TIMING_PINNED, "");
+    add_entrant(f, "whole", BE_TIMING_KERNEL, "");
+    measure(f, offloaded);
+    assert_true(be_place(&f->run, f->run.sweeps, 0, 0).ceiling ==
+                be_place(&f->run, f->run.sweeps, 0, 2).ceiling);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -244,6 +258,7 @@ int main(void)
         FIXTURE_TEST(the_impossible_gets_a_warning),
         FIXTURE_TEST(arithmetic_past_the_gpus_ceiling_points_to_tensor_cores),
         FIXTURE_TEST(without_ceilings_nothing_is_placed),
+        FIXTURE_TEST(the_harness_copies_in_turn_with_no_kernel_timing_too),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
