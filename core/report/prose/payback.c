@@ -140,9 +140,9 @@ const char *be_payback_summary(be_arena *arena, const be_machine_report *report)
     if (count == 0)
         return NULL;
     if (count == 1)
-        return be_join(
-            arena, run->sweep_count > 1 ? be_row_title(arena, run, &run->sweeps[last], NULL) : "",
-            ": ", be_payback_sentence(arena, &report->findings[last], &report->costs[last]));
+        return be_join(arena, run->sweep_count > 1 ? be_sweep_name(arena, &run->sweeps[last]) : "",
+                       ": ",
+                       be_payback_sentence(arena, &report->findings[last], &report->costs[last]));
     const char *const paid =
         be_format(arena, "Starting CUDA and setting up cost %s once",
                   range_of(arena, seconds_label(least_costs), seconds_label(most_costs)));
