@@ -1,4 +1,4 @@
-"""e^x by its Taylor series. Change the inputs and the three variants to measure your own code."""
+"""e^x by its Taylor series. Change the inputs and the variants to measure your own code."""
 
 import numpy as np
 
