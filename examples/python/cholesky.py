@@ -1,6 +1,6 @@
 """The Cholesky factors of a batch of matrices: harness cholesky.py --set "batch=1, 16, 256"
 
-A few small matrices are too little work to pay for the GPU's launches and copies.
+Expect the GPU to lose on a few small matrices: they are little work beside its launches and copies.
 """
 
 import numpy as np
