@@ -282,6 +282,24 @@ static void a_timing_is_explained_without_those_that_the_run_lacks(void **state)
     assert_lacks(f->printed, "resident");
 }
 
+static double seesaw(const situation *at, be_record *record)
+{
+    (void)record;
+    const long step = lround(log2(at->size / 1000) + setting(at, "shift", 0));
+    return at->entrant->backend == BE_CUDA ? (step % 2 ? 0.5e-3 : 2e-3) : 1e-3;
+}
+
+static void a_lead_that_keeps_changing_gets_a_short_answer(void **state)
+{
+    fixture *const f = *state;
+    add_problem(f, "shift=0");
+    add_problem(f, "shift=1");
+    measure_usual_field(f, seesaw);
+    report(f);
+    assert_contains(f->printed, "mixed: 5 of 11 sizes");
+    assert_contains(f->printed, ", mixed below");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -299,6 +317,7 @@ int main(void)
         FIXTURE_TEST(verdicts_of_expect_follow_the_answer),
         FIXTURE_TEST(the_old_one_of_two_builds_is_never_the_best),
         FIXTURE_TEST(a_timing_is_explained_without_those_that_the_run_lacks),
+        FIXTURE_TEST(a_lead_that_keeps_changing_gets_a_short_answer),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -220,7 +220,10 @@ static const char *tie_at(const be_comparison *comparison, size_t point)
     return be_has_interval(comparison->speedups[point].ratio) ? "a tie" : "unclear";
 }
 
-/* Each stretch between two crossings in which the contender leads. */
+enum { MOST_CROSSINGS_IN_A_CELL = 4 };
+
+/* Each stretch between two crossings in which the contender leads, unless there are too many to
+ * read. */
 static const char *crossings_answer(be_arena *arena, const be_sweep *sweep,
                                     const be_comparison *comparison, overlap shared)
 {
@@ -234,9 +237,13 @@ static const char *crossings_answer(be_arena *arena, const be_sweep *sweep,
                              be_format(arena, "%s to %s", from ? from : "up", size));
         from = overtakes ? size : NULL;
     }
+    const bool ends_level = shared.won.last < shared.all.last;
+    if (comparison->crossover_count > MOST_CROSSINGS_IN_A_CELL)
+        return from && !ends_level ? be_format(arena, "from %s, mixed below", from)
+                                   : be_format(arena, "mixed: %zu of %zu sizes", shared.won.count,
+                                               shared.all.count);
     if (!from)
         return be_format(arena, "%s only", answer);
-    const bool ends_level = shared.won.last < shared.all.last;
     return be_join(arena, answer, " and ",
                    ends_level ? be_format(arena, "%s to %s, then %s", from,
                                           size_at(arena, sweep, shared.won.last),
