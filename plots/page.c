@@ -257,7 +257,7 @@ be_box *be_page_panels(be_page *page, const be_grid *grid, const be_axis *x, con
     page->y = bottom + be_line_height(BE_SMALL) + BE_TICK_GAP + 2 * half_line;
     be_set_axis(script, "x", x);
     be_page_text(page, BE_BODY, BE_CENTRE, (grid->left + grid->right) / 2, page->y - half_line,
-                 be_shorten(&script->arena, BE_BODY, x->title, grid->right - grid->left));
+                 fitted_title(&script->arena, BE_BODY, x->title, grid->right - grid->left));
     if (y) {
         be_set_axis(script, "y", y);
         be_page_text(

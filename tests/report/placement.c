@@ -247,6 +247,16 @@ static void the_harness_copies_in_turn_with_no_kernel_timing_too(void **state)
                 be_place(&f->run, f->run.sweeps, 0, 2).ceiling);
 }
 
+static void a_narrow_roofline_keeps_whole_words(void **state)
+{
+    fixture *const f = *state;
+    give_ceilings(&f->run);
+    f->benchmark.chart.width = 3.3 * 72;
+    measure_offloading(f);
+    report(f);
+    assert_contains(read_file(f, "charts/sort-roofline.gp"), "\"Flops for each byte\"");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -259,6 +269,7 @@ int main(void)
         FIXTURE_TEST(arithmetic_past_the_gpus_ceiling_points_to_tensor_cores),
         FIXTURE_TEST(without_ceilings_nothing_is_placed),
         FIXTURE_TEST(the_harness_copies_in_turn_with_no_kernel_timing_too),
+        FIXTURE_TEST(a_narrow_roofline_keeps_whole_words),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -87,7 +87,7 @@ void be_draw_roofline(const be_figure *figure, const be_findings *findings)
     extend_roofs(&panel, roof_count);
 
     const be_line_chart chart = {
-        .x = {.title = "Flops for each byte that the plugin declares", .log = true},
+        .x = {.title = "Flops for each byte: as the plugin declares them", .log = true},
         .y = {.title = "Throughput", .quantity = BE_RATE, .unit = "FLOP/s", .log = true},
         .panels = &panel,
         .panel_count = 1};
