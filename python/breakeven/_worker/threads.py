@@ -34,8 +34,11 @@ def find_setters(module_count: int) -> list[Callable[[ctypes.c_int64], object]]:
     with open("/proc/self/maps", errors="surrogateescape") as maps:
         paths = {found[0] for line in maps if (found := LIBRARY.search(line.rstrip()))}
     setters: list[Callable[[ctypes.c_int64], object]] = []
-    for path in sorted(filter(os.path.exists, paths)):
-        library = ctypes.CDLL(path, mode=os.RTLD_NOLOAD)
+    for path in sorted(paths):
+        try:
+            library = ctypes.CDLL(path, mode=os.RTLD_NOLOAD)
+        except OSError:  # the file has been deleted, or was mapped without the dynamic linker
+            continue
         setters += [getattr(library, name) for name in SETTERS if hasattr(library, name)]
     return setters
 
