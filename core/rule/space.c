@@ -128,13 +128,13 @@ static void finish_source(be_arena *arena, be_space *space, be_source *source)
 
 be_space be_space_of(be_arena *arena, const be_run *runs, size_t count, const char *section)
 {
-    be_space space = {0};
+    be_space space = {.sources = BE_NEW(arena, be_source, count)};
     dimension_named(arena, &space, "size");
     for (const be_run *run = runs; run < runs + count; run++) {
         const size_t b = be_find_benchmark(&run->plan, section);
         if (b == BE_ABSENT)
             continue;
-        be_source *const source = BE_PUSH(arena, space.sources, space.source_count);
+        be_source *const source = &space.sources[space.source_count++];
         *source = (be_source){
             .run = run, .benchmark = &run->plan.benchmarks[b], .sweeps = be_run_sweep(run, b, 0)};
         for (size_t s = 0; s < source->benchmark->problem_count; s++) {

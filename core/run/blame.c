@@ -90,7 +90,9 @@ static bool find_neighbour(be_inquiry *self, retry *pair)
         for (size_t i = 0; i < others.count; i++) {
             pair->other = others.items[i];
             pair->other_at = visits[v];
-            if (fails(self, pair, TRIES) && fails(self, pair, TRIES))
+            if (!fails(self, pair, TRIES))
+                continue;
+            if (fails(self, pair, TRIES)) /* once may be chance */
                 return true;
         }
     }

@@ -154,7 +154,7 @@ static bool start(be_arena *arena, be_child *child, be_error *error)
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
     char **const words = command_line(arena, child);
-    const char *const file = words[0];
+    const char *const file = words[0] ? words[0] : child->program;
     if (!words[1]) /* the name that `ps` shows */
         words[0] = be_strdup(arena, "breakeven-worker");
     const int failure =

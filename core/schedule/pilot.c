@@ -22,8 +22,8 @@ static bool would_hang(const be_sweep *sweep, size_t entrant, uint64_t size)
 {
     size_t in_a_row = 0;
     bool has_worked = false;
-    for (const be_point *point = sweep->points; point < sweep->points + sweep->point_count;
-         point++) {
+    for (size_t p = 0; p < sweep->point_count; p++) {
+        const be_point *const point = &sweep->points[p];
         const be_cell *const cell = &point->cells[entrant];
         if (!cell->seen || cell->status == BE_STATUS_SKIPPED)
             continue;

@@ -55,7 +55,7 @@ static void extend(be_run *run, be_benchmark *into, const be_benchmark *from)
             *BE_PUSH(arena, into->sizes, into->size_count) = from->sizes[s];
     for (size_t p = 0; p < from->problem_count; p++) {
         const size_t twin = be_find_problem(into, from, p);
-        if (twin == BE_ABSENT)
+        if (twin >= into->problem_count)
             BE_PUSH(arena, into->problems, into->problem_count)->values = from->problems[p].values;
         else if (says_more(&from->problems[p].values, &into->problems[twin].values))
             into->problems[twin].values = from->problems[p].values;
@@ -67,7 +67,8 @@ static void extend(be_run *run, be_benchmark *into, const be_benchmark *from)
                                             (be_conditions){&run->machine, from}, e);
         if (twin == BE_ABSENT && is_shown(&run->plan, entrant.variant))
             add_entrant(arena, into, &entrant);
-        else if (twin != BE_ABSENT && says_more(&entrant.tuning, &into->entrants[twin].tuning))
+        else if (twin < into->entrant_count &&
+                 says_more(&entrant.tuning, &into->entrants[twin].tuning))
             into->entrants[twin] = entrant;
     }
     into->passes += from->passes;

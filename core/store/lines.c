@@ -172,7 +172,7 @@ static bool is_new(be_run *run, const be_record *record, be_error *error)
 static bool take_record(be_run *run, const json_t *line, be_error *error)
 {
     be_arena scratch = {0};
-    be_record record;
+    be_record record = {0};
     const bool sound =
         be_record_from_json(&scratch, run, line, &record, error) && is_new(run, &record, error);
     if (sound)

@@ -162,8 +162,10 @@ void be_add_short_times(be_arena *arena, be_answer *answer, const be_machine_rep
                         size_t count)
 {
     be_names questions = {0};
-    kindred *kinds = NULL;
-    size_t kind_count = 0;
+    size_t most_kinds = 0;
+    for (size_t r = 0; r < count; r++)
+        most_kinds += reports[r].run->sweep_count;
+    kindred *const kinds = BE_NEW(arena, kindred, most_kinds);
     size_t sweeps = 0;
     for (const be_machine_report *report = reports; report < reports + count; report++)
         for (size_t s = 0; s < report->run->sweep_count; s++) {
@@ -171,13 +173,11 @@ void be_add_short_times(be_arena *arena, be_answer *answer, const be_machine_rep
             if (!be_has_short_times(findings))
                 continue;
             const size_t at = be_names_add(arena, &questions, be_headline_title(arena, findings));
-            if (at == kind_count)
-                (void)BE_PUSH(arena, kinds, kind_count);
             *BE_PUSH(arena, kinds[at].members, kinds[at].count) =
                 (struct member){report->run, findings};
             sweeps++;
         }
-    for (size_t k = 0; k < kind_count; k++)
+    for (size_t k = 0; k < questions.count; k++)
         *BE_PUSH(arena, answer->times, answer->time_count) =
-            table_of(arena, kinds[k], BE_MAX(MOST_ROWS / sweeps, 1));
+            table_of(arena, kinds[k], BE_MAX(MOST_ROWS / BE_MAX(sweeps, 1), 1));
 }
