@@ -76,6 +76,14 @@ class Verification(HarnessTest):
             work.serial(lambda x: 2 * x[1:], name="short")
             work.serial(lambda x: np.multiply(x, 2, out=x), name="destroys")
             work.serial(lambda x: np.multiply(x, 2, out=kept), name="reuses")
+
+            @work.serial
+            class lazy:
+                def __init__(self, x):
+                    self.x = x
+
+                def __array__(self, dtype=None, copy=None):
+                    return 2 * self.x
             """,
         )
         rows = self.measure(status=1)
@@ -84,6 +92,11 @@ class Verification(HarnessTest):
         self.assert_outcome(rows, "short", "error", "the shape (99,), expected (100,)")
         self.assert_outcome(rows, "destroys", "wrong", 'input "x"')
         self.assert_outcome(rows, "reuses", "error", "the same memory")
+        self.assert_outcome(rows, "lazy", "error", "within the timed call")
+
+    def test_a_forgotten_return_verifies_nothing(self):
+        self.write(RANDOM_FLOATS, "@work.serial\ndef forgetful(x):\n  np.sort(x)")
+        self.assert_outcome(self.measure(status=1), "forgetful", "error", "nothing to verify")
 
     def test_in_place(self):
         self.write(

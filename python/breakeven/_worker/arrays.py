@@ -40,6 +40,12 @@ class HostArrays:
         return array
 
     def unwrap(self, result: Any) -> Any:
+        """JAX and Dask return at once, and their work would be done here, after the clock."""
+        if not isinstance(result, (np.ndarray, np.generic, int, float, complex, list)):
+            raise Misuse(
+                f"it returned a {type(result).__name__}, which is no NumPy array or number. Return "
+                "np.asarray(...) of it, so that all the work is done within the timed call"
+            )
         return np.asarray(result)
 
     def prepare(self, threads: int) -> None:
@@ -59,7 +65,7 @@ class HostTorch(HostArrays):
     def unwrap(self, result: Any) -> Any:
         if isinstance(result, self.torch.Tensor):
             return result.detach().resolve_conj().resolve_neg().numpy()
-        return np.asarray(result)
+        return super().unwrap(result)
 
     def prepare(self, threads: int) -> None:
         self.torch.set_num_threads(threads)

@@ -15,6 +15,9 @@ from breakeven._worker import abi
 from breakeven._worker.errors import Misuse
 from breakeven._workload import Function
 
+# Work in place may change nothing in so few, as when they happen to be sorted already.
+FEW_ELEMENTS = 64
+
 
 @dataclass(frozen=True)
 class Buffer:
@@ -127,7 +130,12 @@ def add_outputs(
     before = [checksum(array) for array in arrays]
     results = call()
     changed = [i for i, array in enumerate(arrays) if checksum(array) != before[i]]
-    if not results:  # it works in place, though sorting one key would change nothing
+    if not (results or changed or 0 < sum(array.size for array in arrays) <= FEW_ELEMENTS):
+        raise Misuse(
+            "the reference returns nothing and changes no input, so there is nothing to verify. "
+            "Let it return its result, or the input that holds it"
+        )
+    if not results:  # it works in place
         layout.returned.extend(changed or range(len(arrays)))
     for at, result in enumerate(results):
         same = [i for i, array in enumerate(arrays) if is_same_view(result, array)]
