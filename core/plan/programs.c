@@ -112,6 +112,14 @@ static bool read_words(be_arena *arena, const be_scope *scope, const be_setting 
 
 #define PLACEHOLDERS "size seed threads device"
 
+/* It has no words if there is none. */
+static bool read_checker(be_arena *arena, const be_scope *scope, be_words *words, be_error *error)
+{
+    const be_setting *const setting = be_scope_find(scope, CHECKER);
+    return !setting ||
+           read_words(arena, scope, setting, PLACEHOLDERS " output expected", words, error);
+}
+
 static bool add_variant(be_arena *arena, const be_scope *scope, const char *name,
                         be_plugin_spec *spec, be_error *error)
 {
@@ -131,8 +139,9 @@ static bool add_variant(be_arena *arena, const be_scope *scope, const char *name
            (!device || be_setting_text(arena, device, &variant->device, error));
 }
 
-/* A key that every command uses changes the problem. One that only some use tunes those. */
-static bool add_param(be_arena *arena, const be_scope *scope, const char *name,
+/* A key that every command uses changes the problem, and so does one that the checker uses. One
+ * that only some commands use tunes those. */
+static bool add_param(be_arena *arena, const be_scope *scope, const char *name, be_words checker,
                       be_plugin_spec *spec, be_error *error)
 {
     if (be_key_find(name) || !be_is_name(name, "_") || strcmp(name, "size") == 0 ||
@@ -141,18 +150,20 @@ static bool add_param(be_arena *arena, const be_scope *scope, const char *name,
     size_t users = 0;
     for (size_t v = 0; v < spec->variant_count; v++)
         users += be_has_placeholder(spec->variants[v].command, name);
-    if (users == 0)
+    const bool is_checked = be_has_placeholder(checker, name);
+    if (users == 0 && !is_checked)
         return true;
     be_param_spec *const param = BE_PUSH(arena, spec->params, spec->param_count);
     *param = (be_param_spec){.name = name, .help = "", .allowed = "", .kind = BE_INTEGER};
-    param->per_variant = users < spec->variant_count;
+    param->per_variant = users < spec->variant_count && !is_checked;
     for (be_variant_spec *v = spec->variants; v < spec->variants + spec->variant_count; v++)
         if (param->per_variant && be_has_placeholder(v->command, name))
             be_words_add(arena, &v->params, name);
 
     const be_setting *const setting = be_scope_find(scope, name);
     be_integers unused;
-    if (!be_setting_between(arena, setting, INT64_MIN, INT64_MAX, &unused, error)) {
+    be_error why_not; /* it is no fault, so it must not be left in `error` */
+    if (!be_setting_between(arena, setting, INT64_MIN, INT64_MAX, &unused, &why_not)) {
         param->kind = BE_CHOICE;
         if (!be_setting_plain(arena, setting, &param->allowed, error))
             return false;
@@ -205,8 +216,11 @@ bool be_programs_open(const be_scope *scope, be_catalogue *catalogue, be_family 
     for (size_t i = 0; i < variants.count; i++)
         if (!add_variant(arena, scope, variants.items[i], spec, error))
             return false;
+    be_words checker = {0};
+    if (!read_checker(arena, scope, &checker, error))
+        return false;
     for (size_t i = 0; i < keys.count; i++)
-        if (!add_param(arena, scope, keys.items[i], spec, error))
+        if (!add_param(arena, scope, keys.items[i], checker, spec, error))
             return false;
     return check_names(arena, scope, variants, error);
 }
@@ -330,8 +344,7 @@ static bool take_judges(be_arena *arena, const be_scope *scope, const be_plugin_
 {
     const be_setting *const setting = be_scope_find(scope, CHECKER);
     be_program *const checker = &benchmark->programs.checker;
-    if (setting &&
-        !read_words(arena, scope, setting, PLACEHOLDERS " output expected", &checker->words, error))
+    if (!read_checker(arena, scope, &checker->words, error))
         return false;
     if ((!setting || be_has_placeholder(checker->words, "expected")) &&
         !take_reference(arena, scope, spec, benchmark, error))

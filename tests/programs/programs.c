@@ -89,6 +89,17 @@ static void a_reference_that_proves_nothing_is_named(void **state)
     assert_note(&silent, "serial", "error", "prints nothing to compare");
 }
 
+static void a_checker_gets_the_users_keys(void **state)
+{
+    (void)state;
+    const outcome run = run_lab("block = 2\nmargin = 0.5, 0.7\n"
+                                "output.checker = /bin/sh -c 'test {block}/{margin} = 2/0.5'\n"
+                                "command.serial = " PRINT "1\ncommand.cuda = " PRINT "{block}");
+    assert_int_equal(count_rows(&run.results, "status=ok"), 2);
+    assert_int_equal(count_rows(&run.results, "status=wrong"), 2);
+    assert_lacks(run.err, "whole number");
+}
+
 static void a_checker_decides(void **state)
 {
     (void)state;
@@ -207,6 +218,7 @@ int main(void)
         cmocka_unit_test(a_program_gets_every_cpu_and_the_users_environment),
         cmocka_unit_test(numbers_have_a_tolerance_and_lines_can_be_left_out),
         cmocka_unit_test(a_reference_that_proves_nothing_is_named),
+        cmocka_unit_test(a_checker_gets_the_users_keys),
         cmocka_unit_test(a_checker_decides),
         cmocka_unit_test(every_unchecked_figure_says_so),
         cmocka_unit_test(a_printed_time_is_self_reported),
