@@ -90,6 +90,7 @@ typedef struct be_benchmark {
     const char *size_name;     /* "keys" */
     const char *allowed_sizes; /* as the plugin declares them, or NULL for any */
     be_rate rate;
+    bool cold, refine;
     be_plugin_file *plugins; /* the workload, then the extensions in use; or the programs' files */
     size_t plugin_count;
     be_size *sizes; /* in the config's order, none twice */
@@ -107,7 +108,6 @@ typedef struct be_benchmark {
     double pause;             /* seconds between passes */
     double tolerance;         /* 0 for the plugin's */
     double element_tolerance; /* likewise */
-    bool cold, refine;
     be_programs programs;
     be_output_options output;
     be_chart_options chart;

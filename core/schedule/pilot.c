@@ -53,13 +53,13 @@ static be_cause reason_to_skip(be_arena *arena, const be_run *run, const be_swee
     return (be_cause){BE_CAUSE_TOO_SLOW, be_too_slow(arena, sweep, e, size)};
 }
 
-/* `cells` is NULL for a size that has no record yet. */
+/* `point` is NULL for a size that has no record yet. */
 static bool visit_unseen(be_arena *arena, const be_run *run, const be_sweep *sweep, uint64_t size,
-                         const be_cell *cells, const char *why, be_visit *visit)
+                         const be_point *point, const char *why, be_visit *visit)
 {
     *visit = (be_visit){.sweep = sweep, .size = size, .pass = BE_PILOT};
     for (size_t e = 0; e < sweep->benchmark->entrant_count; e++)
-        if (!cells || !cells[e].seen)
+        if (!point || !point->cells[e].seen)
             *BE_PUSH(arena, visit->entrants, visit->entrant_count) =
                 (be_visit_entrant){.entrant = e,
                                    .why = why,
@@ -73,7 +73,7 @@ bool be_pilot_visit(be_arena *arena, const be_run *run, be_visit *visit)
     for (size_t s = be_current_sweep(run, BE_PILOT); s < run->sweep_count; s++) {
         const be_sweep *const sweep = &run->sweeps[s];
         for (size_t p = 0; p < sweep->point_count; p++)
-            if (visit_unseen(arena, run, sweep, sweep->points[p].size, sweep->points[p].cells,
+            if (visit_unseen(arena, run, sweep, sweep->points[p].size, &sweep->points[p],
                              "the pilot tries each size once", visit))
                 return true;
         const char *why = NULL;

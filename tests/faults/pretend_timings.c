@@ -69,7 +69,7 @@ static void a_byte_that_the_copier_loses_is_noticed(void **state)
         setenv("LOSE_STAGED", *way, 1);
         const outcome run =
             run_plugin("pretend_calls", "sizes = 999\nvariants = cuda\ntimings = staged");
-        const outcome checked = HARNESS("check", FAULTY_PLUGINS "/pretend_calls.so", "--set",
+        const outcome checked = HARNESS("check", (FAULTY_PLUGINS "/pretend_calls.so"), "--set",
                                         "variants=cuda", "--set", "sizes=999");
         unsetenv("LOSE_STAGED");
         assert_failure(&run, "timing=staged", "wrong", "[998]");

@@ -208,7 +208,7 @@ static void a_joined_or_damaged_file_is_never_read_in_silence(void **state)
         assert_status(&run, cases[i].status);
         assert_contains(run.err, cases[i].words);
     }
-    run_program(WORDS("sh", "-c", UNNUMBERED " >unnumbered.jsonl", whole));
+    run_program(WORDS("sh", "-c", (UNNUMBERED " >unnumbered.jsonl"), whole));
     assert_lacks(run_program(WORDS("env", "PATH=", BE_HARNESS, "report", "unnumbered.jsonl")).err,
                  "damaged");
 }

@@ -27,8 +27,8 @@ static void the_page_stands_alone_on_a_phone_and_a_desktop(void **state)
     for (const char *const *width = WORDS("360", "1280"); *width; width++)
         for (const char *const *fact =
                  WORDS("overflow=0", "charts=true", "broken=0", "fetched=0", "first=true",
-                       "sections=From what size is the GPU worth "
-                       "it?,Verdict,Charts,Tables,Notes,Why,Machine,Methods",
+                       ("sections=From what size is the GPU worth it?,"
+                        "Verdict,Charts,Tables,Notes,Why,Machine,Methods"),
                        "title=%3Cscript%3Ex%3C%2Fscript%3E%22%26lt%3B%3Cimg%2Fsrc%3Dy%3E");
              *fact; fact++)
             assert_contains(found, text_of("%s %s\n", *width, *fact));
