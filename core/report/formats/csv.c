@@ -9,7 +9,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 
 /* Where a sweep's rows go. */
 typedef struct sheet {
@@ -17,33 +16,10 @@ typedef struct sheet {
     be_arena *arena;
     const be_run *run;
     const be_findings *findings;
-    const char *machine; /* the last column; NULL unless the report is on several machines */
     const be_sweep_costs *costs;
+    const char *machine;       /* NULL unless the report is on several machines */
+    const char *predicted_for; /* NULL if the times were measured */
 } sheet;
-
-/* Ends each of a sweep's rows with what it predicts, so that no row passes for a measurement when
- * it is copied elsewhere. A line break between quotes ends no row. */
-static void put_marked(sheet on, void (*put_sweep)(const sheet *on))
-{
-    FILE *const out = on.out;
-    char *rows = NULL;
-    size_t length = 0;
-    on.out = open_memstream(&rows, &length);
-    if (!on.out)
-        abort(); /* out of memory, as in an arena */
-    put_sweep(&on);
-    fclose(on.out);
-    const char *const mark = be_what_if_text(on.arena, on.findings->sweep->benchmark);
-    bool quoted = false;
-    for (size_t i = 0; i < length; i++) {
-        if (rows[i] == '"')
-            quoted = !quoted;
-        if (rows[i] == '\n' && !quoted)
-            fprintf(out, ",%s", mark);
-        fputc(rows[i], out);
-    }
-    free(rows);
-}
 
 /* Columns keep their places, so those that a file gained `later` come after the machine's. */
 static void put_grown_file(FILE *out, const char *header, const char *later,
@@ -57,13 +33,12 @@ static void put_grown_file(FILE *out, const char *header, const char *later,
         for (size_t s = 0; s < report->run->sweep_count; s++) {
             const be_run *const run = report->run;
             be_arena arena = {0};
-            sheet on = {out, &arena, run, &report->findings[s], NULL, &report->costs[s]};
+            sheet on = {out, &arena, run, &report->findings[s], &report->costs[s], NULL, NULL};
             if (run->machine.tag)
                 on.machine = be_machine_words(&arena, &run->machine, run->sweeps[s].benchmark);
             if (predicted)
-                put_marked(on, put_sweep);
-            else
-                put_sweep(&on);
+                on.predicted_for = be_what_if_text(&arena, on.findings->sweep->benchmark);
+            put_sweep(&on);
             be_arena_free(&arena);
         }
 }
@@ -81,16 +56,27 @@ static void begin_row(const sheet *on, const char *tuning)
     put_text(on->out, be_join(on->arena, sweep->problem->values.label, " ", tuning), ',');
 }
 
-static void put_with_machine(const sheet *on, const char *text, char end)
+static void put_with_machine(const sheet *on, const char *text)
 {
-    put_text(on->out, text, on->machine ? ',' : end);
+    put_text(on->out, text, ',');
     if (on->machine)
-        put_text(on->out, on->machine, end);
+        put_text(on->out, on->machine, ',');
 }
 
+/* A predicted row ends with what it predicts, so that it cannot pass for a measurement when it is
+ * copied elsewhere. */
 static void end_row(const sheet *on, const char *last)
 {
-    put_with_machine(on, last, '\n');
+    put_text(on->out, last, on->predicted_for ? ',' : '\n');
+    if (on->predicted_for)
+        fprintf(on->out, "%s\n", on->predicted_for);
+}
+
+static void end_with_machine(const sheet *on, const char *last)
+{
+    if (on->machine)
+        put_text(on->out, last, ',');
+    end_row(on, on->machine ? on->machine : last);
 }
 
 /* Those about one point or, with BE_ABSENT, about the verdict. */
@@ -177,15 +163,14 @@ static void put_result(const sheet *on, size_t p, size_t e)
     put_text(out, sweep->benchmark->cold ? "cold" : "warm", ',');
     put_text(out, !be_cell_verified(cell) ? "" : cell->fits_cache ? "yes" : "no", ',');
     put_text(out, isnan(comparison->speedups[p].ratio.value) ? "" : comparison->baseline, ',');
-    put_with_machine(on, point->file ? point->file : "", ',');
+    put_with_machine(on, point->file ? point->file : "");
     if (isnan(comparison->speedups[p].ratio.value) || comparison->speedups[p].rival == e)
         fputs(",,,,", out);
     else
         put_standing(on, comparison, &comparison->speedups[p]);
     put_text(out, be_cell_verified(cell) ? doubts_text(on, comparison, p) : "", ',');
-    if (be_cell_verified(cell) && cell->cores > 0)
-        fprintf(out, "%.1f", cell->cores);
-    fputc('\n', out);
+    const bool has_cores = be_cell_verified(cell) && cell->cores > 0;
+    end_row(on, has_cores ? be_format(on->arena, "%.1f", cell->cores) : "");
 }
 
 static void put_results(const sheet *on)
@@ -237,9 +222,9 @@ static void put_comparison(const sheet *on, const be_comparison *comparison, con
         put_text(on->out, be_verdict_names[crossover->verdict], ',');
         put_text(on->out, size_text(on, crossover->size.value), ',');
         put_text(on->out, size_text(on, crossover->size.low), ',');
-        put_with_machine(on, size_text(on, crossover->size.high), ',');
+        put_with_machine(on, size_text(on, crossover->size.high));
         put_text(on->out, pattern_of(on, comparison), ',');
-        put_text(on->out, doubts_text(on, comparison, BE_ABSENT), '\n');
+        end_row(on, doubts_text(on, comparison, BE_ABSENT));
     }
 }
 
@@ -322,7 +307,7 @@ static void put_headlines(const sheet *on, const be_findings *findings)
             put_best(on, p, &headline->rivals, speedup->rival);
             put_number(on->out, speedup->ratio.value);
             put_standing(on, headline, speedup);
-            end_row(on, doubts_text(on, headline, p));
+            end_with_machine(on, doubts_text(on, headline, p));
         }
 }
 
@@ -365,7 +350,7 @@ static void put_placements(const sheet *on)
                     be_reach_names[placed.reach]);
             put_number(on->out, placed.ceiling);
             const char *const rate = placed.bound == BE_BOUND_COMPUTE ? "FLOP/s" : "B/s";
-            end_row(on, placed.bound == BE_BOUND_LAUNCH ? "s" : rate);
+            end_with_machine(on, placed.bound == BE_BOUND_LAUNCH ? "s" : rate);
         }
 }
 
@@ -385,7 +370,7 @@ static void put_tunings(const sheet *on)
                 continue;
             begin_cell_row(on, p, e);
             put_number(on->out, be_time_of(sweep, p, e).value);
-            end_row(on, be_standing_names[standings[e]]);
+            end_with_machine(on, be_standing_names[standings[e]]);
         }
     }
 }
@@ -406,7 +391,7 @@ static void put_cost(const sheet *on, size_t point, const be_entrant *entrant, c
     put_text(on->out, entrant->variant, ',');
     put_text(on->out, cost, ',');
     put_number(on->out, seconds);
-    end_row(on, timing);
+    end_with_machine(on, timing);
 }
 
 static bool repeats_a_tuning(const be_sweep *sweep, size_t point, size_t entrant)
@@ -469,7 +454,7 @@ static void put_paybacks(const sheet *on)
             put_payback_side(on, p, payback->cpu);
             put_text(on->out, isinf(payback->calls) ? "never" : size_text(on, payback->calls), ',');
             put_number(on->out, payback->once_ratio);
-            end_row(on, size_text(on, all.once_from));
+            end_with_machine(on, size_text(on, all.once_from));
         }
     }
 }
