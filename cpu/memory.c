@@ -76,6 +76,13 @@ uint64_t be_host_digest(const void *memory, size_t bytes, bool parallel)
     return sum;
 }
 
+void be_host_read(const void *memory, size_t bytes)
+{
+    const volatile uint8_t *const lines = memory;
+    for (size_t at = 0; at < bytes; at += CACHE_LINE)
+        (void)lines[at];
+}
+
 #ifdef __x86_64__
 
 __attribute__((target("clflushopt"))) bool be_host_evict(void *memory, size_t bytes)

@@ -6,6 +6,7 @@
  * to each call than a small NumPy function takes. */
 #include "base/files.h"
 #include "cpu/affinity.h"
+#include "cpu/memory.h"
 #include "worker/common/hooks.h"
 
 #include <assert.h>
@@ -28,7 +29,7 @@ __attribute__((visibility("hidden"))) FILE *be_no_stdin __asm__("__wrap_stdin");
 typedef struct be_python_hooks {
     const be_plugin *(*load)(const char *path, const char *const **helpers, be_error *error);
     /* Calls be_python_plan for up to `most_calls`, whose tables lie side by side at call->data. */
-    void (*before_run)(be_call *call, size_t most_calls, bool cold);
+    void (*before_run)(be_call *call, size_t most_calls);
     void (*after_run)(be_call *call, size_t calls_made);
     /* Replaces the address of each output that the function has returned. */
     void (*locate)(be_call *call, void **addresses);
@@ -36,7 +37,7 @@ typedef struct be_python_hooks {
 
 int be_python_serve(const char *own_file, const be_python_hooks *hooks);
 void be_python_plan(py_object *function, py_object *keywords, py_object *arguments,
-                    py_object *results);
+                    py_object *results, const void *const *old_results);
 be_hook be_python_run, be_python_allow_overwriting;
 void be_python_report(be_call *call, be_report kind, const char *text);
 void be_python_refuse(be_error *error, const char *text);
@@ -52,6 +53,8 @@ static be_python_hooks python;
 static struct {
     py_object *function, *keywords; /* `keywords` is a dict, or NULL */
     py_object *arguments, *results; /* lists, with a tuple and a result for each call */
+    /* For each call and buffer: where the result lies that the call will free, or NULL. */
+    const void *const *old_results;
     void *const *first_table;
     ptrdiff_t table_length;
     size_t calls_made;
@@ -59,12 +62,13 @@ static struct {
 } batch;
 
 void be_python_plan(py_object *function, py_object *keywords, py_object *arguments,
-                    py_object *results)
+                    py_object *results, const void *const *old_results)
 {
     batch.function = function;
     batch.keywords = keywords;
     batch.arguments = arguments;
     batch.results = results;
+    batch.old_results = old_results;
 }
 
 /* The worker ends after an exception, so the other two references need not be given back. */
@@ -109,7 +113,27 @@ static void before_run(be_call *call)
     batch.table_length = (ptrdiff_t)job->layout.count;
     batch.calls_made = 0;
     batch.raised = false;
-    python.before_run(call, may_batch ? job->memory.needs.working_sets : 1, job->request->cold);
+    python.before_run(call, may_batch ? job->memory.needs.working_sets : 1);
+}
+
+/* A call's result gets the memory of the one that it frees. In a program's loop, that memory and
+ * the inputs would be in the cache. Here, copying and verifying have pushed them out. One reading
+ * is too few, since a last-level cache prefers to keep what has been used several times. */
+static void warm(be_call *call)
+{
+    enum { READINGS = 4 };
+    const be_layout *const layout = &job_of(call)->layout;
+    if (batch.raised || !batch.function)
+        return;
+    const void *const *const old_results = batch.old_results + (call->data - batch.first_table);
+    for (int reading = 0; reading < READINGS; reading++) {
+        for (size_t i = 0; i < layout->count; i++) {
+            if (old_results[i])
+                be_host_read(old_results[i], layout->regions[i].bytes);
+            if (be_region_has(&layout->regions[i], BE_IN))
+                be_host_read(call->data[i], layout->regions[i].bytes);
+        }
+    }
 }
 
 static void *const *locate(be_call *call)
@@ -181,7 +205,7 @@ int be_python_serve(const char *own_file, const be_python_hooks *hooks)
 {
     static be_adapter adapter;
     python = *hooks;
-    adapter = (be_adapter){python.load, before_run, after_run, locate};
+    adapter = (be_adapter){python.load, before_run, after_run, warm, locate};
     be_set_own_file(own_file);
     be_use_adapter(&adapter);
     return main();

@@ -3,8 +3,12 @@
 Prints how the harness's times for some NumPy functions differ from timeit's. A busy machine changes
 speed from second to second, so timeit runs inside a second variant. The two then take turns in one
 process, on the same inputs, and each pass gives one ratio.
+
+timeit is used in two ways. Usually it repeats one input, and the CPU's branch predictor then learns
+a sort of that input. So it also times single calls, with another of the harness's inputs for each.
 """
 
+import itertools
 import json
 import os
 import subprocess
@@ -21,6 +25,18 @@ SIZES = [10, 1000, 30_000, 1_000_000]
 FUNCTIONS = {"add": lambda x: x + x, "sum": np.sum, "exp": np.exp, "sort": np.sort}
 
 
+def seconds_on_one_input(function, x):
+    timer = timeit.Timer("f(x)", "f, x = given", globals={"given": (function, x)})
+    calls = max(1, round(100e-6 / min(timer.repeat(2, 1))))
+    return timer.timeit(calls) / calls
+
+
+def seconds_on_changing_inputs(function, inputs):
+    given = (function, np.empty_like(inputs[0]), itertools.cycle(inputs))
+    setup = "f, x, inputs = given; x[:] = next(inputs)"
+    return median(timeit.repeat("f(x)", setup, repeat=5, number=1, globals={"given": given}))
+
+
 def workload(name, log):
     import breakeven
 
@@ -29,13 +45,15 @@ def workload(name, log):
     work.inputs(lambda size, rng: rng.random(size, dtype=np.float32))
     work.serial(function, name="numpy")
 
+    inputs_seen = defaultdict(dict)  # by size, then by their first bytes
+
     @work.serial
     def under_timeit(x):
-        timer = timeit.Timer("f(x)", "f, x = given", globals={"given": (function, x)})
-        calls = max(1, round(100e-6 / min(timer.repeat(2, 1))))
-        seconds = timer.timeit(calls) / calls
+        inputs = inputs_seen[len(x)]
+        inputs.setdefault(x[:4].tobytes(), x.copy())
+        changing = seconds_on_changing_inputs(function, list(inputs.values()))
         with open(log, "a") as file:
-            print(os.getpid(), len(x), seconds, file=file)
+            print(os.getpid(), len(x), seconds_on_one_input(function, x), changing, file=file)
         return function(x)
 
     return work
@@ -54,21 +72,24 @@ def compare(harness, name, passes, folder):
     lines = map(json.loads, (folder / "results.jsonl").read_text().splitlines())
     records = [line for line in lines if line.get("variant") == "numpy" and line.get("pass")]
     logged = defaultdict(lambda: defaultdict(list))  # by size, then by worker
-    for worker, size, seconds in map(str.split, log.read_text().splitlines()):
-        logged[int(size)][worker].append(float(seconds))
+    for worker, size, *seconds in map(str.split, log.read_text().splitlines()):
+        logged[int(size)][worker].append([float(text) for text in seconds])
     for size in SIZES:
         ours = [median(record["samples"]) for record in records if record["size"] == size]
-        theirs = [median(times) for times in logged[size].values()][1:]  # less the pilot's
-        assert len(ours) == len(theirs)
-        gap = median(a - b for a, b in zip(ours, theirs))
-        share = median(a / b - 1 for a, b in zip(ours, theirs))
-        print(
-            f"{name:5} {size:8} {1e6 * median(theirs):9.2f} us {1e6 * gap:+8.2f} us {share:+7.1%}"
-        )
+        passes_of_timeit = list(logged[size].values())[1:]  # the first worker is the pilot's
+        assert len(ours) == len(passes_of_timeit)
+        print(f"{name:5} {size:8}", end="")
+        for way in (0, 1):
+            theirs = [median(times[way] for times in one_pass) for one_pass in passes_of_timeit]
+            gap = median(a - b for a, b in zip(ours, theirs))
+            share = median(a / b - 1 for a, b in zip(ours, theirs))
+            print(f" {1e6 * median(theirs):9.2f} us {1e6 * gap:+8.2f} us {share:+7.1%}", end="")
+        print()
 
 
 def main(harness, passes="25"):
-    print("          size       timeit  the harness differs by")
+    print("Each group has timeit's time, and then how the harness's differs from it.")
+    print(f"{'size':>14} {'one input, repeated':>32} {'a new input for each call':>32}")
     for name in FUNCTIONS:
         with tempfile.TemporaryDirectory() as folder:
             compare(harness, name, passes, Path(folder))

@@ -14,6 +14,8 @@ typedef struct be_adapter {
     /* Untimed, around each call or batch of calls to `run` or `reference`. The second copies the
      * outputs into the buffers. */
     be_hook *before_run, *after_run;
+    /* Untimed, just before one call on the CPU: reads the memory that it uses into the cache. */
+    be_hook *warm;
     /* For a download straight after a GPU call: like call->data, but with the addresses at which
      * the call has left its outputs. */
     void *const *(*locate)(be_call *call);

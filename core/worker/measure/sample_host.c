@@ -30,6 +30,54 @@ bool be_evict_host(const be_instance *instance, uint8_t *block)
            be_job_fail(job, BE_STATUS_ERROR, "cache = cold needs an x86-64 or Arm processor");
 }
 
+/* These two make the sample's calls, and return the nanoseconds of one. */
+static double time_together(const be_sample *sample, be_hook_call *hook_call)
+{
+    const be_buffer_set *const working = hook_call->job->memory.working;
+    be_hook *const run = hook_call->instance->variant->run;
+    const int64_t start = be_now();
+    for (size_t i = 0; i < sample->batch; i++) {
+        hook_call->call.data = working[i].data;
+        run(&hook_call->call);
+    }
+    const int64_t stop = be_now();
+    return (double)BE_MAX(stop - start - clock_overhead(), 1) / (double)sample->batch;
+}
+
+/* For an adapter, whose data is read into the cache before each call. Its work between samples has
+ * pushed the function's code out too, and the batch's first call brings that back. So that call's
+ * time is left out, unless the mean must cover a whole period of uneven calls. */
+static double time_one_by_one(const be_sample *sample, be_hook_call *hook_call)
+{
+    const be_instance *const instance = hook_call->instance;
+    const size_t left_out = sample->batch > 1 && !instance->habits.period ? 1 : 0;
+    int64_t total = 0;
+    for (size_t i = 0; i < sample->batch; i++) {
+        hook_call->call.data = hook_call->job->memory.working[i].data;
+        instance->plugin->adapter->warm(&hook_call->call);
+        const int64_t start = be_now();
+        instance->variant->run(&hook_call->call);
+        const int64_t stop = be_now();
+        if (i >= left_out)
+            total += BE_MAX(stop - start - clock_overhead(), 1);
+    }
+    return (double)total / (double)(sample->batch - left_out);
+}
+
+/* Tiny buffers never leave the cache, and huge ones cannot stay in it. Several threads have a cache
+ * each, and a watcher would count the reading as the variant's work. */
+static bool needs_warming(const be_sample *sample)
+{
+    enum { LEAST_BYTES = 2048 };
+    const be_instance *const instance = sample->entrant->instance;
+    const be_job *const job = instance->job;
+    if (!instance->plugin->adapter || job->request->cold)
+        return false;
+    const double bytes = job->layout.work.working_set;
+    return bytes >= LEAST_BYTES && bytes <= (double)job->request->caches.first_last_level &&
+           instance->threads == 1 && !sample->watcher;
+}
+
 bool be_sample_host(const be_sample *sample)
 {
     be_entrant_state *const entrant = sample->entrant;
@@ -47,26 +95,19 @@ bool be_sample_host(const be_sample *sample)
     if (job->request->cold && !be_evict_host(instance, working[0].block))
         return false;
 
-    be_hook *const run = instance->variant->run;
     if (sample->watcher)
         sample->watcher->before(sample->watcher);
     const double cpu_start = instance->calls == 0 ? be_own_cpu_seconds() : 0;
     be_activity_enter(job->activity, BE_PHASE_RUN);
     be_spans_start(&job->spans, NULL);
-    const int64_t start = be_now();
-    for (size_t i = 0; i < batch; i++) {
-        hook_call.call.data = working[i].data;
-        run(&hook_call.call);
-    }
-    const int64_t stop = be_now();
+    entrant->latest = 1e-9 * (needs_warming(sample) ? time_one_by_one(sample, &hook_call)
+                                                    : time_together(sample, &hook_call));
     const be_buffer_set *const last = &working[batch - 1];
     uint64_t on_return = be_glance_at_outputs(&job->layout, last, instance->calls);
     if (instance->calls == 0)
         instance->first_cpu_seconds = be_own_cpu_seconds() - cpu_start;
     if (sample->watcher)
         sample->watcher->after(sample->watcher);
-    const int64_t nanoseconds = stop - start - clock_overhead();
-    entrant->latest = (double)BE_MAX(nanoseconds, 1) * 1e-9 / (double)batch;
     const bool succeeded = be_hook_finish(&hook_call);
     be_activity_enter(job->activity, BE_PHASE_HARNESS);
     if (instance->plugin->adapter) /* the outputs have only now been copied into the buffers */

@@ -170,7 +170,7 @@ def open_worker(path: str) -> PyDLL:
     worker = PyDLL(path)
     signatures: dict[str, list[Any]] = {
         "serve": [c_int, c_char_p, POINTER(Hooks)],
-        "plan": [None, c_void_p, c_void_p, c_void_p, c_void_p],
+        "plan": [None, c_void_p, c_void_p, c_void_p, c_void_p, c_void_p],
         "report": [None, c_void_p, c_int, c_char_p],
         "refuse": [None, c_void_p, c_char_p],
         "allow_overwriting": [None, c_void_p],

@@ -48,6 +48,11 @@ class HostArrays:
             )
         return np.asarray(result)
 
+    def address_of(self, result: Any) -> int | None:
+        """Where its elements begin, if they lie side by side."""
+        is_dense = isinstance(result, np.ndarray) and result.flags.forc
+        return int(result.ctypes.data) if is_dense else None
+
     def prepare(self, threads: int) -> None:
         """Comes before each batch of calls."""
 
@@ -66,6 +71,11 @@ class HostTorch(HostArrays):
         if isinstance(result, self.torch.Tensor):
             return result.detach().resolve_conj().resolve_neg().numpy()
         return super().unwrap(result)
+
+    def address_of(self, result: Any) -> int | None:
+        if isinstance(result, self.torch.Tensor) and result.is_contiguous():
+            return int(result.data_ptr())
+        return super().address_of(result)
 
     def prepare(self, threads: int) -> None:
         self.torch.set_num_threads(threads)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 from typing import Any
 
 import numpy as np
@@ -11,9 +12,6 @@ from breakeven._worker.arrays import Arrays, HostArrays, check_form, host_view
 from breakeven._worker.errors import Misuse
 from breakeven._worker.layout import Layout, as_tuple
 from breakeven._workload import Function
-
-# Below these bytes nothing has left the cache, and above them nothing stays in it.
-WORTH_WARMING = range(8 << 10, 128 << 20)
 
 
 class Calls:
@@ -35,8 +33,9 @@ class Calls:
         # The harness uses the same few addresses again and again, so their views are kept.
         self.views: dict[tuple[int, int], tuple[list[Any], list[Any]]] = {}
         self.flattened: list[tuple[Any, int]] | None = None
-        self.calls_made = 0
-        self.bytes = sum(buffer.bytes for buffer in layout.buffers)
+        # For each call and buffer, where its latest result lies. The worker reads that memory into
+        # the cache before the next call, whose result will take its place.
+        self.result_addresses = (ctypes.c_void_p * 0)()
 
     def prepare(self, tables: Any, most_calls: int) -> None:
         """`tables` has the address of each buffer for the first call, then for the second..."""
@@ -46,18 +45,8 @@ class Calls:
         self.arguments, self.outputs = self.views[key]
         self.results += [None] * (most_calls - len(self.results))
         self.flattened = None
-
-    def warm(self) -> None:
-        """Reads the old results and the inputs into the cache, as a loop of calls would have them.
-
-        A new result gets an old one's memory, which copying and verifying have pushed out.
-        """
-        if self.bytes not in WORTH_WARMING:
-            return
-        for result, arguments in zip(self.results[: self.calls_made], self.arguments):
-            for array in (*as_tuple(result), *arguments):
-                if isinstance(array, np.ndarray) and array.flags.forc and array.size > 0:
-                    np.asarray(array).ravel(order="K").view(np.uint8).max()
+        if len(self.result_addresses) < (needed := most_calls * len(self.layout.buffers)):
+            self.result_addresses = (ctypes.c_void_p * needed)()
 
     def make_views(self, tables: Any, calls: int) -> tuple[list[Any], list[Any]]:
         layout = self.layout
@@ -90,16 +79,19 @@ class Calls:
         """Copies what a CPU function has returned into the buffers."""
         if not isinstance(self.arrays, HostArrays):
             return
-        self.calls_made = calls_made
-        buffers = [self.layout.buffers[i] for i in self.layout.returned]
+        buffers, returned = self.layout.buffers, self.layout.returned
         for call in range(calls_made):
-            for value, output, buffer in zip(self.returned_by(call), self.outputs[call], buffers):
-                array = self.arrays.unwrap(value)
+            addresses: list[int | None] = [None] * len(buffers)
+            for value, output, i in zip(self.returned_by(call), self.outputs[call], returned):
+                array, buffer = self.arrays.unwrap(value), buffers[i]
                 # A lone number may have any dtype, since Python's own float and int have none.
                 is_number = array.ndim == 0 and np.can_cast(array.dtype, buffer.dtype, "same_kind")
                 dtype = buffer.dtype if is_number else array.dtype
                 check_form(array.shape, dtype, buffer, buffer.dtype)
                 np.copyto(output, array)
+                if not is_number:
+                    addresses[i] = self.arrays.address_of(value)
+            self.result_addresses[call * len(buffers) : (call + 1) * len(buffers)] = addresses
         if calls_made > 1:
             self.refuse_shared_results()
 

@@ -7,7 +7,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable
-from ctypes import POINTER, PYFUNCTYPE, c_bool, c_char_p, c_size_t, c_void_p
+from ctypes import POINTER, PYFUNCTYPE, c_char_p, c_size_t, c_void_p
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -79,7 +79,7 @@ def serve(library: str) -> NoReturn:
     adapter = Adapter(abi.open_worker(library))
     hooks = abi.Hooks(
         load=adapter.export(adapter.load, c_void_p, c_char_p, POINTER(c_void_p), c_void_p),
-        before_run=adapter.hook(lambda *given: adapter.point.before_run(*given), c_size_t, c_bool),
+        before_run=adapter.hook(lambda *given: adapter.point.before_run(*given), c_size_t),
         after_run=adapter.hook(lambda *given: adapter.point.after_run(*given), c_size_t),
         locate=adapter.hook(lambda *given: adapter.point.locate(*given), POINTER(c_void_p)),
     )

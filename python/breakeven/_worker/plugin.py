@@ -69,16 +69,18 @@ class Point:
     def report(self, call: abi.Call, kind: int, text: str) -> None:
         self.worker.be_python_report(ctypes.addressof(call), kind, text.encode(errors="replace"))
 
-    def before_run(self, call: abi.Call, most_calls: int, cold: bool) -> None:
+    def before_run(self, call: abi.Call, most_calls: int) -> None:
         calls = self.calls[call.state or 0]
         limit_threads(call.threads)
         calls.arrays.prepare(call.threads)
         calls.prepare(call.data, most_calls)
-        if call.threads == 1 and not cold:  # more threads have their own caches
-            calls.warm()
         keywords = id(calls.keywords) if calls.keywords else None
         self.worker.be_python_plan(
-            id(calls.function), keywords, id(calls.arguments), id(calls.results)
+            id(calls.function),
+            keywords,
+            id(calls.arguments),
+            id(calls.results),
+            calls.result_addresses,
         )
         gc.disable()  # as timeit does: a collection would bill this call for others' garbage
 
