@@ -5,11 +5,12 @@ speed from second to second, so timeit runs inside a second variant. The two the
 process, on the same inputs, and each pass gives one ratio.
 
 timeit is used in two ways. Usually it repeats one input, and the CPU's branch predictor then learns
-a sort of that input. So it also times single calls, with another of the harness's inputs for each.
+a sort of that input. So it also goes through many inputs in turn, too many to be learnt.
 """
 
-import itertools
+import functools
 import json
+import math
 import os
 import subprocess
 import sys
@@ -25,16 +26,16 @@ SIZES = [10, 1000, 30_000, 1_000_000]
 FUNCTIONS = {"add": lambda x: x + x, "sum": np.sum, "exp": np.exp, "sort": np.sort}
 
 
-def seconds_on_one_input(function, x):
-    timer = timeit.Timer("f(x)", "f, x = given", globals={"given": (function, x)})
-    calls = max(1, round(100e-6 / min(timer.repeat(2, 1))))
-    return timer.timeit(calls) / calls
+@functools.cache
+def many_inputs(size):
+    count = min(256, math.ceil(500_000 / size))
+    return list(np.random.default_rng(size).random((count, size), dtype=np.float32))
 
 
-def seconds_on_changing_inputs(function, inputs):
-    given = (function, np.empty_like(inputs[0]), itertools.cycle(inputs))
-    setup = "f, x, inputs = given; x[:] = next(inputs)"
-    return median(timeit.repeat("f(x)", setup, repeat=5, number=1, globals={"given": given}))
+def seconds_by_timeit(statement, setup, given):
+    timer = timeit.Timer(statement, setup, globals={"given": given})
+    number = max(1, round(100e-6 / min(timer.repeat(2, 1))))
+    return timer.timeit(number) / number
 
 
 def workload(name, log):
@@ -45,15 +46,13 @@ def workload(name, log):
     work.inputs(lambda size, rng: rng.random(size, dtype=np.float32))
     work.serial(function, name="numpy")
 
-    inputs_seen = defaultdict(dict)  # by size, then by their first bytes
-
     @work.serial
     def under_timeit(x):
-        inputs = inputs_seen[len(x)]
-        inputs.setdefault(x[:4].tobytes(), x.copy())
-        changing = seconds_on_changing_inputs(function, list(inputs.values()))
+        inputs = many_inputs(len(x))
+        one = seconds_by_timeit("f(x)", "f, x = given", (function, x))
+        every = seconds_by_timeit("for x in xs: f(x)", "f, xs = given", (function, inputs))
         with open(log, "a") as file:
-            print(os.getpid(), len(x), seconds_on_one_input(function, x), changing, file=file)
+            print(os.getpid(), len(x), one, every / len(inputs), file=file)
         return function(x)
 
     return work
@@ -89,7 +88,7 @@ def compare(harness, name, passes, folder):
 
 def main(harness, passes="25"):
     print("Each group has timeit's time, and then how the harness's differs from it.")
-    print(f"{'size':>14} {'one input, repeated':>32} {'a new input for each call':>32}")
+    print(f"{'size':>14} {'one input, repeated':>32} {'many inputs in turn':>32}")
     for name in FUNCTIONS:
         with tempfile.TemporaryDirectory() as folder:
             compare(harness, name, passes, Path(folder))

@@ -22,7 +22,11 @@ static size_t full_batch(const be_entrant_state *entrant)
     if (!be_computes_on_host(entrant->instance))
         return 1;
     const double most = (double)entrant->instance->job->memory.needs.working_sets;
-    return (size_t)fmax(1, fmin(ceil(BATCH_SECONDS / entrant->latest), most));
+    double calls = ceil(BATCH_SECONDS / entrant->latest);
+    /* An adapter's first call in a batch may only serve to bring its code into the cache. */
+    if (entrant->instance->plugin->adapter && entrant->latest < LONG_CALL_SECONDS)
+        calls++;
+    return (size_t)fmax(1, fmin(calls, most));
 }
 
 static bool sample(be_verifier *verifier, be_entrant_state *entrant, be_timing timing, size_t batch)

@@ -81,7 +81,7 @@ class Calls:
             return
         buffers, returned = self.layout.buffers, self.layout.returned
         for call in range(calls_made):
-            addresses: list[int | None] = [None] * len(buffers)
+            addresses: list[Any] = [None] * len(buffers)
             for value, output, i in zip(self.returned_by(call), self.outputs[call], returned):
                 array, buffer = self.arrays.unwrap(value), buffers[i]
                 # A lone number may have any dtype, since Python's own float and int have none.
