@@ -1,5 +1,6 @@
 /* cuBLASLt as a variant of gemm: true FP32 or FP64, its own fused epilogue, and the fastest of the
  * algorithms that it suggests. It is column-major, so it is asked for C' = B' A'. */
+#include "../../library_version.h"
 #include "../gemm.h"
 
 #ifdef GEMM_WITH_CUBLAS
@@ -8,7 +9,6 @@
 #include <cublasLt.h>
 #include <cuda_runtime_api.h>
 #include <math.h>
-#include <stdio.h>
 
 enum {
     WORKSPACE_BYTES = 32 << 20, /* what NVIDIA recommends for Hopper */
@@ -200,11 +200,8 @@ static void tear_down(be_call *call)
 
 static const char *libraries(void)
 {
-    static char text[64];
-    const size_t version = cublasLtGetVersion();
-    snprintf(text, sizeof text, "cuBLASLt %zu.%zu.%zu", version / 10000, version / 100 % 100,
-             version % 100);
-    return text;
+    const int version = (int)cublasLtGetVersion();
+    return library_version("cuBLASLt", version / 10000, version / 100 % 100, version % 100);
 }
 #else
 #define IF_CUBLAS(present, absent) absent

@@ -1,8 +1,8 @@
 /* CUB's DeviceRadixSort in its fastest form: double buffers and 32-bit counts. */
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/version.cuh>
-#include <stdio.h>
 
+#include "../../library_version.h"
 #include "../cuda/scratch.cuh"
 #include "../sort.h"
 
@@ -76,8 +76,5 @@ void sort_cub(be_call *call)
 
 const char *sort_cub_version(void)
 {
-    static char text[32];
-    snprintf(text, sizeof text, "CUB %d.%d.%d", CUB_MAJOR_VERSION, CUB_MINOR_VERSION,
-             CUB_SUBMINOR_VERSION);
-    return text;
+    return library_version("CUB", CUB_MAJOR_VERSION, CUB_MINOR_VERSION, CUB_SUBMINOR_VERSION);
 }
