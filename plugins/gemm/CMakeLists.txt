@@ -24,6 +24,15 @@ if(TARGET deps::openblas)
   target_link_libraries(gemm-openblas PRIVATE deps::openblas)
 endif()
 
+# Intel's package on PyPI has only the file whose name ends in a version.
+find_library(MKL_LIBRARY NAMES mkl_rt libmkl_rt.so.3 libmkl_rt.so.2 NAMES_PER_DIR
+  DOC "libmkl_rt, or a library with MKL inside it, such as PyTorch's libtorch_cpu.so")
+breakeven_add_plugin(gemm-mkl SOURCES peers/mkl.c cpu/epilogue.c)
+if(MKL_LIBRARY)
+  target_compile_definitions(gemm-mkl PRIVATE WITH_MKL)
+  target_link_libraries(gemm-mkl PRIVATE "${MKL_LIBRARY}")
+endif()
+
 breakeven_add_plugin(gemm-cublas SOURCES peers/cublas.c)
 if(TARGET CUDA::cublasLt)
   target_compile_definitions(gemm-cublas PRIVATE GEMM_WITH_CUBLAS)

@@ -55,7 +55,7 @@ static inline bool gemm_is_f64(const be_call *call)
 static inline void gemm_decline_f64(be_call *call)
 {
     if (gemm_is_f64(call))
-        be_decline(call, "it is for f32 alone; openblas and cublas take f64");
+        be_decline(call, "it is for f32 alone; openblas, mkl and cublas take f64");
 }
 
 static inline gemm_problem gemm_problem_of(const be_call *call)

@@ -8,7 +8,7 @@ target_compile_definitions(test_gemm_check PRIVATE GEMM_FAULTS="$<TARGET_FILE:ge
 
 add_library(old-core MODULE old_core.c)
 breakeven_add_test(gemm_cpu SOURCES test_cpu.c LIBRARIES be_test_support
-  DEPENDS gemm gemm-openblas old-core)
+  DEPENDS gemm gemm-openblas gemm-mkl old-core)
 target_compile_definitions(test_gemm_cpu PRIVATE OLD_CORE="$<TARGET_FILE:old-core>")
 
 breakeven_add_test(gemm_gpu SOURCES test_gpu.c LIBRARIES be_test_support DEPENDS gemm gemm-cublas

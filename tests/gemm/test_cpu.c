@@ -61,6 +61,24 @@ static void openblas_does_the_same_work(void **state)
     assert_contains(read_file(text_of("%s/results.jsonl", run.folder)), "OpenBLAS 0.");
 }
 
+/* No script installs MKL, so a build without it is as much to be expected as one with it. */
+static void mkl_does_the_same_work_or_is_missing(void **state)
+{
+    (void)state;
+    const outcome run =
+        run_config(GEMM "variants = mkl, mkl-serial\nm = 1, 137\nk = 29\nsizes = 150\n"
+                        "[floats]\nbias = yes\nactivation = relu\n"
+                        "[doubles]\nprecision = f64\n",
+                   NULL);
+    if (count_rows(&run.results, "status=skipped")) {
+        assert_int_equal(count_rows(&run.results, "status=ok"), 0);
+        assert_contains(field_where(&run.results, "status=skipped", "note"), "built without MKL");
+        return;
+    }
+    assert_all_ok(&run, 2 * 2 * 2);
+    assert_contains(read_file(text_of("%s/results.jsonl", run.folder)), "Math Kernel Library");
+}
+
 static void rows_of_very_different_sizes_are_right(void **state)
 {
     (void)state;
@@ -143,6 +161,7 @@ int main(void)
         cmocka_unit_test(every_epilogue_is_right),
         cmocka_unit_test(any_number_of_threads_covers_c),
         cmocka_unit_test(openblas_does_the_same_work),
+        cmocka_unit_test(mkl_does_the_same_work_or_is_missing),
         cmocka_unit_test(rows_of_very_different_sizes_are_right),
         cmocka_unit_test(f64_and_resident_weights_are_right),
         cmocka_unit_test(what_is_for_floats_alone_is_skipped_in_f64),

@@ -1,6 +1,6 @@
 /* OpenBLAS as two variants of gemm. It has no epilogue, so ours follows it in a second pass. */
 #include "../../openblas.h"
-#include "../cpu/epilogue.h"
+#include "second_pass.h"
 
 #ifdef WITH_OPENBLAS
 /* GEMM would copy all of B even for one row of A, so that case goes to GEMV, as it does in NumPy.
@@ -24,19 +24,9 @@ static void multiply(const be_call *call, const gemm_problem *p)
 /* OpenBLAS asks OpenMP for the number of threads in every call, so this serves as serial too. */
 static void run(be_call *call)
 {
-    enum { PARALLEL_FROM = 1 << 14 };
     const gemm_problem p = gemm_problem_of(call);
     multiply(call, &p);
-    if (!gemm_has_epilogue(&p))
-        return;
-    if (omp_get_max_threads() == 1 || (int64_t)p.m * p.n < PARALLEL_FROM) {
-        for (int row = 0; row < p.m; row++)
-            gemm_finish_row(&p, row, 0, p.n);
-        return;
-    }
-#pragma omp parallel for schedule(static)
-    for (int row = 0; row < p.m; row++)
-        gemm_finish_row(&p, row, 0, p.n);
+    gemm_second_pass(&p);
 }
 #endif
 
