@@ -167,7 +167,7 @@ static double once_from(const be_sweep *sweep, const be_payback *paybacks)
     double size = (double)NAN;
     double ratio = (double)NAN;
     for (size_t p = sweep->point_count; p-- > 0;) {
-        const double below = paybacks[p].once_ratio;
+        const double below = paybacks[p].once_speedup;
         const double below_size = fmax(1, (double)sweep->points[p].size);
         if (isnan(below))
             continue;
@@ -207,7 +207,7 @@ be_paybacks be_paybacks_of(be_arena *arena, const be_sweep_costs *costs,
             continue;
         /* With link.calls, a time is a mean that holds only for whole round trips. */
         payback->calls = ceil(calls_to_pass(costs, p, payback->gpu, cpus) / calls) * calls;
-        payback->once_ratio =
+        payback->once_speedup =
             least_total(costs, p, cpus, calls) / least_total(costs, p, gpus, calls);
         any = true;
     }

@@ -27,12 +27,12 @@ typedef struct be_payback {
     double calls;
     /* The CPU's time over the GPU's, for a program that calls once, or link.calls times. Each side
      * takes the variant that is best for that. */
-    double once_ratio;
+    double once_speedup;
 } be_payback;
 
 typedef struct be_paybacks {
     be_payback *items; /* one for each point; NULL if the headline has none at all */
-    /* The size from which once_ratio stays above 1. NaN if it is not so at the largest size. */
+    /* The size from which once_speedup stays above 1. NaN if it is not so at the largest size. */
     double once_from;
 } be_paybacks;
 

@@ -332,8 +332,8 @@ void be_write_decisions(FILE *out, const be_machine_report *reports, size_t coun
     put_file(
         out,
         "benchmark,params,size,timing,contender,contender_variant,contender_tuning,contender_s,"
-        "contender_ties,rival,rival_variant,rival_tuning,rival_s,rival_ties,ratio,low,high,"
-        "winner,margin,doubts",
+        "contender_ties,rival,rival_variant,rival_tuning,rival_s,rival_ties,speedup,speedup_low,"
+        "speedup_high,winner,margin,doubts",
         put_decisions, reports, count);
 }
 
@@ -453,7 +453,7 @@ static void put_paybacks(const sheet *on)
             put_payback_side(on, p, payback->gpu);
             put_payback_side(on, p, payback->cpu);
             put_text(on->out, isinf(payback->calls) ? "never" : size_text(on, payback->calls), ',');
-            put_number(on->out, payback->once_ratio);
+            put_number(on->out, payback->once_speedup);
             end_with_machine(on, size_text(on, all.once_from));
         }
     }
@@ -463,6 +463,6 @@ void be_write_payback(FILE *out, const be_machine_report *reports, size_t count)
 {
     put_file(out,
              "benchmark,params,size,timing,gpu_variant,gpu_tuning,gpu_costs_s,gpu_call_s,"
-             "cpu_variant,cpu_tuning,cpu_costs_s,cpu_call_s,calls,once_ratio,once_from",
+             "cpu_variant,cpu_tuning,cpu_costs_s,cpu_call_s,calls,once_speedup,once_from",
              put_paybacks, reports, count);
 }

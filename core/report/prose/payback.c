@@ -67,11 +67,11 @@ static const char *once_words(be_arena *arena, const be_sweep *sweep, const be_p
     uint64_t largest = 0;
     size_t gains = 0;
     for (size_t p = 0; p < sweep->point_count; p++) {
-        if (isnan(paybacks->items[p].once_ratio))
+        if (isnan(paybacks->items[p].once_speedup))
             continue;
         smallest = smallest ? smallest : sweep->points[p].size;
         largest = sweep->points[p].size;
-        gains += paybacks->items[p].once_ratio > 1;
+        gains += paybacks->items[p].once_speedup > 1;
     }
     if (smallest == largest)
         return gains > 0 ? "gains" : "does not gain";
