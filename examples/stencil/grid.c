@@ -29,12 +29,13 @@ static bool read_side(FILE *file, int *side)
     return true;
 }
 
-static bool parse(be_call *call, const char *path, FILE *file, double *cells)
+/* The messages need not name the file, since the harness does that. */
+static bool parse(be_call *call, FILE *file, double *cells)
 {
     int rows, columns;
     if (!read_side(file, &rows) || !read_side(file, &columns)) {
-        be_fail(call, "%s must begin with its numbers of rows and columns, each from %d to %d",
-                path, MIN_SIDE, MAX_SIDE);
+        be_fail(call, "it must begin with its numbers of rows and columns, each from %d to %d",
+                MIN_SIDE, MAX_SIDE);
         return false;
     }
     const int count = rows * columns;
@@ -42,18 +43,18 @@ static bool parse(be_call *call, const char *path, FILE *file, double *cells)
         call->shape[ROWS] = (uint64_t)rows;
         call->shape[COLUMNS] = (uint64_t)columns;
     } else if ((uint64_t)count != call->size) {
-        be_fail(call, "%s changed during the run", path);
+        be_fail(call, "the grid's file changed during the run");
         return false;
     }
 
     double cell;
     for (int i = 0; i < count; i++) {
         if (!read_number(file, &cell)) {
-            be_fail(call, "%s ends after %d of its %d cells", path, i, count);
+            be_fail(call, "it ends after %d of its %d cells", i, count);
             return false;
         }
         if (!isfinite(cell)) {
-            be_fail(call, "%s: row %d, column %d is not a finite number", path, i / columns + 1,
+            be_fail(call, "row %d, column %d is not a finite number", i / columns + 1,
                     i % columns + 1);
             return false;
         }
@@ -61,7 +62,7 @@ static bool parse(be_call *call, const char *path, FILE *file, double *cells)
             cells[i] = cell;
     }
     if (read_number(file, &cell)) {
-        be_fail(call, "%s holds more than its %d cells", path, count);
+        be_fail(call, "it holds more than its %d cells", count);
         return false;
     }
     return true;
@@ -69,13 +70,12 @@ static bool parse(be_call *call, const char *path, FILE *file, double *cells)
 
 bool grid_read(be_call *call, double *cells)
 {
-    const char *path = be_text(call, "grid");
-    FILE *file = fopen(path, "r");
+    FILE *file = fopen(be_text(call, "grid"), "r");
     if (!file) {
-        be_fail(call, "%s: %s", path, strerror(errno));
+        be_fail(call, "%s", strerror(errno));
         return false;
     }
-    const bool parsed = parse(call, path, file, cells);
+    const bool parsed = parse(call, file, cells);
     fclose(file);
     return parsed;
 }
