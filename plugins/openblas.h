@@ -10,8 +10,8 @@
 #include <cblas.h>
 #include <omp.h>
 
-/* OpenBLAS falls back on old code for a processor newer than itself, or if OPENBLAS_CORETYPE says
- * so. Beating that would prove nothing. Returns a core that suits better, or NULL. */
+/* OpenBLAS runs old code on a processor that it does not know, or if OPENBLAS_CORETYPE says so.
+ * Beating that would prove nothing. Returns a better value for OPENBLAS_CORETYPE, or NULL. */
 static inline const char *better_core(void)
 {
 #ifdef __x86_64__
@@ -28,7 +28,7 @@ static inline const char *better_core(void)
 
 static inline void set_up_openblas(be_call *call)
 {
-    /* Any other flavour starts its threads from a pinned one, and they would share a core. */
+    /* Other builds start their own threads, which would all inherit the caller's one CPU. */
     if (openblas_get_parallel() != OPENBLAS_OPENMP) {
         be_decline(call, "this OpenBLAS is not the OpenMP flavour (libopenblas-openmp-dev)");
         return;

@@ -29,7 +29,7 @@ static const char *read_header(FILE *file, pgm_size *size)
     if (size->width == 0 || size->height == 0)
         return "the width and height must be from 1 to 65535";
     const size_t white = read_number(file);
-    return white >= 1 && white <= UINT8_MAX ? NULL : "the greys must have 8 bits";
+    return white >= 1 && white <= UINT8_MAX ? NULL : "each pixel must have 8 bits";
 }
 
 const char *pgm_measure(const char *path, pgm_size *size)

@@ -1,8 +1,9 @@
-/* Blurs the images that the config names. They stand in for `sizes`, so the crossover is the
+/* Blurs the images that the config names. They take the place of `sizes`, so the crossover is the
  * number of pixels from which a variant wins.
  *
- * A pixel at distance d weighs radius + 1 - d, down the columns and then along the rows. Edge
- * pixels repeat outwards. All is in integers, so every variant must give the same bits. */
+ * Each pixel becomes a weighted mean of its neighbours, first down the columns and then along the
+ * rows. A neighbour at distance d has the weight radius + 1 - d. Beyond the image, the pixel at the
+ * edge is repeated. The sums are integers, so every variant must give the same bits. */
 #include "blur.h"
 #include "pgm.h"
 
@@ -90,7 +91,7 @@ static void blur_row(blur_job job, int y, void *scratch)
             totals[x] += weight * columns[x + d];
     }
     uint8_t *out = job.blurred + (size_t)y * (size_t)job.width;
-    /* Vectors have no integer division. Below 2^24, that of floats gives the same. */
+    /* Vectors have no integer division. Below 2^24, dividing floats gives the same result. */
     const int half = job.weights / 2;
     for (int x = 0; x < job.width; x++)
         out[x] = (uint8_t)((float)(totals[x] + half) / (float)job.weights);
@@ -121,12 +122,12 @@ static const be_variant variants[] = {
     {.name = "openmp",
      .backend = BE_OPENMP,
      .run = openmp,
-     .help = "a band of rows a thread",
+     .help = "each thread takes its own rows",
      .describe = describe_cpu},
     {.name = "cuda",
      .backend = BE_CUDA,
      .run = BE_IF_CUDA(blur_cuda),
-     .help = "a tile a block, through shared memory"},
+     .help = "each block takes one tile, in shared memory"},
 };
 
 BE_PLUGIN(.name = "blur", .help = "Example: blurs images read from files", .size_name = "pixels",

@@ -1,6 +1,6 @@
 /* Stream compaction. It shows elements that are structs, an output whose length depends on the
- * data, and scratch memory. Each parallel variant counts the survivors in each part of the input,
- * which tells every part where its own go. */
+ * data, and scratch memory. The particles that are kept are called survivors. Each parallel variant
+ * first counts the survivors in each part of the input. That tells every part where to write. */
 #include "compact.h"
 
 #include <omp.h>
@@ -55,7 +55,7 @@ static uint32_t count_survivors(const particle *first, const particle *end, floa
 }
 
 /* Writes every particle and keeps only some, since a branch would often be mispredicted. The
- * casualties at the end are dropped first, so that nothing is written past the last survivor. */
+ * particles after the last survivor are dropped first, so that nothing is written past it. */
 static uint32_t copy_survivors(const particle *first, const particle *end, float limit,
                                particle *survivors)
 {
@@ -118,7 +118,7 @@ static const be_variant variants[] = {
     {.name = "cuda",
      .backend = BE_CUDA,
      .run = BE_IF_CUDA(compact_cuda),
-     .help = "count, then copy in ballot order",
+     .help = "count, then copy; each warp takes one part",
      .describe = BE_IF_CUDA(compact_cuda_describe)},
 };
 

@@ -1,5 +1,5 @@
-/* Three more variants of the bundled sort, for u32 keys alone. The inputs, the check and the rivals
- * all come from that workload.
+/* Three more variants of the bundled sort, for u32 keys without values. The inputs, the check and
+ * the other variants all come from that workload.
  *
  * Each is the classic radix sort, lowest byte first. For each byte: count the digits in each part
  * of the keys, turn the counts into places, and move each part's keys to theirs. */
@@ -44,7 +44,7 @@ static void move(const uint32_t *from, size_t begin, size_t end, int shift, tall
         to[places[from[i] >> shift & (DIGITS - 1)]++] = from[i];
 }
 
-/* Every thread of a team calls this. Outside a parallel region, the team is of one. */
+/* Every thread of a team calls this. Outside a parallel region, the team has one thread. */
 static void sort_as_team(uint32_t *from, uint32_t *to, size_t size, tally *tallies)
 {
     const size_t part = (size_t)omp_get_thread_num(), parts = (size_t)omp_get_num_threads();

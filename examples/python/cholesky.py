@@ -1,6 +1,6 @@
 """The Cholesky factors of a batch of matrices: harness cholesky.py --set "batch=1, 16, 256"
 
-Expect the GPU to lose on a few small matrices: they are little work beside its launches and copies.
+Expect the GPU to lose on a few small matrices, where its launches and copies take most of the time.
 """
 
 import numpy as np

@@ -82,8 +82,8 @@ static void openmp(be_call *call)
 
 static const be_variant variants[] = {
     {.name = "serial", .backend = BE_SERIAL, .run = serial, .help = "row by row"},
-    {.name = "openmp", .backend = BE_OPENMP, .run = openmp, .help = "a band of rows a thread"},
-    {.name = "cuda", .backend = BE_CUDA, .run = BE_IF_CUDA(spmv_cuda), .help = "8 threads a row"},
+    {.name = "openmp", .backend = BE_OPENMP, .run = openmp, .help = "the threads share the rows"},
+    {.name = "cuda", .backend = BE_CUDA, .run = BE_IF_CUDA(spmv_cuda), .help = "8 threads per row"},
 };
 
 /* With no `fill`, x is random; with no `check`, y is compared with the serial variant's. */

@@ -1,5 +1,5 @@
-/* Heat flow in double precision. It shows input files that stand in for `sizes`, and existing CUDA
- * code (heat.cu) wrapped without a change (cuda.cu). */
+/* Heat flow in double precision. It shows input files that take the place of `sizes`. It also shows
+ * how to call existing CUDA code (heat.cu) without changing it: see cuda.cu. */
 #include "heat.h"
 #include "stencil.h"
 
@@ -45,8 +45,8 @@ static void advance_row(const double *restrict now, double *restrict next, int r
                                                now[i + columns] - 4 * now[i]);
 }
 
-/* Steps alternate between two arrays. Both start alike, so either can be first, and the choice is
- * such that the last step writes the plate. */
+/* Steps alternate between two arrays. Both start with the same values, so either can be read first.
+ * The order is chosen so that the last step writes the plate. */
 static void serial(be_call *call)
 {
     const int rows = (int)call->shape[ROWS], columns = (int)call->shape[COLUMNS];
@@ -82,12 +82,12 @@ static const be_variant variants[] = {
     {.name = "openmp",
      .backend = BE_OPENMP,
      .run = openmp,
-     .help = "a band of rows a thread",
+     .help = "the threads share the rows",
      .describe = cpu_describe},
     {.name = "cuda",
      .backend = BE_CUDA,
      .run = BE_IF_CUDA(stencil_cuda),
-     .help = "three existing kernels a step, on the default stream",
+     .help = "three existing kernels in each step, on the default stream",
      .describe = BE_IF_CUDA(stencil_cuda_describe)},
 };
 

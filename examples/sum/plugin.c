@@ -1,11 +1,11 @@
 /* A reduction: many floats in, one out. Each variant adds in its own order and so rounds in its
- * own way, and none of them is fit to judge the others. A reference in double does that. */
+ * own way, so none of them can judge the others. A reference in double does that. */
 #include <breakeven/plugin.h>
 
 #include <float.h>
 
-/* One float that takes every term stops growing at 2^24. So floats add short runs, which is quick,
- * and a double adds the runs. */
+/* A sum in one float stops growing at 2^24, since a term below 1 is then rounded away. So floats
+ * add up short runs of terms, which is quick, and a double adds up the runs. */
 enum { RUN = 1024, LANES = 16 };
 
 be_hook sum_cuda_describe;
@@ -19,7 +19,7 @@ static void describe(be_call *call)
     be_work(call, (double)call->size, (double)(call->size * sizeof(float)), (double)call->size);
 }
 
-/* With no cancellation the total is large, so an error relative to it means something. */
+/* No term is negative, so the total is never near zero, and a relative error makes sense. */
 static void fill(be_call *call)
 {
     float *x = be_data(call, "x");
@@ -74,7 +74,7 @@ static void openmp(be_call *call)
 
 static const be_variant variants[] = {
     {.name = "serial", .backend = BE_SERIAL, .run = serial, .help = "16 lanes, in short runs"},
-    {.name = "openmp", .backend = BE_OPENMP, .run = openmp, .help = "the runs shared out"},
+    {.name = "openmp", .backend = BE_OPENMP, .run = openmp, .help = "the threads share the runs"},
     {.name = "cuda",
      .backend = BE_CUDA,
      .run = BE_IF_CUDA(sum_cuda),

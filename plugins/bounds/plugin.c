@@ -55,7 +55,7 @@ static void serial(be_call *call)
     }
 }
 
-/* Passes over the padding, which only the unchecked kernels write. */
+/* Ignores the padding, which only the unchecked kernels write. */
 static void check(be_call *call)
 {
     const layout shape = layout_of(call);
@@ -102,7 +102,7 @@ static const be_variant variants[] = {
     {.name = "unchecked",
      .backend = BE_CUDA,
      .run = BE_IF_CUDA(bounds_unchecked),
-     .help = "runs on into the padding"},
+     .help = "tests no index, and so works on the padding too"},
 };
 
 BE_PLUGIN(.name = "bounds", .help = "Runs kernels with and without their boundary checks",

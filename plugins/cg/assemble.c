@@ -45,8 +45,8 @@ void cg_matrix_free(cg_matrix *a)
     *a = (cg_matrix){0};
 }
 
-/* A counting sort by row. `starts` begins as zeros. Each row's is first moved to the row's end, and
- * comes back down as the row is filled. */
+/* A counting sort by row. `starts` begins as zeros. Each start is first set to the end of its row,
+ * and moves down as the row is filled. */
 static void group_by_row(const cg_entry_list *list, int32_t *starts, slot *slots)
 {
     const cg_entry *const end = list->entries + list->count;
@@ -69,8 +69,8 @@ static void group_by_row(const cg_entry_list *list, int32_t *starts, slot *slots
     }
 }
 
-/* By value too, so that entries at one place are added in the same order however they were listed.
- */
+/* By column, and then by value. So entries at one place are added in the same order, however the
+ * file lists them. */
 static int compare_slots(const void *left, const void *right)
 {
     const slot *const a = left, *const b = right;

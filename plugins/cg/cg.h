@@ -21,7 +21,7 @@
 #define CG_INLINE static inline
 #endif
 
-/* So that 32-bit indices serve, which is what sparse libraries are fastest with. */
+/* This lets indices have 32 bits, with which sparse libraries are fastest. */
 enum { CG_MAX_ENTRIES = INT32_MAX };
 
 typedef struct cg_matrix {
@@ -51,7 +51,7 @@ CG_INLINE double cg_solved_at(double b_b)
 }
 
 /* alpha or beta. Both are 0 once the system is solved. The remaining steps then do the same work
- * and leave x alone, where they would otherwise sink into slow subnormal numbers and then 0 / 0. */
+ * and leave x alone. Otherwise they would reach slow subnormal numbers, and then 0 / 0. */
 CG_INLINE double cg_ratio(double above, double below, double r_r, double solved_at)
 {
     return r_r > solved_at ? above / below : 0;

@@ -1,14 +1,14 @@
 /* Judges x against the method as a textbook gives it.
  *
  * x passes if it equals the reference's to eight digits, or if it solves the system. But on some
- * matrices the method magnifies rounding errors, and two right programs then agree in hardly a
- * digit. So before x is called wrong, the reference runs again beside a twin whose sums hold a
- * little noise.
+ * matrices the method magnifies rounding errors, and two right programs may then give very
+ * different x. So before x is called wrong, the reference runs twice more. These two runs are
+ * called twins, and one of them adds a little noise to its sums.
  *
  * - If the twins stay together, rounding cannot explain the difference, and x is wrong.
- * - If they part, x is judged by the energy x.(A x / 2 - b), which each step lowers and which is
- *   least at the solution. Rounding only delays that fall. So x must be at least as good as the
- *   noisy twin was after three quarters of the steps.
+ * - If they move apart, x is judged by the energy x.(A x / 2 - b), which each step lowers and which
+ *   is least at the solution. Rounding only delays that fall. So x must be at least as good as
+ *   the noisy twin was after three quarters of the steps.
  *
  * Noise may by chance miss the one direction that a matrix magnifies, so a few twins are tried. */
 #include "cpu.h"
@@ -133,7 +133,7 @@ static bool solves(const cg_matrix *a, const double *b, const double *x)
     return r_r <= 1e4 * cg_solved_at(dot(b, b, a->rows));
 }
 
-/* Whether the energy of x is no higher than that of y, but for rounding. The difference is taken as
+/* Whether the energy of x is at most that of y, within rounding. The difference is computed as
  * (x - y).(A (x + y) / 2 - b), since the energies themselves may agree in every digit. */
 static bool is_as_good(const cg_matrix *a, const double *b, const double *x, const double *y)
 {

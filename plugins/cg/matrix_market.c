@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
-/* The format allows 1,024 characters in a line. Longer comments are common, and are passed over. */
+/* The format allows 1,024 characters in a line. Longer comments are common, and are skipped. */
 enum { LINE_BYTES = 1024, MOST_WORDS = 6 };
 
 typedef struct reader {
@@ -43,7 +43,7 @@ static bool read_line(reader *in)
     return c != EOF || length > 0;
 }
 
-/* Passes over comments and blank lines. */
+/* Skips comments and blank lines. */
 static bool read_data_line(reader *in)
 {
     while (read_line(in)) {

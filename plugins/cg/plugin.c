@@ -10,8 +10,8 @@
 static const be_param params[] = {
     {"matrix", BE_PATH, BE_SETS_SIZE, "", NULL,
      "Matrix Market files, in place of the Laplacian and of `sizes`"},
-    {"dimensions", BE_INTEGER, 0, "3", "2..3", "of the Laplacian's grid"},
-    {"iterations", BE_INTEGER, 0, "20", "1..1000000", "the steps that one call takes"},
+    {"dimensions", BE_INTEGER, 0, "3", "2..3", "the dimensions of the Laplacian's grid"},
+    {"iterations", BE_INTEGER, 0, "20", "1..1000000", "iterations in one call"},
     {"keep_matrix", BE_CHOICE, 0, "no", "no, yes",
      "whether the matrix stays on the GPU between calls; if not, each call uploads it once"},
 };
@@ -21,12 +21,12 @@ static const be_variant variants[] = {
      .backend = BE_SERIAL,
      .run = cg_serial,
      .describe = cg_cpu_describe,
-     .help = "three loops in each step, with the dot products folded into them"},
+     .help = "three loops in each iteration, which compute the dot products too"},
     {.name = "openmp",
      .backend = BE_OPENMP,
      .run = cg_openmp,
      .describe = cg_cpu_describe,
-     .help = "the same, with a band of rows for each thread and one parallel region"},
+     .help = "the same, and each thread keeps its own rows"},
 };
 
 static bool has_file(be_call *call)

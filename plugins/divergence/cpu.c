@@ -1,4 +1,5 @@
-/* Vector lanes cannot part ways either. So each path has a queue, which runs when it is full. */
+/* Like the lanes of a warp, the elements of a vector must all take the same path. So each path has
+ * a queue of elements, which runs when it is full. */
 #include "divergence.h"
 
 #include "../multiply_add.h"

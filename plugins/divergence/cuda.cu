@@ -1,4 +1,4 @@
-/* A thread to each element. A warp runs each path that any of its threads takes, one by one. */
+/* Each thread takes one element. A warp runs every path that its threads take, one by one. */
 #include "paths.cuh"
 
 static __global__ void __launch_bounds__(BLOCK) follow_paths(const problem work)

@@ -17,7 +17,7 @@ enum { KEYS, RESULTS }; /* the buffers */
 typedef enum chooser { BY_THREAD, BY_WARP, BY_BLOCK, BY_DATA } chooser;
 typedef enum control { BRANCH, LOOP } control;
 
-/* Just above 1, so that every step changes the value and a loop cut short shows. */
+/* Just above 1, so that every step changes the value and a loop that ends early is wrong. */
 #define GROWTH 0x1.000002p0f
 
 typedef struct problem {
@@ -61,7 +61,7 @@ ANYWHERE static inline float step_of(control flow, uint32_t path)
     return (float)(MAX_PATHS + (flow == BRANCH ? path : 0)) * 0x1p-12f;
 }
 
-/* Lengths are spread evenly round `iterations`, so that more paths are no more work. */
+/* Lengths are spread evenly around `iterations`, so that more paths are no more work. */
 ANYWHERE static inline uint32_t trips_of(const problem *work, uint32_t path)
 {
     return work->flow == LOOP ? work->iterations * (2 * path + 1) / work->paths : work->iterations;

@@ -1,5 +1,5 @@
-/* The cure: a block sorts a tile of elements by path in shared memory, and starts each path's
- * group on a new warp. Only the spare lanes at the end of a group are wasted. */
+/* To avoid divergence, a block sorts a tile of elements by path in shared memory, and starts each
+ * path's group on a new warp. Only the spare lanes at the end of a group are wasted. */
 #include "paths.cuh"
 
 namespace

@@ -15,7 +15,7 @@ __device__ __forceinline__ float step_loop(float a, float step, uint32_t trips)
     return a;
 }
 
-/* A tree of branches with its own copy of the loop at each leaf, the step a literal in it. The
+/* A tree of branches. Each leaf has its own copy of the loop, in which the step is a constant. The
  * tree is balanced so that every path costs the same to reach. */
 template <uint32_t FIRST, uint32_t COUNT>
 __device__ __forceinline__ float branch(uint32_t path, float a, uint32_t trips)

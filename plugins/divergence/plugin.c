@@ -19,7 +19,7 @@ static const be_param params[] = {
     {"paths", BE_INTEGER, 0, "8", "1..32", "paths among which the elements are shared"},
     {"by", BE_CHOICE, 0, "thread", "thread, warp, block, data", "what chooses an element's path"},
     {"flow", BE_CHOICE, 0, "branch", "branch, loop",
-     "paths are separate branches, or different trip counts of one loop"},
+     "whether each path is a branch of its own, or another length of one loop"},
     {"iterations", BE_INTEGER, 0, "1024", "1..65536", "multiply-adds for an element, on average"},
 };
 
@@ -35,7 +35,7 @@ static const be_variant variants[] = {
     {.name = "cuda",
      .backend = BE_CUDA,
      .run = BE_IF_CUDA(divergence_cuda),
-     .help = "a thread to each element, wherever its path leads"},
+     .help = "each thread takes one element, whatever its path is"},
     {.name = "grouped",
      .backend = BE_CUDA,
      .run = BE_IF_CUDA(divergence_grouped),

@@ -4,8 +4,8 @@
  * Forming L U would take longer than the factorisation itself. So R is only multiplied by a few
  * random vectors, the probes, as in Freivalds's test: R x = P (A x) - L (U x) takes n^2 steps. The
  * elements of a probe have random signs and a size near 1, so element i of R x is typically as
- * large as row i of R is long. No element of a probe is near 0, so one wrong element of R always
- * shows. */
+ * large as the norm of row i of R. No element of a probe is near 0, so one wrong element of R
+ * always shows. */
 #include "hooks.h"
 
 #include <float.h>
@@ -34,9 +34,9 @@ void factor_check_describe(be_call *call)
     be_scratch(call, BE_HOST, call->threads * scratch_bytes_of_thread(call->size));
 }
 
-/* The longest that a row of R may be, as a share of the typical row of A. Rounding errors add up as
- * the root of n. In LU the elements also grow on the way, by about the root of n again. The check's
- * own sums are in double precision and longer still, which matters for f64 alone. */
+/* The largest norm that a row of R may have, as a share of the norm of a typical row of A. Rounding
+ * errors grow as sqrt(n). In LU the elements grow too, by about sqrt(n) again. The check's own sums
+ * are in double precision, so their rounding matters only for f64. */
 static double tolerance(const factor_problem *p)
 {
     const double root = sqrt(p->n);
@@ -45,7 +45,7 @@ static double tolerance(const factor_problem *p)
 }
 
 /* A row of A has n elements from -1 to 1, whose mean square is a third. */
-static double typical_row_length(const factor_problem *p)
+static double typical_row_norm(const factor_problem *p)
 {
     const double diagonal = p->method == FACTOR_LU ? 1 : factor_diagonal(p->n);
     return sqrt(p->n / 3.0 + diagonal * diagonal);
@@ -130,7 +130,7 @@ static bool has_positive_diagonal(be_call *call, const factor_problem *p, int in
 
 static bool has_small_residual(be_call *call, const factor_problem *p, int index, const vectors *v)
 {
-    const double scale = typical_row_length(p), allowed = tolerance(p);
+    const double scale = typical_row_norm(p), allowed = tolerance(p);
     for (int row = 0; row < p->n; row++) {
         double squares = 0;
         for (int probe = 0; probe < PROBES; probe++) {

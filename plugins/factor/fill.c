@@ -11,8 +11,8 @@ static double random_element(uint64_t seed, int n, int row, int col)
 }
 
 /* The eigenvalues of a random symmetric matrix of this kind lie within about 1.16 sqrt(n) of zero
- * (Wigner's semicircle law), so this makes it positive definite with room to spare. The usual
- * diagonal of n would dwarf the other elements, and hide their errors from the check. */
+ * (Wigner's semicircle law), so this makes it positive definite by a safe margin. The usual
+ * diagonal of n is so large that the check would miss errors in the other elements. */
 double factor_diagonal(int n)
 {
     return 2 * sqrt(n) + 3;

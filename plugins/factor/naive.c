@@ -1,5 +1,5 @@
-/* The textbook's loops. Each step finishes one column, and takes its share from those to its right.
- */
+/* Plain loops, as in a textbook. Each step finishes one column, and subtracts a multiple of it from
+ * each column to its right. */
 #include "hooks.h"
 
 #include <math.h>
@@ -62,7 +62,7 @@ void factor_naive(be_call *call)
         factorise(&all, index);
 }
 
-/* Each call of LAPACK has a fixed cost, which is more than a tiny matrix takes. */
+/* For tiny matrices this is faster than LAPACK, since each call of that has a fixed cost. */
 void factor_naive_batched(be_call *call)
 {
     const factor_problem all = factor_problem_of(call);

@@ -39,12 +39,12 @@ static const be_variant variants[] = {
      .backend = BE_SERIAL,
      .flags = BE_ON_REQUEST,
      .run = factor_naive,
-     .help = "the textbook's loops"},
+     .help = "plain loops, as in a textbook"},
     {.name = "naive-batched",
      .backend = BE_OPENMP,
      .flags = BE_ON_REQUEST,
      .run = factor_naive_batched,
-     .help = "the same, with a share of the matrices for each thread; for tiny ones"},
+     .help = "the same, and each thread takes its own matrices; made for tiny matrices"},
 };
 
 BE_PLUGIN(.name = "factor", .help = "Factorises a batch of matrices, by Cholesky or LU",

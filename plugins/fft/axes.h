@@ -1,5 +1,5 @@
-/* A transform in several dimensions is one of every line along each axis in turn. This does that in
- * double precision, for the reference and for the naive variant. */
+/* To transform a square, transform every row, and then every column. This does that for any number
+ * of dimensions, in double precision, for the reference and for the naive variant. */
 #ifndef FFT_AXES_H
 #define FFT_AXES_H
 

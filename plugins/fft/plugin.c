@@ -10,7 +10,7 @@ enum { MAX_POINTS = 1 << 30 };
 
 static const be_param params[] = {
     {"dimensions", BE_INTEGER, 0, "1", "1..3", "a line, a square or a cube; the size is its side"},
-    {"signal", BE_CHOICE, 0, "complex", "complex, real", "a real one has half of a spectrum"},
+    {"signal", BE_CHOICE, 0, "complex", "complex, real", "if real, half of the spectrum is kept"},
     {"precision", BE_CHOICE, 0, "f32", "f32, f64", "the type of each real number"},
     {"batch", BE_INTEGER, 0, "1", "1..16777216", "transforms in one call"},
 };
@@ -38,7 +38,7 @@ static void describe(be_call *call)
     /* A fast transform rounds a few times in each of its log2(points) stages. */
     spectrum->tolerance = (s.is_f64 ? DBL_EPSILON : (double)FLT_EPSILON) * (32 + 4 * log2(points));
 
-    /* By custom, the flops are those of the radix-2 method, whichever method is used. */
+    /* It is usual to count the flops of the radix-2 method, whichever method is used. */
     be_work(
         call, (double)signal->count,
         (double)(signal->count * signal->element_size + spectrum->count * spectrum->element_size),

@@ -60,7 +60,7 @@ static void bluestein(const double complex *tables, size_t side, double complex 
     for (size_t j = 0; j < length; j++)
         line[j] = j < side ? line[j] * chirp[j] : 0;
     radix_2(tables, length, line);
-    /* A forward transform between two conjugations is an inverse one, but for its scale. */
+    /* A forward transform between two conjugations is an inverse one, except for its scale. */
     for (size_t k = 0; k < length; k++)
         line[k] = conj(line[k] * filter[k]);
     radix_2(tables, length, line);

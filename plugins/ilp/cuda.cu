@@ -13,8 +13,9 @@ constexpr int MAX_BLOCK = 1024;
 /* The loop's counter and branch take issue slots from the multiply-adds, so its body is long. */
 constexpr int FMAS_PER_TRIP = 1024;
 
-/* The constants are literals: with all three operands in registers, whose two banks give one each
- * per cycle, an FFMA issues only every other cycle unless the one before it shares an operand. */
+/* The constants are literals, so that an FFMA reads only two registers. The registers lie in two
+ * banks, which each deliver one value per cycle. With three operands in registers, an FFMA could
+ * issue only every second cycle, unless it shared an operand with the one before it. */
 template <int ILP>
 __device__ void step(float (&a)[ILP])
 {

@@ -27,16 +27,16 @@ static const be_variant variants[] = {
     {.name = "serial",
      .backend = BE_SERIAL,
      .run = ilp_serial,
-     .help = "a thread to each vector lane, a chain to each vector register"},
+     .help = "each vector register holds one chain, with an element for each thread"},
     {.name = "openmp", .backend = BE_OPENMP, .run = ilp_openmp, .help = "the same on every core"},
     {.name = "cuda",
      .backend = BE_CUDA,
      .run = BE_IF_CUDA(ilp_cuda),
-     .help = "a chain to each register",
+     .help = "each register holds one chain",
      .params = "block",
      .describe = describe_cuda},
 };
 
-BE_PLUGIN(.name = "ilp", .help = "Steps independent chains of fused multiply-adds in each thread",
+BE_PLUGIN(.name = "ilp", .help = "Runs independent chains of fused multiply-adds in each thread",
           .size_name = "threads", .sizes = "16..2^18 x4", .rate = BE_FLOPS_PER_S, BE_PARAMS(params),
           BE_VARIANTS(variants), .describe = describe, .fill = ilp_fill, .reference = ilp_reference)

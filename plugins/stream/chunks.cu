@@ -1,5 +1,5 @@
-/* Chunks go round the streams. Each stream has one slot of device memory, which its own order
- * keeps safe, so no events are needed. */
+/* The streams take chunks in turn. Each stream has one slot of device memory to itself, and does
+ * its work in order, so no events are needed. */
 #include "stages.cuh"
 
 #include <algorithm>

@@ -1,6 +1,9 @@
-/* Three routes. On a small pinned array the kernel reads and writes host memory itself, so one
- * launch overlaps all three stages. A large one goes through the copy engines in chunks. The GPU
- * cannot reach pageable memory, so the copier takes that up and down, also in chunks. */
+/* This variant chooses one of three methods:
+ *
+ * - On a small pinned array, the kernel reads and writes host memory itself. So one launch overlaps
+ *   all three stages.
+ * - A large pinned array goes through the GPU's copy engines, in chunks.
+ * - The GPU cannot reach pageable memory, so the copier uploads and downloads that, in chunks. */
 #include "stages.cuh"
 
 #include <algorithm>
@@ -20,8 +23,8 @@ uint64_t engine_chunk(const be_call *call)
 
 constexpr uint64_t SLOTS = 3;
 
-/* The smallest chunk that repays its launches, and the largest for which the copier has room, so
- * that an upload returns while its data is still on the way. */
+/* A chunk must be large enough to be worth its launches. It must also fit in the copier's memory,
+ * so that an upload can return while its data is still on the way. */
 uint64_t staged_chunk(const be_call *call)
 {
     constexpr uint64_t CHUNKS = 4, SMALLEST = 1 << 19, LARGEST = 1 << 21;
@@ -66,7 +69,7 @@ void stage_chunks(be_call *call, slice whole)
             transform(call, streams[up], going, slot, slot);
     }
     if (status != cudaSuccess)
-        be_fail(call, "staging failed: %s", cudaGetErrorString(status));
+        be_fail(call, "the copier failed: %s", cudaGetErrorString(status));
 }
 
 } // namespace

@@ -1,5 +1,5 @@
-/* The GPU and the CPU draw from one counter, so neither needs to know the other's speed. The first
- * thread gives a chunk to each stream that falls idle, and computes in between like the others. */
+/* The GPU and the CPU take work from one counter, so neither needs to know the other's speed. The
+ * first thread gives a chunk to each idle stream, and in between it computes like the others. */
 #include "stages.cuh"
 
 #include <atomic>

@@ -30,7 +30,7 @@ inline pool &pool_of(const be_call *call)
     return *static_cast<pool *>(call->state);
 }
 
-/* Sends the whole array round the pool's first streams, a slot to each. */
+/* Gives the array's chunks in turn to the pool's first `streams` streams, each with one slot. */
 void depth_first(be_call *call, uint64_t chunk, size_t streams);
 
 /* The `chunk` parameter, or the whole array if that is smaller. */

@@ -6,7 +6,7 @@
 
 enum { INPUT, OUTPUT }; /* the buffers */
 
-/* Just above 1, so that every step changes the value and a loop cut short shows. */
+/* Just above 1, so that every step changes the value and a loop that ends early is wrong. */
 #define GROWTH 0x1.000002p0f
 #define STEP 0x1.4p-10f
 

@@ -11,8 +11,8 @@ enum {
 #ifdef __x86_64__
 #include <immintrin.h>
 
-/* Writes past the caches, which spares the read of c that an ordinary store makes first: a quarter
- * of the traffic. `c` starts on a cache line. Returns how many elements it wrote. */
+/* Writes straight to memory. An ordinary store would first read c into the cache, which is a
+ * quarter of the traffic. `c` starts on a cache line. Returns how many elements it wrote. */
 static size_t add_streaming(float *c, const float *a, const float *b, size_t count)
 {
     const size_t whole_lines = count - count % LINE_FLOATS;

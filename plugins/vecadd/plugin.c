@@ -3,7 +3,7 @@
 
 static const be_param params[] = {
     {"op", BE_CHOICE, 0, "add", "add, copy",
-     "add: c = a + b; copy: c = a by memcpy or cudaMemcpyAsync, a yardstick for bandwidth"},
+     "add: c = a + b; copy: c = a by memcpy or cudaMemcpyAsync, to compare throughputs"},
     {"block", BE_INTEGER, BE_PER_VARIANT, "256", "32..1024 +32", "threads in a CUDA block"},
 };
 
@@ -22,7 +22,7 @@ static const be_variant variants[] = {
 
 static void describe(be_call *call)
 {
-    /* One addition rounds alike everywhere. */
+    /* One addition rounds in the same way on every processor. */
     be_output(call, "c", BE_F32, call->size)->flags |= BE_EXACT;
     be_input(call, "a", BE_F32, call->size);
     if (vecadd_copies(call))

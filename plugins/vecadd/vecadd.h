@@ -1,7 +1,7 @@
 /* What every variant of the vecadd workload agrees on: call->size floats in each buffer, and
  *
  *     op=add      c = a + b
- *     op=copy     c = a, by the platform's own copy: the yardstick for the sum's bandwidth
+ *     op=copy     c = a, by the platform's own copy: a throughput to compare the sum's with
  */
 #ifndef VECADD_H
 #define VECADD_H

@@ -11,9 +11,9 @@ static const be_variant variants[] = {
 #ifndef BE_WITH_CUDA
      .unavailable = "built without CUDA and cuSPARSE",
 #endif
-     .help = "cusparseSpMV and three small kernels in each step, with no wait between steps"},
+     .help = "cusparseSpMV and three small kernels in each iteration, with no wait in between"},
 };
 
-BE_PLUGIN(.name = "cg-cusparse", .help = "Races cuSPARSE in the cg workload", .extends = "cg",
+BE_PLUGIN(.name = "cg-cusparse", .help = "Adds cuSPARSE to the cg workload", .extends = "cg",
           .supports = "matrix=* dimensions=* iterations=* keep_matrix=*", BE_VARIANTS(variants),
           .libraries = BE_IF_CUDA(cg_cusparse_version))

@@ -1,5 +1,4 @@
-/* NVIDIA's batched routines take an array of the matrices' addresses, and write a status for each.
- */
+/* NVIDIA's batched functions take an array of the matrices' addresses, and fill one of statuses. */
 #ifndef FACTOR_BATCH_H
 #define FACTOR_BATCH_H
 

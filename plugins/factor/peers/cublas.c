@@ -53,6 +53,6 @@ static const be_variant variants[] = {
      .setup = BE_IF_CUDA(set_up)},
 };
 
-BE_PLUGIN(.name = "factor-cublas", .help = "Races cuBLAS in the factor workload",
+BE_PLUGIN(.name = "factor-cublas", .help = "Adds cuBLAS to the factor workload",
           .extends = "factor", .supports = "method=lu " FACTOR_EVERY_BATCH, BE_VARIANTS(variants),
           .libraries = BE_IF_CUDA(libraries))

@@ -53,7 +53,7 @@ static cusolverStatus_t factorise(const factor_problem *one, const workspace *sp
                        : cusolverDnSpotrf(handle, LOWER, n, a, n, work, room, status);
 }
 
-/* The scratch takes each call's status, which is never read: see batch.h. */
+/* The scratch holds each call's status, which is never read: see batch.h. */
 static void describe(be_call *call)
 {
     enum { MAX_ROWS = 46340 }; /* the most whose square fits in an int */
@@ -152,6 +152,6 @@ static const be_variant variants[] = {
      .setup = BE_IF_CUDA(set_up_batched)},
 };
 
-BE_PLUGIN(.name = "factor-cusolver", .help = "Races cuSOLVER in the factor workload",
+BE_PLUGIN(.name = "factor-cusolver", .help = "Adds cuSOLVER to the factor workload",
           .extends = "factor", .supports = "method=cholesky,lu " FACTOR_EVERY_BATCH,
           BE_VARIANTS(variants), .libraries = BE_IF_CUDA(libraries))

@@ -57,9 +57,9 @@ static const be_variant variants[] = {
     VARIANT("lapack-serial", BE_SERIAL, NULL, run_in_turn, "POTRF or GETRF on one thread"),
     VARIANT("lapack", BE_OPENMP, NULL, run_in_turn, "one matrix at a time, on all threads"),
     VARIANT("lapack-batched", BE_OPENMP, describe_batched, run_batched,
-            "each thread takes its share of the matrices"),
+            "each thread takes its own matrices"),
 };
 
-BE_PLUGIN(.name = "factor-lapack", .help = "Races OpenBLAS's LAPACK in the factor workload",
+BE_PLUGIN(.name = "factor-lapack", .help = "Adds OpenBLAS's LAPACK to the factor workload",
           .extends = "factor", .supports = "method=cholesky,lu " FACTOR_EVERY_BATCH,
           BE_VARIANTS(variants), .libraries = IF_OPENBLAS(openblas_in_use, NULL))

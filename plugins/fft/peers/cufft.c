@@ -20,8 +20,7 @@ static cufftType type_of(const fft_shape *s)
     return s->is_f64 ? CUFFT_Z2Z : CUFFT_C2C;
 }
 
-/* The plan allocates its own working space. With no layouts given, it takes both arrays as dense.
- */
+/* The plan allocates its own working space. NULL layouts mean that the arrays have no gaps. */
 static void set_up(be_call *call)
 {
     const fft_shape s = fft_shape_of(call);
@@ -78,5 +77,5 @@ static const be_variant variants[] = {
      .teardown = BE_IF_CUDA(tear_down)},
 };
 
-BE_PLUGIN(.name = "fft-cufft", .help = "Races cuFFT in the fft workload", .extends = "fft",
+BE_PLUGIN(.name = "fft-cufft", .help = "Adds cuFFT to the fft workload", .extends = "fft",
           .supports = FFT_EVERY_PROBLEM, BE_VARIANTS(variants), .libraries = BE_IF_CUDA(libraries))

@@ -19,7 +19,7 @@ static size_t bytes_of(be_call *call, const char *name)
     return (buffer->count * buffer->element_size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
 }
 
-/* The planner overwrites the arrays that it tries its plans on, so it gets stand-ins. */
+/* The planner overwrites the arrays that it tries its plans on, so it gets two of its own. */
 static void describe(be_call *call)
 {
     be_scratch(call, BE_HOST, bytes_of(call, "signal") + bytes_of(call, "spectrum"));
@@ -109,9 +109,9 @@ static const be_param params[] = {
 
 static const be_variant variants[] = {
     VARIANT("fftw-serial", BE_SERIAL, "one plan for the whole batch, on one thread"),
-    VARIANT("fftw", BE_OPENMP, "the same on all threads, which share the batch or each transform"),
+    VARIANT("fftw", BE_OPENMP, "the same, on all threads"),
 };
 
-BE_PLUGIN(.name = "fft-fftw", .help = "Races FFTW, which is under the GPL, in the fft workload",
+BE_PLUGIN(.name = "fft-fftw", .help = "Adds FFTW, which is under the GPL, to the fft workload",
           .extends = "fft", .supports = FFT_EVERY_PROBLEM, BE_PARAMS(params), BE_VARIANTS(variants),
           .libraries = IF_FFTW(libraries, NULL))
