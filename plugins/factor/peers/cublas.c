@@ -1,9 +1,9 @@
 /* cuBLAS's batched LU as a variant of factor. */
+#include "../../library_version.h"
 #include "batch.h"
 
 #ifdef BE_WITH_CUDA
 #include <cublas_v2.h>
-#include <stdio.h>
 
 /* Slow to create, so it lasts as long as the process. */
 static cublasHandle_t handle;
@@ -33,13 +33,11 @@ static void run(be_call *call)
 
 static const char *libraries(void)
 {
-    static char text[64];
     int major = 0, minor = 0, patch = 0;
     cublasGetProperty(MAJOR_VERSION, &major);
     cublasGetProperty(MINOR_VERSION, &minor);
     cublasGetProperty(PATCH_LEVEL, &patch);
-    snprintf(text, sizeof text, "cuBLAS %d.%d.%d", major, minor, patch);
-    return text;
+    return library_version("cuBLAS", major, minor, patch);
 }
 #endif
 

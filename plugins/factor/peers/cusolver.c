@@ -1,10 +1,10 @@
 /* cuSOLVER as two variants of factor. */
+#include "../../library_version.h"
 #include "batch.h"
 
 #ifdef BE_WITH_CUDA
 #include <cuda_runtime_api.h>
 #include <cusolverDn.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #define LOWER CUBLAS_FILL_MODE_LOWER
@@ -123,13 +123,11 @@ static void run_batched(be_call *call)
 
 static const char *libraries(void)
 {
-    static char text[64];
     int major = 0, minor = 0, patch = 0;
     cusolverGetProperty(MAJOR_VERSION, &major);
     cusolverGetProperty(MINOR_VERSION, &minor);
     cusolverGetProperty(PATCH_LEVEL, &patch);
-    snprintf(text, sizeof text, "cuSOLVER %d.%d.%d", major, minor, patch);
-    return text;
+    return library_version("cuSOLVER", major, minor, patch);
 }
 #endif
 

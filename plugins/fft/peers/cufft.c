@@ -1,9 +1,9 @@
 /* cuFFT as a variant of fft. */
+#include "../../library_version.h"
 #include "../fft.h"
 
 #ifdef BE_WITH_CUDA
 #include <cufft.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 static bool succeeded(be_call *call, cufftResult status)
@@ -57,13 +57,11 @@ static void tear_down(be_call *call)
 
 static const char *libraries(void)
 {
-    static char text[64];
     int major = 0, minor = 0, patch = 0;
     cufftGetProperty(MAJOR_VERSION, &major);
     cufftGetProperty(MINOR_VERSION, &minor);
     cufftGetProperty(PATCH_LEVEL, &patch);
-    snprintf(text, sizeof text, "cuFFT %d.%d.%d", major, minor, patch);
-    return text;
+    return library_version("cuFFT", major, minor, patch);
 }
 #endif
 
