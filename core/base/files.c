@@ -64,6 +64,37 @@ int be_make_temporary(be_arena *arena, const char **path, be_error *error)
     return -1;
 }
 
+size_t be_file_size(int fd)
+{
+    struct stat status;
+    return fstat(fd, &status) == 0 ? (size_t)status.st_size : 0;
+}
+
+size_t be_read_at(int fd, void *to, size_t bytes, size_t offset)
+{
+    size_t done = 0;
+    while (done < bytes) {
+        const ssize_t got = pread(fd, (char *)to + done, bytes - done, (off_t)(offset + done));
+        if (got <= 0)
+            break;
+        done += (size_t)got;
+    }
+    return done;
+}
+
+bool be_write_at(int fd, const void *from, size_t bytes, size_t offset)
+{
+    size_t done = 0;
+    while (done < bytes) {
+        const ssize_t put =
+            pwrite(fd, (const char *)from + done, bytes - done, (off_t)(offset + done));
+        if (put <= 0)
+            return false;
+        done += (size_t)put;
+    }
+    return true;
+}
+
 const char *be_hash_file(be_arena *arena, const char *path, be_error *error)
 {
     /* Reading a file that is larger than memory takes minutes, and its plugin may well refuse it.

@@ -15,6 +15,14 @@ bool be_close_file(FILE *file, const char *path, be_error *error);
 /* A new file in TMPDIR, or in /tmp. Returns its descriptor, or -1. The caller removes `path`. */
 int be_make_temporary(be_arena *arena, const char **path, be_error *error);
 
+/* The size of an open file, or 0 if it is unknown. */
+size_t be_file_size(int fd);
+
+/* Like pread and pwrite, but they continue until all is done. The first returns the number of bytes
+ * that it has read. */
+size_t be_read_at(int fd, void *to, size_t bytes, size_t offset);
+bool be_write_at(int fd, const void *from, size_t bytes, size_t offset);
+
 /* Sixteen hex digits that change with the file's contents; NULL if it cannot be read. */
 const char *be_hash_file(be_arena *arena, const char *path, be_error *error);
 

@@ -1,5 +1,7 @@
 #include "cli/project.h"
 
+#include "base/files.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -44,11 +46,10 @@ static bool write_file(const be_project *project, const char *path, const char *
     const mode_t mode = strncmp(text, "#!", 2) == 0 ? ACCESSPERMS : DEFFILEMODE;
     const int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
     FILE *const out = fd < 0 ? NULL : fdopen(fd, "w");
-    if (out)
-        print_filled(project, text, out);
-    const bool failed = !out || ferror(out);
-    return (out && fclose(out) == 0 && !failed) ||
-           be_error_set(error, "cannot write %s: %s", path, strerror(errno));
+    if (!out)
+        return be_error_set(error, "cannot write %s: %s", path, strerror(errno));
+    print_filled(project, text, out);
+    return be_close_file(out, path, error);
 }
 
 static bool write_layer(const be_project *project, const char *layer, be_words *files,

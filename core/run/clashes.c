@@ -6,7 +6,6 @@
 #include <fcntl.h>
 #include <link.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 /* The files that the worker holds once it has loaded this build too. */
@@ -93,11 +92,10 @@ static void add_unique_symbols(be_arena *arena, const uint8_t *file, size_t byte
 static be_names unique_symbols(be_arena *arena, const char *path)
 {
     be_names names = {0};
-    struct stat status;
     const int fd = open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0)
         return names;
-    const size_t bytes = fstat(fd, &status) == 0 ? (size_t)status.st_size : 0;
+    const size_t bytes = be_file_size(fd);
     void *const file =
         bytes >= sizeof(ElfW(Ehdr)) ? mmap(NULL, bytes, PROT_READ, MAP_PRIVATE, fd, 0) : MAP_FAILED;
     close(fd);

@@ -5,29 +5,15 @@
 
 #include <fcntl.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum { MOST_LINES = 20, MOST_SHOWN_BYTES = 8192, MOST_ENDINGS = 3, MOST_KEPT_BYTES = 64 << 20 };
-
-static size_t size_of(int fd)
-{
-    struct stat status = {0};
-    fstat(fd, &status);
-    return (size_t)status.st_size;
-}
-
-static size_t read_at(int fd, char *bytes, size_t most, size_t offset)
-{
-    const ssize_t got = pread(fd, bytes, most, (off_t)offset);
-    return got > 0 ? (size_t)got : 0;
-}
 
 static void show_beginning(be_printout *self)
 {
     char bytes[MOST_SHOWN_BYTES];
     const size_t got =
-        read_at(self->fd, bytes, sizeof bytes - self->shown_bytes, self->shown_bytes);
+        be_read_at(self->fd, bytes, sizeof bytes - self->shown_bytes, self->shown_bytes);
     size_t count = 0;
     while (count < got && self->shown_lines < MOST_LINES)
         self->shown_lines += bytes[count++] == '\n';
@@ -39,7 +25,7 @@ static void show_ending(const be_printout *self, size_t from, size_t size)
 {
     char bytes[MOST_SHOWN_BYTES];
     const size_t wanted = BE_MIN(size - from, sizeof bytes);
-    size_t end = read_at(self->fd, bytes, wanted, size - wanted);
+    size_t end = be_read_at(self->fd, bytes, wanted, size - wanted);
     end -= end > 0 && bytes[end - 1] == '\n';
     size_t start = end;
     for (size_t lines = 1; start > 0 && (bytes[start - 1] != '\n' || lines++ < MOST_LINES);)
@@ -72,7 +58,7 @@ static void keep(be_printout *self, size_t size)
     char bytes[BUFSIZ];
     for (size_t at = 0, got = 1; at < size && got > 0 && self->kept_bytes < MOST_KEPT_BYTES;
          at += got) {
-        got = read_at(self->fd, bytes, sizeof bytes, at);
+        got = be_read_at(self->fd, bytes, sizeof bytes, at);
         self->kept_bytes += fwrite(bytes, 1, got, file);
     }
     fclose(file);
@@ -83,7 +69,7 @@ static void keep(be_printout *self, size_t size)
 
 void be_printout_pass_on(be_printout *printout, bool after_failure)
 {
-    const size_t size = size_of(printout->fd);
+    const size_t size = be_file_size(printout->fd);
     if (!printout->path)
         show_beginning(printout);
     const size_t unshown = printout->path ? 0 : printout->shown_bytes;
@@ -100,6 +86,6 @@ void be_printout_pass_on(be_printout *printout, bool after_failure)
 
 void be_printout_keep_small(be_printout *printout)
 {
-    if (size_of(printout->fd) > MOST_KEPT_BYTES)
+    if (be_file_size(printout->fd) > MOST_KEPT_BYTES)
         be_printout_pass_on(printout, false);
 }

@@ -3,6 +3,7 @@
 #include "worker/common/programs.h"
 
 #include "base/descendants.h"
+#include "base/files.h"
 #include "base/numbers.h"
 #include "cpu/affinity.h"
 #include "cpu/clock.h"
@@ -18,7 +19,6 @@
 #include <stdlib.h>
 #include <sys/eventfd.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -127,16 +127,9 @@ static char **environment_of(be_arena *arena, const be_process *process, be_word
     return variables;
 }
 
-static size_t size_of(int file)
-{
-    struct stat status = {0};
-    fstat(file, &status);
-    return (size_t)status.st_size;
-}
-
 static bool is_past_limit(const launch *self)
 {
-    return (double)(size_of(self->files[OUT]) + size_of(self->files[ERR])) > self->limit;
+    return (double)(be_file_size(self->files[OUT]) + be_file_size(self->files[ERR])) > self->limit;
 }
 
 static void *watch_output(void *argument)
@@ -212,22 +205,14 @@ static int run_watched(be_job *job, be_arena *arena, be_process *process, launch
 
 static bool write_all(int file, const be_printed *text)
 {
-    for (size_t done = 0; text && done < text->count;) {
-        const ssize_t wrote = pwrite(file, text->bytes + done, text->count - done, (off_t)done);
-        if (wrote <= 0)
-            return false;
-        done += (size_t)wrote;
-    }
-    return true;
+    return !text || be_write_at(file, text->bytes, text->count, 0);
 }
 
 static be_printed read_all(be_arena *arena, int file)
 {
-    const size_t size = size_of(file);
-    be_printed text = {be_alloc(arena, size + 1, 1), 0};
-    for (ssize_t got = 1; got > 0 && text.count < size; text.count += (size_t)BE_MAX(got, 0))
-        got = pread(file, text.bytes + text.count, size - text.count, (off_t)text.count);
-    return text;
+    const size_t size = be_file_size(file);
+    char *const bytes = be_alloc(arena, size + 1, 1);
+    return (be_printed){bytes, be_read_at(file, bytes, size, 0)};
 }
 
 /* Returns 0, or why it could not. */

@@ -1,10 +1,10 @@
 #include "worker/verify/result_cache.h"
 
-#include "base/arena.h"
+#include "base/files.h"
 #include "model/activity.h"
 
+#include <search.h>
 #include <string.h>
-#include <unistd.h>
 
 /* In the file, each is followed by its value, unless that is small. */
 typedef struct cache_entry {
@@ -12,79 +12,29 @@ typedef struct cache_entry {
     uint8_t small[48]; /* asked for after every call, which a system call would slow down */
 } cache_entry;
 
-/* A hash table that is at most half full. A slot whose `offset` is 0 is free. */
-typedef struct entry_table {
-    be_arena arena;
-    cache_entry *slots;
-    size_t capacity, count; /* the capacity is a power of two */
-} entry_table;
-
-static entry_table table;
-static uint64_t end;
+static be_arena arena;
+static void *tree;   /* of the entries, for tsearch */
+static uint64_t end; /* of the file */
 
 static bool is_small(const cache_entry *entry)
 {
     return entry->bytes <= sizeof entry->small;
 }
 
-/* The slot that holds the key, or else the free one where it belongs. Keys are hashes already. */
-static cache_entry *slot_for(uint64_t key)
+static int by_key(const void *one, const void *other)
 {
-    const size_t mask = table.capacity - 1;
-    size_t at = key & mask;
-    while (table.slots[at].offset != 0 && table.slots[at].key != key)
-        at = (at + 1) & mask;
-    return &table.slots[at];
+    const cache_entry *const a = one;
+    const cache_entry *const b = other;
+    return (a->key > b->key) - (a->key < b->key);
 }
 
-static void resize_table(size_t capacity)
+/* If the key is there already, the earlier entry stays. */
+static void remember(const cache_entry *entry)
 {
-    entry_table old = table;
-    table = (entry_table){.capacity = capacity, .count = old.count};
-    table.slots = BE_NEW(&table.arena, cache_entry, capacity);
-    for (size_t i = 0; i < old.capacity; i++)
-        if (old.slots[i].offset != 0)
-            *slot_for(old.slots[i].key) = old.slots[i];
-    be_arena_free(&old.arena);
-}
-
-static void remember(const cache_entry *found)
-{
-    if (2 * table.count >= table.capacity)
-        resize_table(2 * table.capacity);
-    cache_entry *const slot = slot_for(found->key);
-    if (slot->offset == 0) {
-        *slot = *found;
-        table.count++;
-    }
-    end = found->offset + (is_small(found) ? 0 : found->bytes);
-}
-
-/* Returns how many bytes it got. Here and below, Linux moves at most 2 GiB in one call. */
-static size_t read_at(uint64_t offset, void *to, size_t bytes)
-{
-    size_t done = 0;
-    while (done < bytes) {
-        const ssize_t got =
-            pread(BE_RESULT_CACHE_FD, (uint8_t *)to + done, bytes - done, (off_t)(offset + done));
-        if (got <= 0)
-            break;
-        done += (size_t)got;
-    }
-    return done;
-}
-
-static bool write_at(uint64_t offset, const void *from, size_t bytes)
-{
-    size_t done = 0;
-    while (done < bytes) {
-        const ssize_t put = pwrite(BE_RESULT_CACHE_FD, (const uint8_t *)from + done, bytes - done,
-                                   (off_t)(offset + done));
-        if (put <= 0)
-            return false;
-        done += (size_t)put;
-    }
-    return true;
+    cache_entry *const copy = BE_NEW(&arena, cache_entry, 1);
+    *copy = *entry;
+    tsearch(copy, &tree, by_key);
+    end = entry->offset + (is_small(entry) ? 0 : entry->bytes);
 }
 
 /* Reads the entries that lie side by side from `end` on, up to the next value. False at the end. */
@@ -92,7 +42,8 @@ static bool read_some_entries(void)
 {
     enum { AT_ONCE = 32 };
     cache_entry entries[AT_ONCE];
-    const size_t count = read_at(end, entries, sizeof entries) / sizeof *entries;
+    const size_t count =
+        be_read_at(BE_RESULT_CACHE_FD, entries, sizeof entries, end) / sizeof *entries;
     for (size_t i = 0; i < count; i++) {
         if (entries[i].offset != end + sizeof *entries)
             return false;
@@ -105,8 +56,6 @@ static bool read_some_entries(void)
 
 void be_result_cache_open(void)
 {
-    enum { FIRST_CAPACITY = 256 };
-    resize_table(FIRST_CAPACITY);
     while (read_some_entries())
         continue;
 }
@@ -117,18 +66,19 @@ void be_result_cache_put(uint64_t key, const void *value, size_t bytes)
     cache_entry fresh = {.key = key, .offset = end + sizeof fresh, .bytes = bytes};
     if (is_small(&fresh))
         memcpy(fresh.small, value, bytes);
-    if ((is_small(&fresh) || write_at(fresh.offset, value, bytes)) &&
-        write_at(end, &fresh, sizeof fresh))
+    if ((is_small(&fresh) || be_write_at(BE_RESULT_CACHE_FD, value, bytes, fresh.offset)) &&
+        be_write_at(BE_RESULT_CACHE_FD, &fresh, sizeof fresh, end))
         remember(&fresh);
 }
 
 bool be_result_cache_get(uint64_t key, void *value, size_t bytes)
 {
-    const cache_entry *const found = slot_for(key);
-    if (found->offset == 0 || found->bytes != bytes)
+    const cache_entry *const *const node = tfind(&(cache_entry){.key = key}, &tree, by_key);
+    const cache_entry *const found = node ? *node : NULL;
+    if (!found || found->bytes != bytes)
         return false;
     if (!is_small(found))
-        return read_at(found->offset, value, bytes) == bytes;
+        return be_read_at(BE_RESULT_CACHE_FD, value, bytes, found->offset) == bytes;
     memcpy(value, found->small, bytes);
     return true;
 }
