@@ -64,6 +64,20 @@ be_words be_fill_in(be_arena *arena, be_words words, const char *name, const cha
     return filled;
 }
 
+char **be_environment_with(be_arena *arena, char *const *environment, const char *assignment)
+{
+    const size_t length = strcspn(assignment, "=");
+    char **variables = NULL;
+    size_t count = 0;
+    for (; *environment; environment++)
+        if (strncmp(*environment, assignment, length) != 0 || (*environment)[length] != '=')
+            *BE_PUSH(arena, variables, count) = *environment;
+    if (assignment[length] == '=')
+        *BE_PUSH(arena, variables, count) = be_strdup(arena, assignment);
+    *BE_PUSH(arena, variables, count) = NULL;
+    return variables;
+}
+
 bool be_compile_pattern(regex_t *compiled, const char *pattern, be_error *error)
 {
     const int failure = regcomp(compiled, pattern, REG_EXTENDED);

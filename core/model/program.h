@@ -48,5 +48,9 @@ bool be_has_placeholder(be_words words, const char *name);
 /* A copy, with the text in place of every {name}. */
 be_words be_fill_in(be_arena *arena, be_words words, const char *name, const char *text);
 
+/* A copy of the environment in which "NAME=value" replaces any other value of NAME. A name alone
+ * removes the variable. */
+char **be_environment_with(be_arena *arena, char *const *environment, const char *assignment);
+
 /* For the patterns of be_output_options. After a success, the caller calls regfree. */
 bool be_compile_pattern(regex_t *compiled, const char *pattern, be_error *error);

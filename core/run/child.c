@@ -22,18 +22,6 @@
 enum { EXIT_PATIENCE_MS = 5000 };
 enum { TOOL_LOOK_MS = 20, TOOL_PATIENCE_MS = 120000 };
 
-char **be_environment_with(be_arena *arena, char *const *environment, const char *assignment)
-{
-    char **variables = NULL;
-    size_t count = 0;
-    for (; *environment; environment++)
-        if (strncmp(*environment, assignment, strcspn(assignment, "=") + 1) != 0)
-            *BE_PUSH(arena, variables, count) = *environment;
-    *BE_PUSH(arena, variables, count) = be_strdup(arena, assignment);
-    *BE_PUSH(arena, variables, count) = NULL;
-    return variables;
-}
-
 /* The worker gets our environment, with its threads pinned unless the user has placed them. */
 static void place_threads(be_child *child, be_arena *arena, const char *bus_id)
 {

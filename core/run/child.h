@@ -47,8 +47,5 @@ const be_reply *be_child_ask(be_arena *arena, be_child *child, const be_request 
 
 void be_child_stop(be_child *child);
 
-/* A copy, with "NAME=value" in place of any other value of NAME. */
-char **be_environment_with(be_arena *arena, char *const *environment, const char *assignment);
-
 /* A be_probe, with the child as its context. */
 json_t *be_child_probe(void *child, const char *path, be_error *error);

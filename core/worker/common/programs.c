@@ -93,37 +93,20 @@ static be_words words_of(const be_job *job, be_arena *arena, const be_process *p
     return words;
 }
 
-static bool sets_any_of(be_words assignments, const char *variable)
-{
-    for (size_t i = 0; i < assignments.count; i++)
-        if (strncmp(assignments.items[i], variable, strcspn(variable, "=") + 1) == 0)
-            return true;
-    return false;
-}
-
 /* The user's environment. Our own placing of threads would pin the program's first thread, and so
  * hold all the others that it starts without OpenMP to one CPU. */
 static char **environment_of(be_arena *arena, const be_process *process, be_words assignments)
 {
-    be_words dropped = {0};
-    be_words wanted = {0};
-    if (getenv(BE_OWN_PLACES))
-        dropped = be_words_split(arena, BE_OWN_PLACES "= OMP_PROC_BIND= OMP_PLACES=");
-    for (size_t i = 0; i < assignments.count; i++)
-        be_words_add(arena, &wanted, assignments.items[i]);
+    static const char *const ours[] = {BE_OWN_PLACES, "OMP_PROC_BIND", "OMP_PLACES"};
+    char **variables = environ;
+    for (size_t i = 0; getenv(BE_OWN_PLACES) && i < BE_COUNT(ours); i++)
+        variables = be_environment_with(arena, variables, ours[i]);
     const be_entrant_request *const entrant = process->entrant;
-    if (entrant && be_backends[entrant->backend].threaded &&
-        !sets_any_of(assignments, "OMP_NUM_THREADS="))
-        be_words_add(arena, &wanted, be_format(arena, "OMP_NUM_THREADS=%u", entrant->threads));
-
-    char **variables = NULL;
-    size_t count = 0;
-    for (char **variable = environ; *variable; variable++)
-        if (!sets_any_of(dropped, *variable) && !sets_any_of(wanted, *variable))
-            *BE_PUSH(arena, variables, count) = *variable;
-    for (size_t i = 0; i < wanted.count; i++)
-        *BE_PUSH(arena, variables, count) = be_strdup(arena, wanted.items[i]);
-    *BE_PUSH(arena, variables, count) = NULL;
+    if (entrant && be_backends[entrant->backend].threaded)
+        variables = be_environment_with(arena, variables,
+                                        be_format(arena, "OMP_NUM_THREADS=%u", entrant->threads));
+    for (size_t i = 0; i < assignments.count; i++)
+        variables = be_environment_with(arena, variables, assignments.items[i]);
     return variables;
 }
 
