@@ -18,10 +18,21 @@ static json_t *encode_real(const be_field *field, double value)
     return json_real(field->digits ? be_significant(value, field->digits) : value);
 }
 
+static json_t *encode_set(const be_field *field, uint32_t bits)
+{
+    json_t *const json = json_array();
+    for (size_t i = 0; word_at(field, i); i++)
+        if (bits & 1U << i)
+            json_array_append_new(json, json_string(word_at(field, i)));
+    return json;
+}
+
 static json_t *encode_value(const be_field *field, const void *value)
 {
     if (field->codec)
         return field->codec->encode(value);
+    if (field->is_set)
+        return encode_set(field, *(const uint32_t *)value);
     if (field->words && field->type == BE_FIELD_BOOL)
         return json_string(word_at(field, *(const bool *)value));
     if (field->words)
@@ -71,8 +82,23 @@ json_t *be_encode(const be_field *fields, const void *object)
     return json;
 }
 
-/* A word that we do not know is left alone where the field is optional, since a later release may
- * know more of them. */
+void be_copy_field(const be_field *field, void *to, const void *from)
+{
+    void *const member = (char *)to + field->offset;
+    const void *const source = (const char *)from + field->offset;
+    if (field->is_list) {
+        memmove(member, source, sizeof(void *));
+        memmove((char *)to + field->count_offset, (const char *)from + field->count_offset,
+                sizeof(size_t));
+    } else if (field->fields) {
+        for (const be_field *part = field->fields; part->name; part++)
+            be_copy_field(part, member, source);
+    } else {
+        memmove(member, source, field->size);
+    }
+}
+
+/* An unknown word is ignored in a set or an optional field, since a later release may have more. */
 static bool decode_word(const be_field *field, const char *word, void *value)
 {
     for (uint32_t i = 0; word && word_at(field, i); i++) {
@@ -80,6 +106,8 @@ static bool decode_word(const be_field *field, const char *word, void *value)
             continue;
         if (field->type == BE_FIELD_BOOL)
             *(bool *)value = i != 0;
+        else if (field->is_set)
+            *(uint32_t *)value |= 1U << i;
         else
             *(uint32_t *)value = i;
         return true;
@@ -112,26 +140,30 @@ static bool decode_number(const be_field *field, const json_t *json, void *value
 static bool decode_value(be_arena *arena, const be_field *field, const json_t *json, void *value,
                          be_error *error)
 {
-    bool sound = false;
+    bool valid = false;
     if (field->codec) {
-        sound = json && field->codec->decode(arena, json, value);
+        valid = json && field->codec->decode(arena, json, value);
+    } else if (field->is_set) {
+        valid = json_is_array(json);
+        for (size_t i = 0; i < json_array_size(json); i++)
+            decode_word(field, json_string_value(json_array_get(json, i)), value);
     } else if (field->words) {
-        sound = decode_word(field, json_string_value(json), value);
+        valid = decode_word(field, json_string_value(json), value);
     } else if (field->type == BE_FIELD_STRUCT) {
         if (json_is_object(json))
             return be_decode(arena, field->fields, json, value, error);
     } else if (field->type == BE_FIELD_TEXT) {
-        sound =
+        valid =
             json_is_string(json) && (!field->accepts || field->accepts(json_string_value(json)));
-        if (sound)
+        if (valid)
             *(const char **)value = be_strdup(arena, json_string_value(json));
     } else if (field->type == BE_FIELD_BOOL) {
-        sound = json_is_boolean(json);
+        valid = json_is_boolean(json);
         *(bool *)value = json_is_true(json);
     } else {
-        sound = decode_number(field, json, value);
+        valid = decode_number(field, json, value);
     }
-    return sound || be_error_set(error, "\"%s\" is missing, wrong or too large", field->name);
+    return valid || be_error_set(error, "\"%s\" is missing, wrong or too large", field->name);
 }
 
 static bool decode_list(be_arena *arena, const be_field *field, const json_t *json, char *object,

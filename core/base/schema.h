@@ -46,6 +46,7 @@ typedef struct be_field {
     bool (*accepts)(const char *text); /* the texts allowed; NULL allows any */
     const void *words; /* for an enum or bool that is stored as a word: see BE_WORDS */
     size_t word_size;
+    bool is_set; /* a uint32_t with one bit for each of the words, stored as a list of them */
     const struct be_field *fields; /* a struct needs one of these two */
     const be_codec *codec;
 } be_field;
@@ -72,6 +73,9 @@ typedef struct be_field {
 #define BE_WORDS(table) .words = (table), .word_size = sizeof((table)[0])
 
 json_t *be_encode(const be_field *fields, const void *object);
+
+/* Copies one member from one object to another. Its texts and the items of a list are shared. */
+void be_copy_field(const be_field *field, void *to, const void *from);
 
 /* Copies all texts into the arena, and ignores what the table does not name. The error names the
  * first field that is missing or wrong. */

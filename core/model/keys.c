@@ -7,50 +7,6 @@
 #include <float.h>
 #include <inttypes.h>
 
-static json_t *encode_formats(const void *member)
-{
-    json_t *const json = json_array();
-    for (size_t i = 0; be_chart_format_names[i]; i++)
-        if (*(const uint32_t *)member & 1U << i)
-            json_array_append_new(json, json_string(be_chart_format_names[i]));
-    return json;
-}
-
-/* A later release may know more formats, and those are passed over. */
-static bool decode_formats(be_arena *arena, const json_t *json, void *member)
-{
-    (void)arena;
-    for (size_t i = 0; i < json_array_size(json); i++) {
-        const char *const name = json_string_value(json_array_get(json, i));
-        const int bit = name ? be_term_index(be_chart_format_names, name) : -1;
-        if (bit >= 0)
-            *(uint32_t *)member |= 1U << bit;
-    }
-    return json_is_array(json);
-}
-
-static json_t *encode_timings(const void *member)
-{
-    json_t *const json = json_array();
-    for (be_timing timing = 0; timing < BE_TIMING_COUNT; timing++)
-        if (*(const uint32_t *)member & 1U << timing)
-            json_array_append_new(json, json_string(be_timings[timing].name));
-    return json;
-}
-
-static bool decode_timings(be_arena *arena, const json_t *json, void *member)
-{
-    (void)arena;
-    for (size_t i = 0; i < json_array_size(json); i++) {
-        const char *const name = json_string_value(json_array_get(json, i));
-        if (name && be_timing_named(name) < BE_TIMING_COUNT)
-            *(uint32_t *)member |= 1U << be_timing_named(name);
-    }
-    return json_is_array(json);
-}
-
-static const be_codec formats = {encode_formats, decode_formats};
-static const be_codec timings = {encode_timings, decode_timings};
 static const char *const showings[] = {"auto", "yes", "no", NULL};
 static const char *const caches[] = {"warm", "cold", NULL};
 static const char *const checked[] = {"yes", "no", NULL};
@@ -162,7 +118,8 @@ const be_key be_keys[] = {
     {"output.limit", BE_KEY_EFFORT, BE_AS_QUANTITY,
      AT(output.limit, "output_limit", .least = 0x1p10, .most = 0x1p34), .for_programs = true,
      .units = amounts, .help = "the most that a program may print (default: 64MiB)"},
-    {"chart.formats", BE_KEY_REPORT, BE_AS_FORMATS, AT(chart.formats, "formats", .codec = &formats),
+    {"chart.formats", BE_KEY_REPORT, BE_AS_FORMATS,
+     AT(chart.formats, "formats", BE_WORDS(be_chart_format_names), .is_set = true),
      BE_ALWAYS_STORED, .fallback = "png, svg", .help = "any of png, svg, pdf"},
     {"chart.x", BE_KEY_REPORT, BE_AS_X_AXIS, AT(chart.x, "x"), .refers = true,
      .help = "the x axis: size, threads or a parameter"},
@@ -182,8 +139,9 @@ const be_key be_keys[] = {
      .help = "yes, no or auto: shortened if the chart is small"},
     {"chart.footer", BE_KEY_REPORT, BE_AS_CHOICE, AT(chart.footer, "footer", BE_WORDS(showings)),
      .help = "yes, no or auto: shown unless the chart is small"},
-    {"chart.timings", BE_KEY_REPORT, BE_AS_TIMINGS, AT(chart.timings, "timings", .codec = &timings),
-     .refers = true, .help = "which of the GPU's timings to chart (default: all)"},
+    {"chart.timings", BE_KEY_REPORT, BE_AS_TIMINGS,
+     AT(chart.timings, "timings", BE_WORDS(be_timings), .is_set = true), .refers = true,
+     .help = "which of the GPU's timings to chart (default: all)"},
     {"chart.all", BE_KEY_REPORT, BE_AS_CHOICE, AT(chart.all, "all"),
      .help = "yes draws every chart of a large run (default: no)"},
     {0}};
@@ -224,20 +182,9 @@ const be_key *be_keys_differ(const be_benchmark *a, const be_benchmark *b, unsig
 void be_keys_copy(be_benchmark *to, const be_benchmark *from, unsigned kinds)
 {
     assert(!(kinds & BE_KEY_POINTS));
-    for (const be_key *key = be_keys; key->name; key++) {
-        if (!(key->kind & kinds))
-            continue;
-        if (key->type == BE_AS_EXPECTATIONS) {
-            to->expectations = from->expectations;
-            to->expectation_count = from->expectation_count;
-        } else if (key->type == BE_AS_HEADLINE) {
-            to->headline_variant = from->headline_variant;
-            to->headline_against = from->headline_against;
-        } else {
-            const size_t offset = key->field.offset;
-            memmove((char *)to + offset, (const char *)from + offset, key->field.size);
-        }
-    }
+    for (const be_key *key = be_keys; key->name; key++)
+        if (key->kind & kinds)
+            be_copy_field(&key->field, to, from);
 }
 
 static const char *timed_variant_text(be_arena *arena, be_timed_variant side)
@@ -276,7 +223,7 @@ const char *be_key_text(be_arena *arena, const be_key *key, const be_benchmark *
         text = be_format(arena, "%.15g", json_number_value(json));
     else if (key->type == BE_AS_HEADLINE)
         text = be_join(arena, benchmark->headline_variant, " vs ", benchmark->headline_against);
-    else if (key->type == BE_AS_FORMATS || key->type == BE_AS_TIMINGS)
+    else if (key->field.is_set)
         for (size_t i = 0; i < json_array_size(json); i++)
             text = be_join(arena, text, ", ",
                            be_strdup(arena, json_string_value(json_array_get(json, i))));
