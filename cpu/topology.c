@@ -1,6 +1,7 @@
 #include "cpu/topology.h"
 
-#include <ctype.h>
+#include "base/text.h"
+
 #include <hwloc.h>
 #include <hwloc/linux.h>
 #include <stdlib.h>
@@ -112,9 +113,7 @@ be_topology be_read_topology(be_arena *arena, const cpu_set_t *allowed)
 bool be_is_near(uint32_t cpu, const char *bus_id)
 {
     be_arena arena = {0};
-    char *const name = be_strdup(&arena, bus_id);
-    for (char *letter = name; *letter; letter++) /* CUDA writes it in capitals */
-        *letter = (char)tolower((unsigned char)*letter);
+    const char *const name = be_lower_case(&arena, bus_id); /* CUDA writes it in capitals */
     const char *const root = getenv("HWLOC_FSROOT");
     const char *const path =
         be_format(&arena, "%s/sys/bus/pci/devices/%s/local_cpus", root ? root : "", name);

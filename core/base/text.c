@@ -14,12 +14,18 @@ void be_words_add(be_arena *arena, be_words *words, const char *word)
     *BE_PUSH(arena, words->items, words->count) = word;
 }
 
+bool be_words_have(be_words words, const char *word)
+{
+    for (size_t i = 0; i < words.count; i++)
+        if (strcmp(words.items[i], word) == 0)
+            return true;
+    return false;
+}
+
 void be_words_add_new(be_arena *arena, be_words *words, const char *word)
 {
-    for (size_t i = 0; i < words->count; i++)
-        if (strcmp(words->items[i], word) == 0)
-            return;
-    be_words_add(arena, words, word);
+    if (!be_words_have(*words, word))
+        be_words_add(arena, words, word);
 }
 
 int be_words_find(be_words words, const char *word)

@@ -12,6 +12,7 @@ typedef struct be_words {
     size_t count;
 } be_words;
 
+bool be_words_have(be_words words, const char *word); /* in exactly that spelling */
 void be_words_add(be_arena *arena, be_words *words, const char *word);
 void be_words_add_new(be_arena *arena, be_words *words, const char *word); /* unless it is there */
 

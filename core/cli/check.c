@@ -96,10 +96,8 @@ be_exit be_command_check(be_arena *arena, const be_options *options, be_child *c
     be_checker_try_all(&checker, child);
     be_child_stop(child);
     const bool finished = !options->sanitize || be_sanitize(&checker, child, options->quiet, error);
-    if (be_interrupted()) {
-        be_error_set(error, "interrupted");
+    if (!be_go_on(error))
         return BE_EXIT_FAILED;
-    }
     be_checker_print(&checker, stdout);
     return give_verdict(&checker,
                         finished ? objection_to(&checker, options) : "--sanitize did not finish");

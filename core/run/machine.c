@@ -1,6 +1,7 @@
 #include "run/machine.h"
 
 #include "base/files.h"
+#include "base/numbers.h"
 #include "cpu/clock.h"
 #include "cpu/name.h"
 #include "cpu/system.h"
@@ -22,7 +23,7 @@ uint32_t be_default_threads(void)
 {
     const uint32_t threads = count_from("OMP_NUM_THREADS", be_usable_cpus(""));
     const uint32_t limit = count_from("OMP_THREAD_LIMIT", threads);
-    return threads < limit ? threads : limit;
+    return BE_MIN(threads, limit);
 }
 
 bool be_ask_for_card(be_arena *arena, be_child *child, uint32_t device, be_card *card,

@@ -102,13 +102,7 @@ static void pour_cell(be_arena *arena, const move *how, uint32_t passes, be_cell
         into->clock_step = fmax(into->clock_step, from->clock_step);
     } else {
         *into = *from;
-        into->medians = BE_NEW(arena, double, (size_t)passes + 1);
-        into->samples = BE_NEW(arena, be_samples, (size_t)passes + 1);
-        into->costs = BE_NEW(arena, be_costs, (size_t)passes + 1);
-        into->upload_seconds = BE_NEW(arena, double, (size_t)passes + 1);
-        into->download_seconds = BE_NEW(arena, double, (size_t)passes + 1);
-        for (size_t pass = 1; pass <= passes; pass++)
-            into->medians[pass] = (double)NAN;
+        be_cell_allocate(arena, into, passes);
         pour_pass(into, BE_PILOT, from, BE_PILOT);
     }
     for (size_t pass = 1; pass <= how->sweeps->benchmark->passes; pass++)

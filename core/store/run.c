@@ -133,6 +133,18 @@ static void keep_times(be_arena *arena, be_cell *cell, const be_record *record)
     cell->gpu_mhz = record->gpu_mhz;
 }
 
+void be_cell_allocate(be_arena *arena, be_cell *cell, uint32_t passes)
+{
+    const size_t count = (size_t)passes + 1;
+    cell->medians = BE_NEW(arena, double, count);
+    cell->samples = BE_NEW(arena, be_samples, count);
+    cell->costs = BE_NEW(arena, be_costs, count);
+    cell->upload_seconds = BE_NEW(arena, double, count);
+    cell->download_seconds = BE_NEW(arena, double, count);
+    for (size_t pass = 0; pass < count; pass++)
+        cell->medians[pass] = (double)NAN;
+}
+
 void be_run_add(be_run *run, const be_record *record)
 {
     be_sweep *const sweep = be_run_sweep(run, record->benchmark, record->problem);
@@ -142,16 +154,8 @@ void be_run_add(be_run *run, const be_record *record)
     be_cell *const cell = &point->cells[record->entrant];
 
     if (!cell->seen) {
-        const size_t passes = (size_t)sweep->benchmark->passes + 1;
-        *cell = (be_cell){.seen = true,
-                          .cause.text = "",
-                          .medians = BE_NEW(run->arena, double, passes),
-                          .samples = BE_NEW(run->arena, be_samples, passes),
-                          .costs = BE_NEW(run->arena, be_costs, passes),
-                          .upload_seconds = BE_NEW(run->arena, double, passes),
-                          .download_seconds = BE_NEW(run->arena, double, passes)};
-        for (size_t pass = 0; pass < passes; pass++)
-            cell->medians[pass] = (double)NAN;
+        *cell = (be_cell){.seen = true, .cause.text = ""};
+        be_cell_allocate(run->arena, cell, sweep->benchmark->passes);
     }
     if (cell->status != BE_STATUS_OK)
         return;

@@ -100,6 +100,9 @@ static inline const char *be_stored_name(be_arena *arena, const char *a, const c
 /* The sweep's point of that size, added as a refined one if it is new. */
 be_point *be_run_point(be_run *run, be_sweep *sweep, uint64_t size);
 
+/* Gives a cell new, empty arrays for the pilot and for so many passes. */
+void be_cell_allocate(be_arena *arena, be_cell *cell, uint32_t passes);
+
 /* Copies what it keeps. The record's indices and pass must lie within the plan. */
 void be_run_add(be_run *run, const be_record *record);
 

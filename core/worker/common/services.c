@@ -46,15 +46,6 @@ __attribute__((format(printf, 3, 0))) static void report(be_call *call, be_repor
     be_arena_free(&arena);
 }
 
-/* be_words_find would take another case, as a config may and a plugin may not. */
-static bool lists(be_words words, const char *word)
-{
-    for (size_t i = 0; i < words.count; i++)
-        if (strcmp(words.items[i], word) == 0)
-            return true;
-    return false;
-}
-
 /* The likeliest reason why an instance has no argument of this name. */
 static void refuse_parameter(be_call *call, const char *name)
 {
@@ -66,7 +57,7 @@ static void refuse_parameter(be_call *call, const char *name)
     for (size_t i = 0; i < BE_COUNT(owners); i++)
         for (size_t p = 0; p < owners[i]->param_count; p++)
             be_words_add(&arena, &known, owners[i]->params[p].name);
-    if (lists(known, name))
+    if (be_words_have(known, name))
         FAIL(call, BE_STATUS_ERROR,
              "the parameter \"%s\" is BE_PER_VARIANT, so only a variant that lists it in "
              "`params` can read it",
@@ -118,7 +109,7 @@ static bool is(be_call *call, const char *name, const char *choice)
     if (!require(call, argument->param->kind == BE_CHOICE, "be_is", "choices") || chosen ||
         hook_of(call)->phase == BE_PHASE_RUN) /* the search below must not be timed */
         return chosen;
-    if (!lists(argument->choices, choice))
+    if (!be_words_have(argument->choices, choice))
         FAIL(call, BE_STATUS_ERROR, "asked whether \"%s\" is \"%s\", but its choices are: %s", name,
              choice, argument->param->allowed);
     return false;
