@@ -1,6 +1,7 @@
 #include "base/files.h"
 
 #include "base/numbers.h"
+#include "base/signals.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -108,14 +109,15 @@ const char *be_hash_file(be_arena *arena, const char *path, be_error *error)
     FILE *const file = fopen(path, "rbe");
     uint64_t hash = BE_HASH_START;
     char block[BUFSIZ];
-    for (size_t got = 0; file && (got = fread(block, 1, sizeof block, file)) > 0;)
+    for (size_t got = 0;
+         file && !be_interrupted() && (got = fread(block, 1, sizeof block, file)) > 0;)
         hash = be_hash(hash, block, got);
     const bool failed = !file || ferror(file);
     if (failed)
         be_error_set(error, "cannot read %s: %s", path, strerror(errno));
     if (file)
         fclose(file);
-    return failed ? NULL : be_format(arena, "%016" PRIx64, hash);
+    return failed || !be_go_on(error) ? NULL : be_format(arena, "%016" PRIx64, hash);
 }
 
 bool be_is_python_file(const char *path)

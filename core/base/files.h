@@ -23,7 +23,8 @@ size_t be_file_size(int fd);
 size_t be_read_at(int fd, void *to, size_t bytes, size_t offset);
 bool be_write_at(int fd, const void *from, size_t bytes, size_t offset);
 
-/* Sixteen hex digits that change with the file's contents; NULL if it cannot be read. */
+/* Sixteen hex digits that change with the file's contents. NULL if it cannot be read, or if a
+ * signal has asked the program to stop. */
 const char *be_hash_file(be_arena *arena, const char *path, be_error *error);
 
 /* A path from the folder that this program lies in. A build tree and an install are laid out alike:

@@ -1,7 +1,9 @@
 /* Configs as people type and save them. */
 #include "planning.h"
 
+#include "base/files.h"
 #include "base/limits.h"
+#include "base/signals.h"
 
 #include <string.h>
 
@@ -149,6 +151,16 @@ static void limits_are_stated(void **state)
         assert_mentions(refusal_of(cases[i][0], ""), cases[i][1]);
 }
 
+/* It must be the last test, since the request to stop cannot be taken back. */
+static void a_signal_stops_the_hashing_of_a_file(void **state)
+{
+    (void)state;
+    be_error error;
+    be_interrupt();
+    assert_null(be_hash_file(&world.arena, "/dev/zero", &error)); /* a file with no end */
+    assert_string_equal(error.text, "interrupted");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {TEST(spellings_give_the_same_plan),
@@ -156,6 +168,7 @@ int main(void)
                                        TEST(no_length_of_line_is_cut),
                                        TEST(bad_lines_are_refused_with_their_number),
                                        TEST(files_that_are_not_configs_are_refused),
-                                       TEST(limits_are_stated)};
+                                       TEST(limits_are_stated),
+                                       TEST(a_signal_stops_the_hashing_of_a_file)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
