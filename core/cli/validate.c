@@ -54,9 +54,11 @@ static be_plugin_spec *load_plugin(const command *self, be_plugin_file *file)
         be_error_set(self->error, "%s", entry->fault);
         return NULL;
     }
+    if (!be_hash_plugin(self->arena, &entry->spec->file, self->error))
+        return NULL;
     file->path = entry->path;
-    file->hash = be_hash_file(self->arena, entry->path, self->error);
-    return file->hash ? entry->spec : NULL;
+    file->hash = entry->spec->file.hash;
+    return entry->spec;
 }
 
 static bool add_validation(command *self, const be_rule_section *section)

@@ -1,12 +1,9 @@
 #include "plan/benchmark.h"
 
-#include "base/files.h"
-#include "base/numbers.h"
 #include "plan/keys.h"
 #include "plan/programs.h"
 #include "plan/sweep.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 be_entry *be_scope_plugin(const be_scope *scope, be_catalogue *catalogue, be_error *error)
@@ -94,26 +91,11 @@ static bool choose_variants(be_chosen_variants *chosen, be_family *family, be_er
     return true;
 }
 
-static const char *hash_of_plugin(be_arena *arena, const be_plugin_file *file, be_error *error)
-{
-    const char *hash = be_hash_file(arena, file->path, error);
-    for (size_t i = 0; hash && i < file->helper_count; i++) {
-        const char *const helper = be_hash_file(arena, file->helpers[i], error);
-        if (!helper)
-            return NULL;
-        hash = be_format(arena, "%016" PRIx64,
-                         be_hash_text(be_hash_text(BE_HASH_START, hash), helper));
-    }
-    return hash;
-}
-
 static bool list_plugins(const be_chosen_variants *chosen, be_benchmark *benchmark, be_error *error)
 {
     for (size_t i = 0; i < chosen->plugin_count; i++) {
         be_plugin_file *const file = &chosen->plugins[i]->file;
-        if (!file->hash)
-            file->hash = hash_of_plugin(chosen->family->catalogue->arena, file, error);
-        if (!file->hash)
+        if (!be_hash_plugin(chosen->family->catalogue->arena, file, error))
             return be_error_set(error, "%s: %s", chosen->scope->section->where, error->text);
         *BE_PUSH(chosen->arena, benchmark->plugins, benchmark->plugin_count) = *file;
     }

@@ -1,6 +1,5 @@
 #include "plan/builds.h"
 
-#include "base/files.h"
 #include "base/limits.h"
 #include "model/conditions.h"
 
@@ -15,8 +14,7 @@ static be_plugin_spec *open_build(be_catalogue *catalogue, const char *where, co
         be_error_set(error, "%s: %s", where, entry->fault);
         return NULL;
     }
-    spec->file.hash = be_hash_file(catalogue->arena, spec->file.path, error);
-    return spec->file.hash ? spec : NULL;
+    return be_hash_plugin(catalogue->arena, &spec->file, error) ? spec : NULL;
 }
 
 bool be_builds_open(be_catalogue *catalogue, const char *before, const char *after,

@@ -1,9 +1,12 @@
 #include "plan/spec.h"
 
+#include "base/files.h"
 #include "base/limits.h"
 #include "base/names.h"
+#include "base/numbers.h"
 #include "model/keys.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 /* The answer to a probe: the fields of plugin.h, with enums as words. */
@@ -58,6 +61,22 @@ const be_variant_spec *be_spec_variant(const be_plugin_spec *spec, const char *n
         if (strcmp(spec->variants[i].name, name) == 0)
             return &spec->variants[i];
     return NULL;
+}
+
+bool be_hash_plugin(be_arena *arena, be_plugin_file *file, be_error *error)
+{
+    if (file->hash)
+        return true;
+    const char *hash = be_hash_file(arena, file->path, error);
+    for (size_t i = 0; hash && i < file->helper_count; i++) {
+        const char *const helper = be_hash_file(arena, file->helpers[i], error);
+        if (!helper)
+            return false;
+        hash = be_format(arena, "%016" PRIx64,
+                         be_hash_text(be_hash_text(BE_HASH_START, hash), helper));
+    }
+    file->hash = hash;
+    return hash != NULL;
 }
 
 static bool has_timing(const be_variant_spec *variant, const be_timing_info *timing)

@@ -36,6 +36,9 @@ bool be_spec_read(be_arena *arena, const json_t *json, const char *path, be_plug
 /* False unless all that its variants list are BE_PER_VARIANT parameters, its own or the base's. */
 bool be_spec_check_tunings(const be_plugin_spec *spec, const be_plugin_spec *base, be_error *error);
 
+/* Sets the file's hash, which covers a Python file's helpers too, unless it has one already. */
+bool be_hash_plugin(be_arena *arena, be_plugin_file *file, be_error *error);
+
 bool be_check_variant_name(const char *name, be_error *error);
 
 /* The names of all the timings that it can have. */
