@@ -29,8 +29,7 @@ static bool check_variant_name(const be_family *family, const char *name, be_err
         if (be_spec_variant(family->members[i], name))
             return be_error_set(error, "the name \"%s\" is taken by a variant in %s", name,
                                 family->members[i]->file.path);
-    return (strcmp(name, "best-cpu") != 0 && strcmp(name, "best-gpu") != 0) ||
-           be_error_set(error, "the name \"%s\" is kept for the headline", name);
+    return be_check_variant_name(name, error);
 }
 
 /* The workload's default variants, those of its peers, and the project's own two. */

@@ -40,6 +40,7 @@ refuses "absent.so" mine --extends ./absent.so
 refuses "taken by a variant" serial --extends sort
 refuses "sort-qsort.so" qsort --extends sort
 refuses "headline" best-gpu --extends sort
+refuses "headline" best-serial --extends sort
 cp "${harness%/bin/*}/lib/breakeven/plugins/vecadd.so" renamed.so
 refuses "name it vecadd.so" mine --extends ./renamed.so
 mv renamed.so vecadd.so
