@@ -17,8 +17,9 @@ const char *be_out_folder(be_arena *arena, const be_options *options, be_error *
     struct tm local;
     char stamp[32];
     strftime(stamp, sizeof stamp, "%Y%m%d-%H%M%S", localtime_r(&now, &local));
-    const char *const name =
-        options->command == BE_COMPARE ? "compare" : basename(options->subject);
+    const char *name = basename(options->subject);
+    if (options->command == BE_COMPARE || options->command == BE_REPORT)
+        name = options->command == BE_COMPARE ? "compare" : "report";
     const char *const first =
         be_format(arena, "results/%.*s-%s", (int)strcspn(name, "."), name, stamp);
     if (!be_make_folders("results", error))

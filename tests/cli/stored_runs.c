@@ -47,6 +47,10 @@ static void report_gives_what_the_run_gave(void **state)
     const outcome other = run_config(CONFIG, NULL);
     const outcome over = HARNESS("report", run.folder, "--out", other.folder);
     assert_status(&over, 2);
+
+    const outcome joined = run_program(
+        WORDS("env", "PATH=", BE_HARNESS, "report", text_of("%s/", run.folder), other.folder));
+    assert_contains(joined.out, " results/report-");
 }
 
 static void the_recorded_run_opens_whole(void **state)
