@@ -28,6 +28,10 @@ static void runs_store_the_ceilings_and_pay_once(void **state)
     assert_contains(run_into("first").err, "Measuring the CPU's ceilings");
     assert_lacks(run_into("second").err, "ceilings");
     assert_string_equal(stored_ceilings("first"), stored_ceilings("second"));
+    const char *const with_other_gpu =
+        CONFIG "[lab]\nsizes = 1\ncommand.gpu = /bin/echo\ndevice.gpu = Acme\noutput.check = no\n";
+    const outcome beside = run_config(with_other_gpu, NULL);
+    assert_string_equal(stored_ceilings("first"), stored_ceilings(beside.folder));
 
     const outcome machine = HARNESS("machine");
     assert_status(&machine, 0);
