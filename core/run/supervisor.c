@@ -96,11 +96,18 @@ static uint64_t stamp_with(uint64_t stamp, const char *path)
     return be_hash(stamp, facts, sizeof facts);
 }
 
+static uint64_t stamp_with_files_in(uint64_t stamp, const be_values *values)
+{
+    for (size_t i = 0; i < values->count; i++)
+        if (values->items[i].hash)
+            stamp = stamp_with(stamp, values->items[i].text);
+    return stamp;
+}
+
 /* Each worker opens them anew, so a rebuild would mix two programs into one result. */
 static uint64_t stamp_of_files(const be_run *run, const be_sweep *sweep)
 {
     const be_benchmark *const benchmark = sweep->benchmark;
-    const be_values *const values = &sweep->problem->values;
     uint64_t stamp = BE_HASH_START;
     for (size_t i = 0; i < run->machine.programs.count; i++)
         stamp = stamp_with(stamp, run->machine.programs.items[i].text);
@@ -112,9 +119,9 @@ static uint64_t stamp_of_files(const be_run *run, const be_sweep *sweep)
     }
     for (size_t i = 0; i < benchmark->size_count && benchmark->sizes[i].file.name; i++)
         stamp = stamp_with(stamp, benchmark->sizes[i].file.text);
-    for (size_t i = 0; i < values->count; i++)
-        stamp = values->items[i].hash ? stamp_with(stamp, values->items[i].text) : stamp;
-    return stamp;
+    for (size_t e = 0; e < benchmark->entrant_count; e++)
+        stamp = stamp_with_files_in(stamp, &benchmark->entrants[e].tuning);
+    return stamp_with_files_in(stamp, &sweep->problem->values);
 }
 
 static bool files_are_unchanged(const supervisor *self, const be_visit *visit)

@@ -175,18 +175,22 @@ static void resume_takes_a_new_title(void **state)
                     "Renamed");
 }
 
-static void a_plugin_rebuilt_during_a_run_stops_it(void **state)
+static void a_file_replaced_during_a_run_stops_it(void **state)
 {
     (void)state;
     run_program(WORDS("cp", FAULTY_PLUGINS "/witness.so", "live.so"));
-    const char *const config = write_file("live.ini", SLOW_RUN "plugin = ./live.so\n");
-    outcome run = start_until(config, new_path(""), "\"pass\":0");
-    kill(run.pid, SIGSTOP);
-    run_program(WORDS("sh", "-c", "cp live.so new.so && mv new.so live.so"));
-    kill(run.pid, SIGCONT);
-    finish_program(&run);
-    assert_status(&run, 1);
-    assert_contains(run.err, "changed during the run");
+    write_file("tuning.txt", "1\n");
+    const char *const config =
+        write_file("live.ini", SLOW_RUN "plugin = ./live.so\ntable = tuning.txt\n");
+    for (const char *const *file = WORDS("live.so", "tuning.txt"); *file; file++) {
+        outcome run = start_until(config, new_path(""), "\"pass\":0");
+        kill(run.pid, SIGSTOP);
+        run_program(WORDS("sh", "-c", "cp $0 new && mv new $0", *file));
+        kill(run.pid, SIGCONT);
+        finish_program(&run);
+        assert_status(&run, 1);
+        assert_contains(run.err, "changed during the run");
+    }
 }
 
 static void a_late_skip_keeps_the_earlier_times(void **state)
@@ -213,7 +217,7 @@ int main(void)
         cmocka_unit_test(resume_refuses_any_change),
         cmocka_unit_test(resume_notices_a_rebuilt_worker),
         cmocka_unit_test(resume_takes_a_new_title),
-        cmocka_unit_test(a_plugin_rebuilt_during_a_run_stops_it),
+        cmocka_unit_test(a_file_replaced_during_a_run_stops_it),
         cmocka_unit_test(a_late_skip_keeps_the_earlier_times),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -131,13 +131,14 @@ static void marks_spans(be_call *call)
 }
 
 static const be_param params[] = {
-    {.name = "log", .kind = BE_CHOICE, .fallback = "nothing", .allowed = "nothing, reference"}};
+    {.name = "log", .kind = BE_CHOICE, .fallback = "nothing", .allowed = "nothing, reference"},
+    {.name = "table", .kind = BE_PATH, .flags = BE_PER_VARIANT, .fallback = ""}};
 
 static const be_variant variants[] = {
     {.name = "serial", .run = negate},
     {.name = "openmp", .backend = BE_OPENMP, .run = negate, .setup = tell_threads},
     {.name = "counts", .flags = BE_ON_REQUEST, .run = remember_inputs, .teardown = tell_inputs},
-    {.name = "sleeps", .flags = BE_ON_REQUEST, .run = sleeps},
+    {.name = "sleeps", .flags = BE_ON_REQUEST, .run = sleeps, .params = "table"},
     {.name = "slow_at_first", .flags = BE_ON_REQUEST, .run = slow_at_first},
     {.name = "slow_on_first_input", .flags = BE_ON_REQUEST, .run = slow_on_first_input},
     {.name = "slow_on_second_input", .flags = BE_ON_REQUEST, .run = slow_on_second_input},
