@@ -55,9 +55,10 @@ static void a_program_gets_every_cpu_and_the_users_environment(void **state)
 {
     (void)state;
     unsetenv("OMP_PROC_BIND"); /* so that the worker pins its own threads */
-    const outcome run = run_lab(text_of("command.serial = " PRINT "'%u free' 3 here\nthreads = 3\n"
-                                        "command.openmp = X=here " PRINT "cpus @OMP_NUM_THREADS @X",
-                                        be_usable_cpus("")));
+    const outcome run =
+        run_lab(text_of("command.serial = " PRINT "'%u free' 3 here\nthreads = 3\n"
+                        "command.openmp = X=no X=here " PRINT "cpus @OMP_NUM_THREADS @X",
+                        be_usable_cpus("")));
     setenv("OMP_PROC_BIND", "false", 1);
     assert_all_ok(&run, 2);
 }
