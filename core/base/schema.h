@@ -32,11 +32,12 @@ typedef struct be_codec {
 
 typedef struct be_field {
     const char *name;
-    be_field_type type;
     size_t offset, size; /* of the member; for a list, the size is that of one item */
     size_t count_offset;
     size_t most_items; /* unless 0, the list must have from one item to this many */
+    be_field_type type;
     bool is_list;
+    bool is_set; /* a uint32_t with one bit for each of `words`, stored as a list of them */
     /* Left out while it is zero, NULL or empty. If missing or null, it keeps its value. */
     bool optional;
     bool or_empty;                     /* an optional text that is read as "" if it is missing */
@@ -46,7 +47,6 @@ typedef struct be_field {
     bool (*accepts)(const char *text); /* the texts allowed; NULL allows any */
     const void *words; /* for an enum or bool that is stored as a word: see BE_WORDS */
     size_t word_size;
-    bool is_set; /* a uint32_t with one bit for each of the words, stored as a list of them */
     const struct be_field *fields; /* a struct needs one of these two */
     const be_codec *codec;
 } be_field;
