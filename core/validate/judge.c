@@ -1,8 +1,8 @@
 /* What a validation's times say, and which of them are still needed.
  *
- * The least of several noisy times is too low, which would count against the rule. So the chosen
- * entrant meets the others as in any match: some passes pick its fastest rival, and other passes
- * measure the ratio. The rival is never the chosen entrant itself, so luck cannot acquit it either.
+ * The least of several noisy times is too low, which would count against the rule. So half of the
+ * passes pick the fastest rival of the chosen entrant, and the other half measure the ratio. The
+ * rival is never the chosen entrant itself, so luck cannot hide a bad choice either.
  */
 #include "validate/validation.h"
 
@@ -66,8 +66,8 @@ static double least_time(const be_cell *cell, uint32_t last_pass)
     return least;
 }
 
-/* A rival drops out once even its quickest pass is this far behind the choice. One pass may have
- * stalled, so the first ones must be the clearest. */
+/* A rival is timed no more once even its fastest pass takes this many times as long as the choice.
+ * One pass can be far off, so the margin is widest while there are few passes. */
 static double margin_before(uint32_t pass)
 {
     return pass == 1 ? 3 : pass <= BE_PASSES_FOR_WINNER ? 1.3 : BE_GOOD_LOSS;

@@ -4,6 +4,7 @@
 #include "base/numbers.h"
 #include "plan/extension.h"
 #include "rule/surface.h"
+#include "schedule/schedule.h"
 
 #include <math.h>
 
@@ -21,7 +22,7 @@ static be_value value_at(be_arena *arena, const be_dimension *along, const be_pa
         *number = (double)be_ranges_nearest(param->integers, *number);
     else
         *number = fmax(along->least, fmin(be_significant(*number, 4), along->most));
-    if (!param || param->kind == BE_CHOICE) { /* whose values only look like numbers */
+    if (!param || param->kind == BE_CHOICE) { /* a choice among names that look like numbers */
         const be_value *nearest = along->values.items;
         for (const be_value *value = nearest; value < along->values.items + along->values.count;
              value++)
@@ -50,7 +51,7 @@ static be_values values_at(be_arena *arena, const be_space *space, const be_plug
     return be_values_make(arena, values.items, values.count);
 }
 
-/* Adds it to those that are taken. False if it was there already. */
+/* Adds the point to those that are taken. False if it was there already. */
 static bool take(be_arena *arena, be_names *taken, const be_space *space, double size,
                  const double *place)
 {
@@ -114,6 +115,41 @@ static bool *entered_at(be_arena *arena, const be_validation *validation, const 
     return entered;
 }
 
+/* Numbers are compared by ratio. asinh is like a logarithm that also takes 0 and negative numbers.
+ */
+static double distance_along(const be_dimension *along, double a, double b)
+{
+    static const double other_name = 100;
+    return along->numeric ? fabs(asinh(a) - asinh(b)) : a == b ? 0 : other_name;
+}
+
+/* A variant must be timed as the run timed it, for example with a new input for each call if it
+ * remembers answers. So each entrant keeps the habits that it had at the run's nearest point. */
+static be_habits *habits_near(be_arena *arena, const be_space *space, const double *place)
+{
+    const be_source *const source = space->sources;
+    const be_benchmark *const benchmark = source->benchmark;
+    const be_sweep *nearest = source->sweeps;
+    uint64_t size = 0;
+    double least = (double)INFINITY;
+    for (size_t s = 0; s < benchmark->problem_count; s++)
+        for (size_t p = 0; p < source->sweeps[s].point_count; p++) {
+            const be_point *const point = &source->sweeps[s].points[p];
+            double distance = distance_along(space->dimensions, (double)point->size, place[0]);
+            for (size_t d = 1; d < space->dimension_count; d++)
+                distance += distance_along(&space->dimensions[d], source->places[s][d], place[d]);
+            if (distance < least && be_point_has_times(&source->sweeps[s], point)) {
+                least = distance;
+                nearest = &source->sweeps[s];
+                size = point->size;
+            }
+        }
+    be_habits *const habits = BE_NEW(arena, be_habits, benchmark->entrant_count);
+    for (size_t e = 0; e < benchmark->entrant_count; e++)
+        habits[e] = be_habits_at(nearest, e, size, BE_PILOT + 1);
+    return habits;
+}
+
 be_validation be_validation_make(be_arena *arena, const be_rule_section *section,
                                  const be_benchmark *benchmark, be_plugin_spec *const *specs,
                                  size_t count, uint64_t seed)
@@ -129,7 +165,8 @@ be_validation be_validation_make(be_arena *arena, const be_rule_section *section
         .section = section,
         .run = {.arena = arena, .plan = {.benchmarks = fresh, .benchmark_count = 1}},
         .places = BE_NEW(arena, double *, count),
-        .entered = BE_NEW(arena, bool *, count)};
+        .entered = BE_NEW(arena, bool *, count),
+        .habits = BE_NEW(arena, be_habits *, count)};
     for (be_timing timing = 0; timing < BE_TIMING_COUNT; timing++)
         validation.timings |= be_tree_under(section, timing) ? source->timings & 1U << timing : 0;
     if (!benchmark->sizes[0].file.name)
@@ -142,6 +179,7 @@ be_validation be_validation_make(be_arena *arena, const be_rule_section *section
     for (size_t p = 0; p < validation.run.sweep_count; p++) {
         be_run_point(&validation.run, &validation.run.sweeps[p], (uint64_t)validation.places[p][0]);
         validation.entered[p] = entered_at(arena, &validation, &surface, p);
+        validation.habits[p] = habits_near(arena, &section->space, validation.places[p]);
     }
     return validation;
 }

@@ -13,10 +13,11 @@ enum { BE_MOST_VALIDATION_PASSES = 10 };
 
 typedef struct be_validation {
     const be_rule_section *section;
-    uint32_t timings; /* a bit for each that is judged */
-    be_run run;       /* in memory only, with a sweep of one size for each point */
-    double **places;  /* of each point */
-    bool **entered;   /* for each point, the entrants that are worth timing there */
+    uint32_t timings;   /* a bit for each that is judged */
+    be_run run;         /* in memory only, with a sweep of one size for each point */
+    double **places;    /* of each point */
+    bool **entered;     /* for each point, the entrants that are worth timing there */
+    be_habits **habits; /* for each point and entrant, as the run found them nearby */
 } be_validation;
 
 /* points.c: up to `count` points, and none if the range has no others. `benchmark` is the run's,

@@ -1,6 +1,8 @@
 /* `harness validate`, and a plugin's allowed sizes, through the real program. */
 #include "support/harness.h"
 
+#include <stdlib.h>
+
 #define TILED ONE_PASS "passes.pause = 0\n[tiled]\n"
 #define ON_PATH "--plugin-path", PLUGINS
 
@@ -34,6 +36,23 @@ static void a_wrong_result_between_the_points_fails_the_validation(void **state)
     assert_contains(validation.out, "fragile (host) has the status wrong");
 }
 
+static void remembered_answers_are_not_timed_in_a_validation(void **state)
+{
+    (void)state;
+    const outcome run =
+        run_config(TILED "sizes = 48000, 96000\nvariants = remembers\n", WORDS(ON_PATH));
+    assert_status(&run, 0);
+    const char *const out = new_path("");
+    const outcome validation = HARNESS("validate", run.folder, "--points", "2", "--out", out);
+    assert_status(&validation, 0);
+    be_arena arena = {0};
+    const table times = table_parse(&arena, read_file(text_of("%s/validation.csv", out)));
+    assert_int_equal(times.rows, 2);
+    for (size_t row = 0; row < times.rows; row++)
+        assert_true(strtod(table_field(&times, row, "median_s"), NULL) >= 300e-6);
+    be_arena_free(&arena);
+}
+
 static void a_range_with_no_other_point_says_so(void **state)
 {
     (void)state;
@@ -59,6 +78,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(validation_keeps_to_what_is_allowed_and_changes_nothing),
         cmocka_unit_test(a_wrong_result_between_the_points_fails_the_validation),
+        cmocka_unit_test(remembered_answers_are_not_timed_in_a_validation),
         cmocka_unit_test(a_range_with_no_other_point_says_so),
         cmocka_unit_test(configs_and_checks_keep_to_the_allowed_sizes)};
     return cmocka_run_group_tests(tests, NULL, NULL);
