@@ -27,7 +27,8 @@ static double error_of(be_arena *arena, const be_cell *cell, uint32_t passes, do
                                         : 1.86 * be_median(deviations, count) / sqrt((double)count);
 }
 
-/* An entrant that was skipped as too slow could have run, so its curve goes on as it last went. */
+/* An entrant that was skipped as too slow could have run, so its curve is extended with its last
+ * slope. */
 static be_guess extrapolate(const sweep_times *times, size_t at, size_t entrant)
 {
     const be_guess last = times->guesses[at - 1][entrant];
@@ -37,6 +38,33 @@ static be_guess extrapolate(const sweep_times *times, size_t at, size_t entrant)
                                 log(times->sizes[at - 1] / times->sizes[at - 2]));
     return (be_guess){last.log_time + slope * log(times->sizes[at] / times->sizes[at - 1]),
                       last.error};
+}
+
+/* BE_ABSENT if no CPU entrant has a time. */
+static size_t fastest_on_cpu(const be_sweep *sweep, size_t point)
+{
+    size_t fastest = BE_ABSENT;
+    double least = (double)INFINITY;
+    for (size_t e = 0; e < sweep->benchmark->entrant_count; e++) {
+        const double time = be_time_of(sweep, point, e).value;
+        if (!be_entrant_on_gpu(&sweep->benchmark->entrants[e]) && time < least) {
+            least = time;
+            fastest = e;
+        }
+    }
+    return fastest;
+}
+
+/* A shared host slows all CPU variants in the same passes, so the ratio of two medians can even
+ * name the wrong winner. A CPU entrant's time is therefore taken as the fastest one's, times the
+ * speedup between the two, which compares samples of the same round. */
+static double paired_time(const be_sweep *sweep, size_t point, size_t entrant, size_t fastest)
+{
+    if (fastest == BE_ABSENT || be_entrant_on_gpu(&sweep->benchmark->entrants[entrant]))
+        return be_time_of(sweep, point, entrant).value;
+    const be_cell *const cells = sweep->points[point].cells;
+    return be_time_of(sweep, point, fastest).value *
+           be_speedup_between(sweep->benchmark, &cells[fastest], &cells[entrant]).ratio.value;
 }
 
 static sweep_times times_of(be_arena *arena, const be_sweep *sweep)
@@ -51,11 +79,12 @@ static sweep_times times_of(be_arena *arena, const be_sweep *sweep)
         const size_t at = times.count++;
         times.sizes[at] = (double)point->size;
         times.guesses[at] = BE_NEW(arena, be_guess, benchmark->entrant_count);
+        const size_t fastest = fastest_on_cpu(sweep, p);
         for (size_t e = 0; e < benchmark->entrant_count; e++) {
             const double time = be_time_of(sweep, p, e).value;
             be_guess guess = {(double)NAN, 0};
             if (time > 0)
-                guess = (be_guess){log(time),
+                guess = (be_guess){log(paired_time(sweep, p, e, fastest)),
                                    error_of(arena, &point->cells[e], benchmark->passes, time)};
             else if (at > 0 && point->cells[e].cause.kind == BE_CAUSE_TOO_SLOW)
                 guess = extrapolate(&times, at, e);

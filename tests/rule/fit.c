@@ -160,6 +160,29 @@ static void several_machines_get_the_least_worst_loss(void **state)
     assert_float_equal(section->trees->worst_loss, 1.3, 1e-3);
 }
 
+/* The host is twice as slow in five passes, and openmp alone is in two more. So openmp has the
+ * larger median, although it is the faster in 10 of the 12 passes. */
+static void variants_are_compared_within_each_pass(void **state)
+{
+    fixture *const f = *state;
+    add_sizes(f, 16, 16, 2);
+    add_problem(f, "");
+    add_entrant(f, "serial", BE_TIMING_HOST, "");
+    add_entrant(f, "openmp", BE_TIMING_HOST, "");
+    be_run_begin(&f->run);
+    for (uint32_t pass = 1; pass <= 12; pass++) {
+        double times[] = {pass <= 5 ? 2 : 1, pass <= 7 ? 1.6 : 0.8};
+        for (size_t e = 0; e < BE_COUNT(times); e++)
+            be_run_add(&f->run, &(be_record){.entrant = e,
+                                             .size = 16,
+                                             .pass = pass,
+                                             .cause.text = "",
+                                             .samples = &times[e],
+                                             .sample_count = 1});
+    }
+    assert_string_equal(choice_at(fitted(f), 16, 0)->variant, "openmp");
+}
+
 static void the_nearest_allowed_number_goes_by_ratio(void **state)
 {
     fixture *const f = *state;
@@ -183,6 +206,7 @@ int main(void)
         FIXTURE_TEST(variants_that_tie_get_one_case_under_every_timing),
         FIXTURE_TEST(what_was_wrong_or_could_not_run_is_not_chosen),
         FIXTURE_TEST(several_machines_get_the_least_worst_loss),
+        FIXTURE_TEST(variants_are_compared_within_each_pass),
         FIXTURE_TEST(the_nearest_allowed_number_goes_by_ratio)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
