@@ -1,4 +1,5 @@
-/* rule.h: C99 that is also C++, and includes nothing. */
+/* rule.h: C99 that is also C++, and includes nothing. Each section has an include guard of its own,
+ * so that a program can include the rules of several runs. */
 #include "rule/source_code.h"
 
 #include <ctype.h>
@@ -27,7 +28,7 @@ static const char helpers[] =
     "}\n";
 
 static const char *const own_names[] = {"rule_choice", "rule_timing", "rule_same",
-                                        "RULE_NONE",   "RULE_H",      "rule"};
+                                        "RULE_NONE",   "RULE_COMMON", "rule"};
 
 /* Escapes the question marks too, since ??/ is a backslash in C99. */
 static const char *quoted(be_arena *arena, const char *text)
@@ -41,7 +42,7 @@ static const char *quoted(be_arena *arena, const char *text)
     return be_format(arena, "\"%s\"", literal);
 }
 
-/* A space parts the pairs that would begin or end a comment, or begin a trigraph. */
+/* Puts a space into each pair of characters that would begin or end a comment, or a trigraph. */
 static void print_comment_lines(FILE *out, be_words lines, const char *first_start)
 {
     for (size_t i = 0; i < lines.count; i++) {
@@ -108,7 +109,8 @@ static void print_ids(writer *self, const be_rule_section *section, be_words *ro
     fputs("\n};\n\n", self->out);
 }
 
-/* A rule need not ask about every number, but it must have measured a named value. */
+/* A number that no test uses must not cause a warning. A name that was not measured gets no choice.
+ */
 static void print_argument_checks(writer *self, const be_space *space, const char **arguments)
 {
     be_arena *const arena = &self->arena;
@@ -158,12 +160,15 @@ static void print_section(writer *self, const be_rule_section *section)
     const char **const arguments = be_argument_names(arena, space);
     const char **const returns = BE_NEW(arena, const char *, space->choice_count);
     be_words rows = {0};
+    const char *const name = be_identifier(
+        arena, &self->taken, be_format(arena, "rule %s", space->benchmark->name), false);
+    const char *const guard =
+        be_identifier(arena, &self->taken, be_format(arena, "has %s", name), true);
     fputc('\n', self->out);
     print_comment_lines(self->out, be_rule_scope(arena, section), "/* ");
+    fprintf(self->out, "#ifndef %s\n#define %s\n\n", guard, guard);
     print_ids(self, section, &rows, returns);
-    fprintf(self->out, "static inline rule_choice %s(rule_timing timing",
-            be_identifier(arena, &self->taken, be_format(arena, "rule %s", space->benchmark->name),
-                          false));
+    fprintf(self->out, "static inline rule_choice %s(rule_timing timing", name);
     for (size_t d = 0; d < space->dimension_count; d++)
         fprintf(self->out, ", %s%s", space->dimensions[d].numeric ? "double " : "const char *",
                 arguments[d]);
@@ -173,7 +178,7 @@ static void print_section(writer *self, const be_rule_section *section)
             be_words_join_with(arena, rows, ",\n        "));
     print_argument_checks(self, space, arguments);
     print_trees(self, section, returns);
-    fputs("}\n", self->out);
+    fputs("}\n\n#endif\n", self->out);
 }
 
 void be_write_rule_c(FILE *out, const be_rule *rule)
@@ -183,11 +188,10 @@ void be_write_rule_c(FILE *out, const be_rule *rule)
         be_names_add(&self.arena, &self.taken, own_names[i]);
     fputs(introduction, out);
     print_comment_lines(out, be_rule_origin(&self.arena, rule), " * ");
-    fputs("#ifndef RULE_H\n#define RULE_H\n\n", out);
+    fputs("#ifndef RULE_COMMON\n#define RULE_COMMON\n\n", out);
     print_timings(&self);
-    fputs(helpers, out);
+    fprintf(out, "%s\n#endif\n", helpers);
     for (size_t s = 0; s < rule->section_count; s++)
         print_section(&self, &rule->sections[s]);
-    fputs("\n#endif\n", out);
     be_arena_free(&self.arena);
 }

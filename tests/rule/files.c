@@ -88,6 +88,27 @@ static void with_no_gpu_every_timing_has_the_same_choice(void **state)
            "assert refuses('sort', 9, keys='u64') and refuses('sort', 9, kyes='u32')\n");
 }
 
+static void a_program_can_include_the_rules_of_two_runs(void **state)
+{
+    fixture *const f = *state;
+    add_sizes(f, 16, 1024, 4);
+    add_entrant(f, "serial", BE_TIMING_HOST, "");
+    measure(f, usual_costs);
+    report(f);
+    write_file(f, "sort.h", read_file(f, "rule.h"));
+    f->benchmark.name = "scan";
+    report(f);
+    write_file(
+        f, "both.c",
+        "#include \"sort.h\"\n#include \"rule.h\"\n#include \"sort.h\"\n"
+        "int main(void) { return rule_sort(RULE_HOST, 9).id - rule_scan(RULE_HOST, 9).id; }\n");
+    assert_python_passes("-c",
+                         "import subprocess, sys\n"
+                         "subprocess.run(['" COMPILER
+                         "', '-fsyntax-only', sys.argv[1]], check=True)",
+                         path_in(f, "both.c"));
+}
+
 static double costs_with_a_hole(const situation *at, be_record *record)
 {
     if (at->size * setting(at, "k", 1) > 1e6)
@@ -111,6 +132,7 @@ static void the_range_is_only_what_was_measured(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {FIXTURE_TEST(all_three_agree_whatever_the_texts),
+                                       FIXTURE_TEST(a_program_can_include_the_rules_of_two_runs),
                                        FIXTURE_TEST(the_range_is_only_what_was_measured),
                                        FIXTURE_TEST(with_no_gpu_every_timing_has_the_same_choice)};
     return cmocka_run_group_tests(tests, NULL, NULL);
