@@ -7,6 +7,14 @@ be_estimate be_time_of(const be_sweep *sweep, size_t point, size_t entrant)
     return be_cell_time(&sweep->points[point].cells[entrant], sweep->benchmark->passes);
 }
 
+bool be_point_has_times(const be_sweep *sweep, const be_point *point)
+{
+    for (size_t e = 0; point->size > 0 && e < sweep->benchmark->entrant_count; e++)
+        if (be_cell_time(&point->cells[e], sweep->benchmark->passes).value > 0)
+            return true;
+    return false;
+}
+
 double be_time_under(const be_sweep *sweep, size_t point, size_t entrant, be_timing timing)
 {
     const size_t twin = be_entrant_under(sweep->benchmark, entrant, timing);
@@ -38,10 +46,12 @@ be_side be_tied_with(be_arena *arena, const be_sweep *sweep, size_t point, const
     return tied;
 }
 
-static be_comparison comparison_of(const be_sweep *sweep, const be_match *match, be_outcome outcome)
+be_comparison be_compare_sides(be_arena *arena, const be_sweep *sweep, const be_match *match,
+                               be_doubts partly_wrong)
 {
     static const be_values no_tuning = {.label = ""};
     const be_entrant *const first = &sweep->benchmark->entrants[match->contenders.entrants[0]];
+    const be_outcome outcome = be_match_outcome(arena, match, sweep, sweep->benchmark->passes);
     return (be_comparison){.variant = match->contenders.name,
                            .baseline = match->rivals.name,
                            .contenders = match->contenders,
@@ -51,7 +61,8 @@ static be_comparison comparison_of(const be_sweep *sweep, const be_match *match,
                            .timing = match->timing,
                            .speedups = outcome.speedups,
                            .crossovers = outcome.crossovers,
-                           .crossover_count = outcome.crossover_count};
+                           .crossover_count = outcome.crossover_count,
+                           .doubts = be_doubts_of(arena, sweep, match, &outcome, partly_wrong)};
 }
 
 /* The least k for which k resident calls and one round trip take no longer than k CPU calls. */
@@ -108,12 +119,8 @@ be_findings be_analyse(be_arena *arena, const be_sweep *sweep)
                             .headline_count = matches.headline_count,
                             .against_baseline = comparisons + matches.headline_count};
     const be_doubts partly_wrong = be_partly_wrong(arena, sweep);
-    for (size_t m = 0; m < matches.count; m++) {
-        const be_match *const match = &matches.items[m];
-        const be_outcome outcome = be_match_outcome(arena, match, sweep, sweep->benchmark->passes);
-        comparisons[m] = comparison_of(sweep, match, outcome);
-        comparisons[m].doubts = be_doubts_of(arena, sweep, match, &outcome, partly_wrong);
-    }
+    for (size_t m = 0; m < matches.count; m++)
+        comparisons[m] = be_compare_sides(arena, sweep, &matches.items[m], partly_wrong);
     for (size_t d = 0; d < partly_wrong.count; d++)
         *BE_PUSH(arena, findings.warnings, findings.warning_count) = partly_wrong.items[d];
     warn_once(arena, &findings, matches.count, BE_DOUBT_DROPOUT);

@@ -32,6 +32,9 @@ typedef struct be_findings {
 /* Seconds a call. Falls back on the pilot when a run was cut off before its first pass. */
 be_estimate be_time_of(const be_sweep *sweep, size_t point, size_t entrant);
 
+/* Whether any entrant has a time there. The size 0 never counts, since it has no logarithm. */
+bool be_point_has_times(const be_sweep *sweep, const be_point *point);
+
 /* The time of the same variant and tuning under another timing; NaN if there is none. */
 double be_time_under(const be_sweep *sweep, size_t point, size_t entrant, be_timing timing);
 
@@ -46,5 +49,9 @@ be_side be_tied_with(be_arena *arena, const be_sweep *sweep, size_t point, const
 
 /* The headline under a timing; NULL if there is none, or if its sides share no verified point. */
 const be_comparison *be_headline_under(const be_findings *findings, be_timing timing);
+
+/* `partly_wrong` is what be_partly_wrong gives for the sweep. */
+be_comparison be_compare_sides(be_arena *arena, const be_sweep *sweep, const be_match *match,
+                               be_doubts partly_wrong);
 
 be_findings be_analyse(be_arena *arena, const be_sweep *sweep);

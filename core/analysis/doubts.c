@@ -88,12 +88,10 @@ static void doubt_side(inquiry *in, const be_side *side)
 static void doubt_absentees(inquiry *in)
 {
     const be_benchmark *const benchmark = in->sweep->benchmark;
-    for (size_t e = 0; in->match->is_open && e < benchmark->entrant_count; e++) {
-        const be_entrant *const entrant = &benchmark->entrants[e];
-        if ((entrant->timing == in->match->timing || !be_entrant_on_gpu(entrant)) &&
-            !entrant->old_of && !be_has_times(in->sweep, e))
+    for (size_t e = 0; in->match->is_open && e < benchmark->entrant_count; e++)
+        if (be_races_under(&benchmark->entrants[e], in->match->timing) &&
+            !be_has_times(in->sweep, e))
             doubt_cells(in, e);
-    }
 }
 
 /* Two groups matter where they disagree about the winner. */

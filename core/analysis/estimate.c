@@ -6,7 +6,6 @@
 
 static const double tail_risk = 0.025; /* on each side of an interval */
 static const double tail_risk_with_margin = 0.005;
-static const double lopsided = 2;
 static const double lead = 1.05;       /* wider than the tie band: no interval backs it */
 static const double group_gap = 1.1;   /* the least factor between two groups */
 static const double group_share = 0.6; /* and the least share of the spread that the gap takes */
@@ -91,7 +90,7 @@ be_speedup be_blurred_speedup_from(double *ratios, size_t count, double blur)
         const double least = ratios[0] / blur;
         const double most = ratios[count - 1] * blur;
         if (count >= BE_PASSES_FOR_WINNER)
-            speedup.winner = clears(least, most, lopsided);
+            speedup.winner = clears(least, most, BE_LOPSIDED);
         if (clears(least, most, 1) != BE_NO_WINNER)
             speedup.leader = clears(ratio->value, ratio->value, lead);
     }

@@ -6,12 +6,15 @@
 #include <stdint.h>
 
 enum {
-    BE_PASSES_FOR_WINNER = 3,  /* enough when every one of them is lopsided */
+    BE_PASSES_FOR_WINNER = 3,  /* enough if one side wins each by BE_LOPSIDED */
     BE_PASSES_FOR_INTERVAL = 6 /* the fewest whose extremes hold the median 95 times in 100 */
 };
 
 /* Times within this factor of each other are a tie. */
 #define BE_TIE_BAND 1.02
+
+/* With too few passes for an interval, a winner must be this many times as fast in each. */
+#define BE_LOPSIDED 2.0
 
 /* `value` is NaN with no verified measurement; `low` and `high` are NaN with too few passes. */
 typedef struct be_estimate {

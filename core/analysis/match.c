@@ -5,11 +5,11 @@
 typedef enum backend_group { SERIAL, THREADED, ANY_CPU, ANY_GPU } backend_group;
 
 /* The entrants that have a result somewhere in the sweep. */
-typedef struct field {
+typedef struct lineup {
     be_arena *arena;
     const be_benchmark *benchmark;
     be_side all;
-} field;
+} lineup;
 
 const char *be_side_words(const char *name)
 {
@@ -31,21 +31,21 @@ bool be_has_times(const be_sweep *sweep, size_t entrant)
     return false;
 }
 
-static field field_of(be_arena *arena, const be_sweep *sweep)
+static lineup lineup_of(be_arena *arena, const be_sweep *sweep)
 {
-    field found = {.arena = arena, .benchmark = sweep->benchmark};
+    lineup found = {.arena = arena, .benchmark = sweep->benchmark};
     for (size_t e = 0; e < sweep->benchmark->entrant_count; e++)
         if (be_has_times(sweep, e))
             *BE_PUSH(arena, found.all.entrants, found.all.count) = e;
     return found;
 }
 
-static const be_entrant *member(const field *from, const be_side *side, size_t index)
+static const be_entrant *member(const lineup *from, const be_side *side, size_t index)
 {
     return &from->benchmark->entrants[side->entrants[index]];
 }
 
-static be_side side_of_variant(const field *from, const char *variant)
+static be_side side_of_variant(const lineup *from, const char *variant)
 {
     be_side side = {.name = variant};
     for (size_t i = 0; i < from->all.count; i++)
@@ -64,7 +64,7 @@ static bool is_in_group(be_backend backend, backend_group group)
 
 /* In a run of two builds, the old one is there only to be compared with, so it is never "the best".
  */
-static be_side side_of_backends(const field *from, backend_group group, const char *name)
+static be_side side_of_backends(const lineup *from, backend_group group, const char *name)
 {
     be_side side = {.name = name};
     for (size_t i = 0; i < from->all.count; i++)
@@ -75,7 +75,7 @@ static be_side side_of_backends(const field *from, backend_group group, const ch
 }
 
 /* "openmp" says more than "best-openmp" when there is no other. */
-static be_side named_if_alone(const field *from, be_side side)
+static be_side named_if_alone(const lineup *from, be_side side)
 {
     if (side.count > 0) {
         const char *const first = member(from, &side, 0)->variant;
@@ -86,7 +86,7 @@ static be_side named_if_alone(const field *from, be_side side)
 }
 
 /* CPU entrants have one timing, which stands against each of the GPU's. */
-static be_side under_timing(const field *from, const be_side *all, be_timing timing)
+static be_side under_timing(const lineup *from, const be_side *all, be_timing timing)
 {
     be_side side = {.name = all->name};
     for (size_t i = 0; i < all->count; i++) {
@@ -97,39 +97,47 @@ static be_side under_timing(const field *from, const be_side *all, be_timing tim
     return side;
 }
 
-static void add_headlines(const field *from, be_side contenders, be_side rivals,
-                          be_matches *matches)
+static be_matches headlines_between(const lineup *from, be_side contenders, be_side rivals,
+                                    bool is_open)
 {
-    for (size_t rank = 1; rank <= BE_TIMING_COUNT; rank++) {
-        const be_timing timing =
-            be_timing_shown_at(rank % BE_TIMING_COUNT); /* the CPU's comes last */
+    be_matches matches = {0};
+    for (size_t rank = 0; rank < BE_TIMING_COUNT; rank++) {
+        const be_timing timing = be_headline_timing_at(rank);
         const be_match match = {.contenders = under_timing(from, &contenders, timing),
                                 .rivals = under_timing(from, &rivals, timing),
-                                .timing = timing};
+                                .timing = timing,
+                                .is_open = is_open};
         if (match.contenders.count > 0 && match.rivals.count > 0 &&
             (member(from, &match.contenders, 0)->timing == timing ||
              member(from, &match.rivals, 0)->timing == timing))
-            *BE_PUSH(from->arena, matches->items, matches->count) = match;
+            *BE_PUSH(from->arena, matches.items, matches.count) = match;
     }
+    matches.headline_count = matches.count;
+    return matches;
 }
 
-static void choose_headlines(const field *from, be_matches *matches)
+be_matches be_gpu_matches_of(be_arena *arena, const be_sweep *sweep)
+{
+    const lineup from = lineup_of(arena, sweep);
+    return headlines_between(&from, side_of_backends(&from, ANY_GPU, "best-gpu"),
+                             side_of_backends(&from, ANY_CPU, BE_BEST_CPU), true);
+}
+
+static be_matches choose_headlines(const lineup *from, const be_sweep *sweep)
 {
     const char *const variant = from->benchmark->headline_variant;
     const char *const against = from->benchmark->headline_against;
+    be_matches matches = {0};
     if (variant && strcmp(variant, against) != 0)
-        add_headlines(from, side_of_variant(from, variant), side_of_variant(from, against),
-                      matches);
-    const bool named = matches->count > 0;
-    if (matches->count == 0)
-        add_headlines(from, side_of_backends(from, ANY_GPU, "best-gpu"),
-                      side_of_backends(from, ANY_CPU, BE_BEST_CPU), matches);
-    if (matches->count == 0)
-        add_headlines(from, named_if_alone(from, side_of_backends(from, THREADED, "best-openmp")),
-                      named_if_alone(from, side_of_backends(from, SERIAL, "best-serial")), matches);
-    matches->headline_count = matches->count;
-    for (size_t m = 0; m < matches->count; m++)
-        matches->items[m].is_open = !named;
+        matches = headlines_between(from, side_of_variant(from, variant),
+                                    side_of_variant(from, against), false);
+    if (matches.count == 0)
+        matches = be_gpu_matches_of(from->arena, sweep);
+    if (matches.count == 0)
+        matches = headlines_between(
+            from, named_if_alone(from, side_of_backends(from, THREADED, "best-openmp")),
+            named_if_alone(from, side_of_backends(from, SERIAL, "best-serial")), true);
+    return matches;
 }
 
 /* How many settings both entrants have, with different values. */
@@ -154,7 +162,7 @@ static size_t timing_distance(be_timing a, be_timing b)
 }
 
 /* The baseline's entrants that are most like this one: in timing first, then in tuning. */
-static be_side nearest(const field *from, const be_side *baseline, const be_entrant *entrant)
+static be_side nearest(const lineup *from, const be_side *baseline, const be_entrant *entrant)
 {
     be_side side = {.name = baseline->name,
                     .entrants = BE_NEW(from->arena, size_t, baseline->count)};
@@ -176,9 +184,8 @@ static be_side nearest(const field *from, const be_side *baseline, const be_entr
 
 be_matches be_matches_of(be_arena *arena, const be_sweep *sweep)
 {
-    const field from = field_of(arena, sweep);
-    be_matches matches = {0};
-    choose_headlines(&from, &matches);
+    const lineup from = lineup_of(arena, sweep);
+    be_matches matches = choose_headlines(&from, sweep);
 
     be_side baseline = side_of_variant(&from, sweep->benchmark->baseline);
     if (strcmp(baseline.name, BE_BEST_CPU) == 0)

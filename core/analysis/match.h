@@ -1,5 +1,5 @@
-/* Who is set against whom in a sweep. The schedule spends its time on the same matches that the
- * analysis reports. */
+/* Who is compared with whom in a sweep. A match is one such comparison, between two sides. The
+ * schedule spends its time on the same matches that the analysis reports. */
 #pragma once
 
 #include "store/run.h"
@@ -25,6 +25,22 @@ typedef struct be_matches {
 } be_matches;
 
 be_matches be_matches_of(be_arena *arena, const be_sweep *sweep);
+
+/* Only the best GPU variant against the best CPU variant, whichever headline the config names. */
+be_matches be_gpu_matches_of(be_arena *arena, const be_sweep *sweep);
+
+/* The order of headlines: the GPU's timings as reports show them, and the CPU's last. */
+static inline be_timing be_headline_timing_at(size_t rank)
+{
+    return be_timing_shown_at((rank + 1) % BE_TIMING_COUNT);
+}
+
+/* Whether an entrant is in the race when the GPU is timed in that way. The old one of two builds
+ * never is. */
+static inline bool be_races_under(const be_entrant *entrant, be_timing timing)
+{
+    return !entrant->old_of && (entrant->timing == timing || !be_entrant_on_gpu(entrant));
+}
 
 /* A side's name in a sentence: "the best GPU variant" for "best-gpu". */
 const char *be_side_words(const char *name);

@@ -2,58 +2,66 @@
 
 #include "base/files.h"
 #include "report/charts/charts.h"
+#include "report/formats/csv.h"
 #include "report/formats/formats.h"
 #include "report/prose/prose.h"
 #include "rule/rule.h"
 
-static const struct {
-    const char *name;
-    void (*write)(FILE *out, const be_machine_report *reports, size_t count);
-    bool one_machine;
-} files[] = {
-    {"results.csv", be_write_results, false},     {"crossovers.csv", be_write_crossovers, false},
-    {"decisions.csv", be_write_decisions, false}, {"placements.csv", be_write_placements, false},
-    {"costs.csv", be_write_costs, false},         {"payback.csv", be_write_payback, false},
-    {"tables.md", be_write_markdown, false},      {"tables.tex", be_write_latex, false},
-    {"tunings.csv", be_write_tunings, false},     {"benchmark.json", be_write_google, true}};
+/* Writes files into a folder, one after the other. After a failure it opens no more. */
+typedef struct output {
+    be_arena *arena;
+    const char *folder;
+    be_error *error;
+    bool ok;
+    FILE *file; /* the one that is open, or NULL */
+    const char *path;
+} output;
 
-static bool write_rule(be_arena *arena, const be_run *runs, size_t count, const char *folder,
-                       be_error *error)
+static bool close_file(output *to)
 {
-    static const struct {
-        const char *name;
-        void (*write)(FILE *out, const be_rule *rule);
-    } forms[] = {{"rule.h", be_write_rule_c},
-                 {"rule.py", be_write_rule_python},
-                 {"rule.json", be_write_rule_json}};
-    const be_rule rule = be_rule_fit(arena, runs, count);
-    for (size_t f = 0; f < BE_COUNT(forms); f++) {
-        const char *const path = be_format(arena, "%s/%s", folder, forms[f].name);
-        FILE *const file = be_create_file(path, error);
-        if (file)
-            forms[f].write(file, &rule);
-        if (!file || !be_close_file(file, path, error))
-            return false;
-    }
-    return true;
+    if (to->file)
+        to->ok = be_close_file(to->file, to->path, to->error);
+    to->file = NULL;
+    return to->ok;
+}
+
+/* Closes the file before it. */
+static bool next_file(output *to, const char *name)
+{
+    if (!close_file(to))
+        return false;
+    to->path = be_format(to->arena, "%s/%s", to->folder, name);
+    to->file = be_create_file(to->path, to->error);
+    to->ok = to->file != NULL;
+    return to->ok;
 }
 
 /* One machine's report, or the one that overlays several. */
 static bool fill_folder(be_arena *arena, be_machine_report *reports, size_t count,
                         const char *folder, bool quiet, be_error *error)
 {
-    if (!be_make_folders(folder, error) || !write_rule(arena, reports->run, count, folder, error))
+    static const be_csv_file *const csv_files[] = {
+        &be_results_csv, &be_crossovers_csv, &be_decisions_csv, &be_placements_csv,
+        &be_costs_csv,   &be_payback_csv,    &be_tunings_csv};
+    output to = {arena, folder, error, .ok = be_make_folders(folder, error)};
+    const be_rule rule = be_rule_fit(arena, reports->run, count);
+    if (next_file(&to, "rule.h"))
+        be_write_rule_c(to.file, &rule);
+    if (next_file(&to, "rule.py"))
+        be_write_rule_python(to.file, &rule);
+    if (next_file(&to, "rule.json"))
+        be_write_rule_json(to.file, &rule);
+    for (size_t f = 0; f < BE_COUNT(csv_files); f++)
+        if (next_file(&to, csv_files[f]->name))
+            be_write_csv(to.file, csv_files[f], reports, count);
+    if (next_file(&to, "tables.md"))
+        be_write_markdown(to.file, reports, count);
+    if (next_file(&to, "tables.tex"))
+        be_write_latex(to.file, reports, count);
+    if (count == 1 && next_file(&to, "benchmark.json"))
+        be_write_google(to.file, reports);
+    if (!close_file(&to))
         return false;
-    for (size_t f = 0; f < BE_COUNT(files); f++) {
-        if (files[f].one_machine && count > 1)
-            continue;
-        const char *const path = be_format(arena, "%s/%s", folder, files[f].name);
-        FILE *const file = be_create_file(path, error);
-        if (file)
-            files[f].write(file, reports, count);
-        if (!file || !be_close_file(file, path, error))
-            return false;
-    }
 
     be_pictures overlays = {0};
     be_chart_folder *const charts =
@@ -65,11 +73,10 @@ static bool fill_folder(be_arena *arena, be_machine_report *reports, size_t coun
         be_draw_overlays(charts, reports, count);
     else
         be_draw_charts(charts, reports->run, reports->findings);
-    const char *const path = be_format(arena, "%s/report.html", folder);
-    FILE *const page = be_chart_folder_draw(charts, error) ? be_create_file(path, error) : NULL;
-    if (page)
-        be_write_html(page, reports, count, &overlays);
-    return page && be_close_file(page, path, error);
+    if (!be_chart_folder_draw(charts, error) || !next_file(&to, "report.html"))
+        return false;
+    be_write_html(to.file, reports, count, &overlays);
+    return close_file(&to);
 }
 
 bool be_report_runs(const be_run *runs, size_t count, const char *folder, FILE *out,

@@ -1,5 +1,5 @@
-/* Turns the measured times into a lesson for tree.c: what each choice loses, at places that are
- * spread evenly over the measured range. */
+/* Turns the measured times into a training set for tree.c: what each choice loses, at places that
+ * are spread evenly over the measured range. */
 #include "rule/rule.h"
 
 #include "analysis/estimate.h"
@@ -25,14 +25,14 @@ typedef struct loss {
     double sure; /* what is left beyond a tie and the noise */
 } loss;
 
-typedef struct teacher {
+typedef struct sampler {
     be_arena *arena;
     const be_space *space;
     be_surface *surfaces;
     be_guess *by_entrant, *by_choice; /* room for one machine at one place */
     double **places;
     size_t place_count;
-} teacher;
+} sampler;
 
 static bool has_gpu_times(uint32_t timings)
 {
@@ -41,7 +41,7 @@ static bool has_gpu_times(uint32_t timings)
 
 /* A machine with no GPU has a say under every timing, since the rule must work there too. One that
  * timed its GPU only in other ways has none. False if this one has nothing to say. */
-static bool add_machine(const teacher *self, const be_surface *surface, be_timing timing,
+static bool add_machine(const sampler *self, const be_surface *surface, be_timing timing,
                         const double *place, loss *losses)
 {
     const be_source *const source = surface->source;
@@ -69,7 +69,7 @@ static bool add_machine(const teacher *self, const be_surface *surface, be_timin
 }
 
 /* NULL if no machine has a time there. */
-static loss *losses_at(const teacher *self, be_timing timing, const double *place)
+static loss *losses_at(const sampler *self, be_timing timing, const double *place)
 {
     loss *const losses = BE_NEW(self->arena, loss, self->space->choice_count);
     bool known = false;
@@ -78,7 +78,7 @@ static loss *losses_at(const teacher *self, be_timing timing, const double *plac
     return known ? losses : NULL;
 }
 
-static const double *costs_of(const teacher *self, const loss *losses)
+static const double *costs_of(const sampler *self, const loss *losses)
 {
     const size_t count = self->space->choice_count;
     double *const costs = BE_NEW(self->arena, double, count);
@@ -103,7 +103,7 @@ static double combinations(const be_space *space)
 
 /* Each dimension steps by an irrational share of its own, which fills the space more evenly than
  * random numbers do. The square roots of primes never fall into step with each other. */
-static void spread_places(teacher *self, size_t count)
+static void spread_places(sampler *self, size_t count)
 {
     static const double radicands[] = {2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37};
     const be_space *const space = self->space;
@@ -120,7 +120,7 @@ static void spread_places(teacher *self, size_t count)
 }
 
 /* The measured points are places too, since a machine may have nothing around them. */
-static void add_measured_places(teacher *self, const be_source *source, size_t most)
+static void add_measured_places(sampler *self, const be_source *source, size_t most)
 {
     const be_space *const space = self->space;
     for (size_t s = 0; s < source->benchmark->problem_count; s++)
@@ -134,9 +134,9 @@ static void add_measured_places(teacher *self, const be_source *source, size_t m
         }
 }
 
-static teacher teacher_for(be_arena *arena, const be_space *space)
+static sampler sampler_for(be_arena *arena, const be_space *space)
 {
-    teacher self = {.arena = arena,
+    sampler self = {.arena = arena,
                     .space = space,
                     .surfaces = BE_NEW(arena, be_surface, space->source_count),
                     .by_choice = BE_NEW(arena, be_guess, space->choice_count)};
@@ -157,7 +157,7 @@ static teacher teacher_for(be_arena *arena, const be_space *space)
 
 /* The size to one power, times a parameter to another. With `dimension` 0, times all of them. */
 static void add_product(be_arena *arena, const be_space *space, int of_size, size_t dimension,
-                        int power, be_lesson *lesson)
+                        int power, be_training_set *training)
 {
     int *const powers = BE_NEW(arena, int, space->dimension_count);
     powers[0] = of_size;
@@ -167,40 +167,41 @@ static void add_product(be_arena *arena, const be_space *space, int of_size, siz
             (along->least > 0 || of_size == 0))
             powers[d] = power;
     }
-    for (size_t t = 0; t < lesson->test_count; t++)
-        if (lesson->tests[t].powers &&
-            memcmp(lesson->tests[t].powers, powers, space->dimension_count * sizeof *powers) == 0)
+    for (size_t t = 0; t < training->test_count; t++)
+        if (training->tests[t].powers &&
+            memcmp(training->tests[t].powers, powers, space->dimension_count * sizeof *powers) == 0)
             return;
     if (dimension == 0 || powers[dimension] != 0)
-        *BE_PUSH(arena, lesson->tests, lesson->test_count) =
+        *BE_PUSH(arena, training->tests, training->test_count) =
             (be_test){.powers = powers, .dimension_count = space->dimension_count};
 }
 
 /* Work and data grow as products of the size and the parameters, so boundaries tend to follow them.
  */
-static void list_tests(be_arena *arena, const be_space *space, be_lesson *lesson)
+static void list_tests(be_arena *arena, const be_space *space, be_training_set *training)
 {
     static const int shapes[][2] = {{0, 1}, {1, 1}, {2, 1},  {3, 1},
                                     {1, 2}, {3, 2}, {1, -1}, {2, -1}};
-    add_product(arena, space, 1, 0, 0, lesson);
+    add_product(arena, space, 1, 0, 0, training);
     size_t products = 0;
     for (size_t d = 1; d < space->dimension_count; d++) {
         const be_dimension *const along = &space->dimensions[d];
         products += along->numeric && along->least > 0 ? 1U : 0U;
         for (size_t v = 0; !along->numeric && v < along->values.count; v++)
-            if (lesson->test_count < MOST_TESTS)
-                *BE_PUSH(arena, lesson->tests, lesson->test_count) =
+            if (training->test_count < MOST_TESTS)
+                *BE_PUSH(arena, training->tests, training->test_count) =
                     (be_test){.dimension = d, .value = v};
     }
     for (size_t s = 0; s < BE_COUNT(shapes); s++)
         for (size_t d = 1; d < space->dimension_count; d++)
-            add_product(arena, space, shapes[s][0], d, shapes[s][1], lesson);
+            add_product(arena, space, shapes[s][0], d, shapes[s][1], training);
     for (int power = 1; products > 1 && power <= HIGHEST_POWER; power++)
-        add_product(arena, space, power, 0, 1, lesson);
+        add_product(arena, space, power, 0, 1, training);
 }
 
-/* `lesson` has all but its examples. The root is NULL if there are none. */
-static be_rule_tree fit_under(be_arena *arena, teacher self, be_lesson lesson, be_timing timing)
+/* `training` has all but its examples. The root is NULL if there are none. */
+static be_rule_tree fit_under(be_arena *arena, sampler self, be_training_set training,
+                              be_timing timing)
 {
     be_arena scratch = {0};
     self.arena = &scratch;
@@ -208,12 +209,12 @@ static be_rule_tree fit_under(be_arena *arena, teacher self, be_lesson lesson, b
     for (size_t i = 0; i < self.place_count; i++) {
         losses[i] = losses_at(&self, timing, self.places[i]);
         if (losses[i])
-            *BE_PUSH(&scratch, lesson.examples, lesson.example_count) =
+            *BE_PUSH(&scratch, training.examples, training.example_count) =
                 (be_example){self.places[i], costs_of(&self, losses[i])};
     }
     be_rule_tree tree = {.timings = 1U << timing, .worst_loss = 1};
-    if (lesson.example_count > 0)
-        tree.root = be_tree_fit(arena, &lesson);
+    if (training.example_count > 0)
+        tree.root = be_tree_fit(arena, &training);
     for (size_t i = 0; tree.root && i < self.place_count; i++) {
         const double seen =
             losses[i] ? losses[i][be_tree_choose(tree.root, self.places[i])].seen : 0;
@@ -241,19 +242,19 @@ static void fit_section(be_arena *arena, be_rule_section *section)
 {
     const be_space *const space = &section->space;
     be_arena scratch = {0};
-    const teacher self = teacher_for(&scratch, space);
-    be_lesson lesson = {.choice_count = space->choice_count,
-                        .leaf_price = leaf_price / combinations(space),
-                        .most_leaves = MOST_LEAVES * (size_t)fmin(combinations(space), 4)};
-    list_tests(arena, space, &lesson);
+    const sampler self = sampler_for(&scratch, space);
+    be_training_set training = {.choice_count = space->choice_count,
+                                .leaf_price = leaf_price / combinations(space),
+                                .most_leaves = MOST_LEAVES * (size_t)fmin(combinations(space), 4)};
+    list_tests(arena, space, &training);
     uint32_t timings = 0;
     for (size_t m = 0; m < space->source_count; m++)
         timings |= space->sources[m].timings;
-    for (size_t rank = 1; rank <= BE_TIMING_COUNT; rank++) {
-        const be_timing timing = be_timing_shown_at(rank % BE_TIMING_COUNT); /* the CPU's is last */
+    for (size_t rank = 0; rank < BE_TIMING_COUNT; rank++) {
+        const be_timing timing = be_headline_timing_at(rank);
         if (!(timings >> timing & 1))
             continue;
-        be_rule_tree tree = fit_under(arena, self, lesson, timing);
+        be_rule_tree tree = fit_under(arena, self, training, timing);
         if (!has_gpu_times(timings) || be_timings[timing].whole_program)
             tree.timings = (1U << BE_TIMING_COUNT) - 1;
         if (tree.root)

@@ -1,22 +1,7 @@
 #include "rule/space.h"
 
-#include "analysis/analysis.h"
-
 #include <assert.h>
 #include <math.h>
-
-static bool has_time(const be_sweep *sweep, const be_point *point, size_t entrant)
-{
-    return be_time_of(sweep, (size_t)(point - sweep->points), entrant).value > 0;
-}
-
-bool be_point_has_times(const be_sweep *sweep, const be_point *point)
-{
-    for (size_t e = 0; point->size > 0 && e < sweep->benchmark->entrant_count; e++)
-        if (has_time(sweep, point, e))
-            return true;
-    return false;
-}
 
 static void include(be_dimension *dimension, double number)
 {
@@ -92,7 +77,7 @@ static bool was_timed(const be_source *source, size_t entrant)
 {
     for (size_t s = 0; s < source->benchmark->problem_count; s++)
         for (size_t p = 0; p < source->sweeps[s].point_count; p++)
-            if (has_time(&source->sweeps[s], &source->sweeps[s].points[p], entrant))
+            if (be_time_of(&source->sweeps[s], p, entrant).value > 0)
                 return true;
     return false;
 }

@@ -4,8 +4,8 @@
  * stand for 512 rows, k=64 and the second value of `activation`. */
 #pragma once
 
+#include "analysis/analysis.h"
 #include "base/grammar.h"
-#include "store/run.h"
 
 /* The size, or a parameter of the problem that takes several values. */
 typedef struct be_dimension {
@@ -52,12 +52,3 @@ static inline const char *be_spelling(const be_value *value)
 {
     return value->shown ? value->shown : value->text;
 }
-
-/* Whether an entrant is in the race when the GPU is timed in that way. The old one of two builds
- * never is. */
-static inline bool be_races_under(const be_entrant *entrant, be_timing timing)
-{
-    return !entrant->old_of && (entrant->timing == timing || !be_entrant_on_gpu(entrant));
-}
-
-bool be_point_has_times(const be_sweep *sweep, const be_point *point);

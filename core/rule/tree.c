@@ -27,7 +27,7 @@ typedef struct ranked {
 
 typedef struct fitter {
     be_arena *arena;
-    const be_lesson *lesson;
+    const be_training_set *training;
     double price;     /* of a leaf, summed over the examples */
     ranked **ranking; /* for each test, all examples by their value */
     size_t *best;     /* for each example, its best choice */
@@ -72,17 +72,17 @@ bool be_same_tree(const be_node *a, const be_node *b)
 /* `here` marks the examples that reach a node. This gives those that go on to one of its sides. */
 static bool *side_of(const fitter *self, const be_node *node, const bool *here, bool yes)
 {
-    const be_lesson *const lesson = self->lesson;
-    bool *const side = BE_NEW(self->arena, bool, lesson->example_count);
-    for (size_t i = 0; i < lesson->example_count; i++)
-        side[i] =
-            here[i] && (value_of(&node->test, lesson->examples[i].place) < node->test.below) == yes;
+    const be_training_set *const training = self->training;
+    bool *const side = BE_NEW(self->arena, bool, training->example_count);
+    for (size_t i = 0; i < training->example_count; i++)
+        side[i] = here[i] &&
+                  (value_of(&node->test, training->examples[i].place) < node->test.below) == yes;
     return side;
 }
 
 static double cost_of(const fitter *self, const be_node *node, size_t example)
 {
-    const be_example *const at = &self->lesson->examples[example];
+    const be_example *const at = &self->training->examples[example];
     return at->costs[be_tree_choose(node, at->place)];
 }
 
@@ -90,7 +90,7 @@ static double cost_of(const fitter *self, const be_node *node, size_t example)
 static double total_cost(const fitter *self, const be_node *node, const bool *here)
 {
     double total = self->price * (double)be_tree_leaves(node);
-    for (size_t i = 0; i < self->lesson->example_count; i++)
+    for (size_t i = 0; i < self->training->example_count; i++)
         total += here[i] ? cost_of(self, node, i) : 0;
     return total;
 }
@@ -105,12 +105,12 @@ static size_t least_of(const double *costs, size_t count)
 
 static be_node best_leaf(const fitter *self, const bool *here)
 {
-    const be_lesson *const lesson = self->lesson;
-    double *const sums = BE_NEW(self->arena, double, lesson->choice_count);
-    for (size_t i = 0; i < lesson->example_count; i++)
-        for (size_t c = 0; here[i] && c < lesson->choice_count; c++)
-            sums[c] += lesson->examples[i].costs[c];
-    return (be_node){.choice = least_of(sums, lesson->choice_count)};
+    const be_training_set *const training = self->training;
+    double *const sums = BE_NEW(self->arena, double, training->choice_count);
+    for (size_t i = 0; i < training->example_count; i++)
+        for (size_t c = 0; here[i] && c < training->choice_count; c++)
+            sums[c] += training->examples[i].costs[c];
+    return (be_node){.choice = least_of(sums, training->choice_count)};
 }
 
 /* Adds to each cut the impurity of the examples on one side of it: what they would cost if each got
@@ -118,7 +118,7 @@ static be_node best_leaf(const fitter *self, const bool *here)
  * the best leaf, that falls as soon as a cut takes one edge off a band of another winner. */
 static void add_impurity(const fitter *self, size_t count, bool from_above)
 {
-    const size_t choices = self->lesson->choice_count;
+    const size_t choices = self->training->choice_count;
     double *const wins = BE_NEW(self->arena, double, choices);
     double *const costs = BE_NEW(self->arena, double, choices);
     for (size_t taken = 1; taken < count; taken++) {
@@ -126,7 +126,7 @@ static void add_impurity(const fitter *self, size_t count, bool from_above)
         double impurity = 0;
         wins[self->best[example]]++;
         for (size_t c = 0; c < choices; c++) {
-            costs[c] += BE_MIN(self->lesson->examples[example].costs[c], plainly_wrong);
+            costs[c] += BE_MIN(self->training->examples[example].costs[c], plainly_wrong);
             impurity += wins[c] * costs[c];
         }
         self->cuts[from_above ? count - taken - 1 : taken - 1] += impurity / (double)taken;
@@ -139,7 +139,7 @@ static size_t try_cuts(const fitter *self, size_t test, const bool *here, const 
 {
     size_t count = 0;
     double sum = 0;
-    for (size_t i = 0; i < self->lesson->example_count; i++) {
+    for (size_t i = 0; i < self->training->example_count; i++) {
         const ranked next = self->ranking[test][i];
         if (!here[next.example])
             continue;
@@ -188,12 +188,12 @@ static double threshold_at(const fitter *self, size_t best)
 static bool find_test(const fitter *self, const bool *here, const double *extra, be_test *test)
 {
     double least = (double)INFINITY;
-    for (size_t t = 0; t < self->lesson->test_count; t++) {
+    for (size_t t = 0; t < self->training->test_count; t++) {
         const size_t cut = try_cuts(self, t, here, extra);
         if (!(self->cuts[cut] < least - price_of_complexity * self->price))
             continue;
         least = self->cuts[cut];
-        *test = self->lesson->tests[t];
+        *test = self->training->tests[t];
         test->below = test->powers ? threshold_at(self, cut) : 1;
     }
     return isfinite(least);
@@ -219,8 +219,8 @@ static void move_tests(const fitter *self, be_node *node, const bool *here)
         *node = best_leaf(self, here);
         return;
     }
-    double *const extra = BE_NEW(self->arena, double, self->lesson->example_count);
-    for (size_t i = 0; i < self->lesson->example_count; i++)
+    double *const extra = BE_NEW(self->arena, double, self->training->example_count);
+    for (size_t i = 0; i < self->training->example_count; i++)
         extra[i] = here[i] ? cost_of(self, node->yes, i) - cost_of(self, node->no, i) : 0;
     find_test(self, here, extra, &node->test);
     move_tests(self, node->yes, side_of(self, node, here, true));
@@ -267,35 +267,35 @@ static int by_value(const void *a, const void *b)
     return order ? order : be_order_of((double)left->example, (double)right->example);
 }
 
-static fitter fitter_for(be_arena *arena, const be_lesson *lesson)
+static fitter fitter_for(be_arena *arena, const be_training_set *training)
 {
-    const size_t count = lesson->example_count;
+    const size_t count = training->example_count;
     const fitter self = {.arena = arena,
-                         .lesson = lesson,
-                         .price = lesson->leaf_price * (double)count,
-                         .ranking = BE_NEW(arena, ranked *, lesson->test_count),
+                         .training = training,
+                         .price = training->leaf_price * (double)count,
+                         .ranking = BE_NEW(arena, ranked *, training->test_count),
                          .best = BE_NEW(arena, size_t, count),
                          .line = BE_NEW(arena, ranked, count),
                          .cuts = BE_NEW(arena, double, count)};
     for (size_t i = 0; i < count; i++)
-        self.best[i] = least_of(lesson->examples[i].costs, lesson->choice_count);
-    for (size_t t = 0; t < lesson->test_count; t++) {
+        self.best[i] = least_of(training->examples[i].costs, training->choice_count);
+    for (size_t t = 0; t < training->test_count; t++) {
         self.ranking[t] = BE_NEW(arena, ranked, count);
         for (size_t i = 0; i < count; i++)
             self.ranking[t][i] =
-                (ranked){value_of(&lesson->tests[t], lesson->examples[i].place), i};
+                (ranked){value_of(&training->tests[t], training->examples[i].place), i};
         qsort(self.ranking[t], count, sizeof(ranked), by_value);
     }
     return self;
 }
 
-const be_node *be_tree_fit(be_arena *arena, const be_lesson *lesson)
+const be_node *be_tree_fit(be_arena *arena, const be_training_set *training)
 {
-    assert(lesson->example_count > 0 && lesson->leaf_price > 0 && lesson->most_leaves > 0);
+    assert(training->example_count > 0 && training->leaf_price > 0 && training->most_leaves > 0);
     be_arena scratch = {0};
-    fitter self = fitter_for(&scratch, lesson);
-    bool *const all = BE_NEW(&scratch, bool, lesson->example_count);
-    for (size_t i = 0; i < lesson->example_count; i++)
+    fitter self = fitter_for(&scratch, training);
+    bool *const all = BE_NEW(&scratch, bool, training->example_count);
+    for (size_t i = 0; i < training->example_count; i++)
         all[i] = true;
 
     be_node root = best_leaf(&self, all);
@@ -307,7 +307,7 @@ const be_node *be_tree_fit(be_arena *arena, const be_lesson *lesson)
             break;
         root = *grown;
     }
-    while (be_tree_leaves(&root) > lesson->most_leaves) {
+    while (be_tree_leaves(&root) > training->most_leaves) {
         self.price *= 1.5;
         tidy(&self, &root, all);
     }

@@ -23,16 +23,16 @@ typedef struct be_example {
     const double *costs; /* one for each choice; the least is 0 */
 } be_example;
 
-typedef struct be_lesson {
+typedef struct be_training_set {
     be_example *examples;
     size_t example_count, choice_count;
     be_test *tests; /* to choose from, the simplest first; their thresholds are not set */
     size_t test_count;
     double leaf_price; /* the mean cost that one more leaf must save */
     size_t most_leaves;
-} be_lesson;
+} be_training_set;
 
-const be_node *be_tree_fit(be_arena *arena, const be_lesson *lesson);
+const be_node *be_tree_fit(be_arena *arena, const be_training_set *training);
 
 size_t be_tree_choose(const be_node *root, const double *place);
 size_t be_tree_leaves(const be_node *root);

@@ -3,7 +3,7 @@
 #include "analysis/pairing.h"
 #include "base/numbers.h"
 #include "base/terminal.h"
-#include "report/formats/csv_cells.h"
+#include "report/formats/csv.h"
 #include "report/words.h"
 #include "rule/source_code.h"
 
@@ -109,8 +109,8 @@ void be_validation_print(FILE *out, const be_validation *validation)
                       ? "Files set its sizes, so there are no other points to try."
                       : "The run measured every point in its range, so there are no others to try.";
     be_print_paragraph(out, 0, 2, be_format(&arena, "[%s] %s", benchmark->name, heading));
-    for (size_t rank = 1; count > 0 && rank <= BE_TIMING_COUNT; rank++) {
-        const be_timing timing = be_timing_shown_at(rank % BE_TIMING_COUNT); /* the CPU's is last */
+    for (size_t rank = 0; count > 0 && rank < BE_TIMING_COUNT; rank++) {
+        const be_timing timing = be_headline_timing_at(rank);
         if (validation->timings >> timing & 1)
             print_score(&arena, out, validation, timing);
     }
@@ -131,17 +131,17 @@ static void write_rows(FILE *out, const be_validation *validation, size_t point,
         const be_cell *const cell = &sweep->points->cells[e];
         if (!cell->seen || !be_races_under(entrant, timing))
             continue;
-        put_text(out, sweep->benchmark->name, ',');
-        put_text(out, sweep->problem->values.label, ',');
+        be_csv_text(out, sweep->benchmark->name);
+        be_csv_text(out, sweep->problem->values.label);
         fprintf(out, "%" PRIu64 ",%s,", sweep->points->size, be_timings[timing].name);
-        put_text(out, entrant->variant, ',');
-        put_text(out, entrant->tuning.label, ',');
+        be_csv_text(out, entrant->variant);
+        be_csv_text(out, entrant->tuning.label);
         fprintf(out, "%s,%s,", be_status_names[cell->status], e == finding.chosen ? "yes" : "no");
         const be_estimate time = be_cell_time(cell, BE_MOST_VALIDATION_PASSES);
         const double figures[] = {finding.loss.value, finding.loss.low, finding.loss.high};
         for (size_t f = 0; f < BE_COUNT(figures); f++)
-            put_number(out, e == finding.chosen ? figures[f] : (double)NAN);
-        put_number(out, time.value);
+            be_csv_number(out, e == finding.chosen ? figures[f] : (double)NAN);
+        be_csv_number(out, time.value);
         fprintf(out, "%" PRIu32 "\n", be_cell_verified(cell) ? time.passes + 1 : 0);
     }
 }

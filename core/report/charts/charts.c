@@ -26,15 +26,6 @@ static const be_findings *rebased(be_arena *arena, const be_findings *findings)
     return again;
 }
 
-/* The distinct values of a parameter, or of the threads. */
-static be_values values_of(be_arena *arena, const be_benchmark *benchmark, const char *name)
-{
-    be_values values = {0};
-    for (size_t i = 0; be_values_at(benchmark, i); i++)
-        be_values_collect(arena, &values, be_values_find(be_values_at(benchmark, i), name));
-    return values;
-}
-
 /* With no scale for x, as bars. */
 static void draw_selection(be_figure figure, const be_selection *selection,
                            const be_measure *measures, const be_scale *x)
@@ -64,7 +55,7 @@ static void draw_problem(be_figure figure, be_selection selection, const be_meas
         draw_selection(figure, &selection, measures, sweep->point_count > 1 ? &sizes : NULL);
         return;
     }
-    const be_values values = values_of(arena, figure.benchmark, selection.x);
+    const be_values values = be_values_taken(arena, figure.benchmark, selection.x);
     be_scale x;
     const bool numeric = be_scale_of_values(arena, selection.x, &values, &x);
     const size_t sizes = figure.benchmark->size_count;
@@ -82,7 +73,7 @@ static void draw_problem(be_figure figure, be_selection selection, const be_meas
 /* NULL for the default, and for a parameter with nothing to compare. */
 static const char *dimension(be_arena *arena, const be_benchmark *benchmark, const char *name)
 {
-    return values_of(arena, benchmark, name).count > 1 ? name : NULL;
+    return be_values_taken(arena, benchmark, name).count > 1 ? name : NULL;
 }
 
 static void draw_benchmark(be_figure common, const be_findings *findings)

@@ -101,6 +101,14 @@ static be_scale scale_through(const char *name, double *values, size_t count)
                       .stop_count = count};
 }
 
+be_values be_values_taken(be_arena *arena, const be_benchmark *benchmark, const char *name)
+{
+    be_values values = {0};
+    for (size_t i = 0; be_values_at(benchmark, i); i++)
+        be_values_collect(arena, &values, be_values_find(be_values_at(benchmark, i), name));
+    return values;
+}
+
 bool be_scale_of_values(be_arena *arena, const char *name, const be_values *values, be_scale *scale)
 {
     double *const numbers = BE_NEW(arena, double, values->count);

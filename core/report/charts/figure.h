@@ -74,6 +74,9 @@ be_pen be_timing_pen(be_timing timing);
 
 be_scale be_size_scale(be_arena *arena, const be_sweep *sweep);
 
+/* The distinct values of a parameter, or of the threads. */
+be_values be_values_taken(be_arena *arena, const be_benchmark *benchmark, const char *name);
+
 /* A scale for a parameter's values. False unless there are several, all numbers. */
 bool be_scale_of_values(be_arena *arena, const char *name, const be_values *values,
                         be_scale *scale);

@@ -51,7 +51,7 @@ void be_draw_headline(const be_figure *figure, const be_findings *findings)
 
     be_names contenders = {0};
     be_names rivals = {0};
-    const bool gpu = strcmp(findings->headlines->variant, "best-gpu") == 0;
+    const bool gpu = be_asks_about_gpu(findings->headlines);
     be_line_chart chart = {.x = be_size_scale(arena, sweep),
                            .y = {.title = gpu ? "Speedup: above 1× the GPU wins" : "Speedup",
                                  .quantity = BE_RATIO,

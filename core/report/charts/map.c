@@ -3,13 +3,10 @@
 
 #include "analysis/pairing.h"
 #include "base/numbers.h"
-#include "rule/space.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-/* With too few passes for an interval, a winner must be this many times as fast: see estimate.c. */
-static const double lopsided = 2;
 static const double unopposed = 100; /* the lead of a variant that alone has a time */
 
 /* Logarithms of a variant's speedup over the fastest of the others, and of its interval's low end.
@@ -33,12 +30,10 @@ typedef struct map_panel {
     bool log;
 } map_panel;
 
-static size_t values_taken(be_arena *arena, const be_benchmark *benchmark, const char *name)
+/* 0 unless the parameter takes several values, which are all numbers. */
+static size_t numbers_taken(be_arena *arena, const be_benchmark *benchmark, const char *name)
 {
-    be_values taken = {0};
-    const be_values *values = NULL;
-    for (size_t i = 0; (values = be_values_at(benchmark, i)); i++)
-        be_values_collect(arena, &taken, be_values_find(values, name));
+    const be_values taken = be_values_taken(arena, benchmark, name);
     be_scale unused;
     return be_scale_of_values(arena, name, &taken, &unused) ? taken.count : 0;
 }
@@ -49,11 +44,11 @@ const char *be_map_parameter(be_arena *arena, const be_benchmark *benchmark)
     const char *name = NULL;
     size_t most = 0;
     for (size_t v = 0; v < values->count; v++) {
-        const size_t count = values_taken(arena, benchmark, values->items[v].name);
+        const size_t count = numbers_taken(arena, benchmark, values->items[v].name);
         name = count > most ? values->items[v].name : name;
         most = BE_MAX(most, count);
     }
-    if (!name && values_taken(arena, benchmark, BE_THREADS) > 0)
+    if (!name && numbers_taken(arena, benchmark, BE_THREADS) > 0)
         name = BE_THREADS;
     bool has_rivals = false;
     for (size_t e = 1; e < benchmark->entrant_count; e++)
@@ -93,7 +88,7 @@ static lead lead_of(const mapper *self, const map_row *row, const be_point *poin
     const be_estimate ratio = be_match_speedup(&match, point, benchmark->passes).ratio;
     if (isnan(ratio.value))
         return (lead){log(unopposed), log(unopposed)};
-    return (lead){log(ratio.value), log(isnan(ratio.low) ? ratio.value / lopsided : ratio.low)};
+    return (lead){log(ratio.value), log(isnan(ratio.low) ? ratio.value / BE_LOPSIDED : ratio.low)};
 }
 
 static void fill_row(const mapper *self, map_row *row, be_region_panel *panel)
@@ -203,8 +198,8 @@ static void draw_map(const be_figure *figure, mapper self, const be_findings *fi
     for (size_t v = 0; v < self.variants.count; v++)
         *BE_PUSH(arena, chart.owners, chart.owner_count) =
             (be_region_owner){self.variants.items[v], {.hue = v, .hues = self.variants.count}};
-    for (size_t rank = 1; rank <= BE_TIMING_COUNT; rank++) {
-        self.timing = be_timing_shown_at(rank % BE_TIMING_COUNT); /* the CPU's comes last */
+    for (size_t rank = 0; rank < BE_TIMING_COUNT; rank++) {
+        self.timing = be_headline_timing_at(rank);
         map_panel *const rows = BE_NEW(arena, map_panel, 1);
         *rows = rows_of(&self, findings, member, &chart.y);
         if (!was_timed(rows, self.timing) || !be_is_charted(figure->benchmark, self.timing) ||

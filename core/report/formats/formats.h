@@ -3,15 +3,6 @@
 
 #include "report/machine_report.h"
 
-/* In a report on several machines, each CSV file has one more column, which names the machine. */
-void be_write_results(FILE *out, const be_machine_report *reports, size_t count);
-void be_write_crossovers(FILE *out, const be_machine_report *reports, size_t count);
-void be_write_decisions(FILE *out, const be_machine_report *reports, size_t count);
-void be_write_tunings(FILE *out, const be_machine_report *reports, size_t count);
-void be_write_costs(FILE *out, const be_machine_report *reports, size_t count);
-void be_write_payback(FILE *out, const be_machine_report *reports, size_t count);
-void be_write_placements(FILE *out, const be_machine_report *reports, size_t count);
-
 /* Every table of a report. The LaTeX is a whole document, of which any tabular stands alone. */
 void be_write_markdown(FILE *out, const be_machine_report *reports, size_t count);
 void be_write_latex(FILE *out, const be_machine_report *reports, size_t count);
@@ -21,7 +12,7 @@ void be_put_html(FILE *out, const char *text);
 void be_put_html_table(FILE *out, const be_table *table);
 
 /* benchmark.json, in Google Benchmark's format, which has room for only one machine. */
-void be_write_google(FILE *out, const be_machine_report *report, size_t count);
+void be_write_google(FILE *out, const be_machine_report *report);
 
 /* report.html: one page with no script, which loads nothing. `overlays` show all the machines. */
 void be_write_html(FILE *out, const be_machine_report *reports, size_t count,

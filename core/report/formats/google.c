@@ -6,7 +6,6 @@
 #include "model/keys.h"
 #include "report/words.h"
 
-#include <assert.h>
 #include <inttypes.h>
 #include <math.h>
 
@@ -89,10 +88,8 @@ static void put_cell(listing *list, const be_sweep *sweep, size_t p, size_t e)
     be_arena_free(&arena);
 }
 
-void be_write_google(FILE *out, const be_machine_report *report, size_t count)
+void be_write_google(FILE *out, const be_machine_report *report)
 {
-    assert(count == 1);
-    (void)count;
     const be_run *const run = report->run;
     be_arena arena = {0};
     const char *const gpus = be_gpu_words(&arena, &run->machine, NULL);

@@ -47,7 +47,7 @@ static overlap overlap_of(const be_sweep *sweep, const be_comparison *comparison
 const char *be_headline_title(be_arena *arena, const be_findings *findings)
 {
     const be_comparison *const headline = findings->headlines;
-    if (strcmp(headline->variant, "best-gpu") == 0)
+    if (be_asks_about_gpu(headline))
         return "Best GPU against best CPU";
     if (!headline->is_open)
         return be_format(arena, "%s against %s", headline->variant, headline->baseline);
