@@ -178,11 +178,11 @@ typedef struct be_picture {
     const char *description, *svg;
 } be_picture;
 
-/* As many charts as a web page can bear, whichever formats were asked for. */
+/* As many charts as a web page has room for, whichever formats were asked for. */
 typedef struct be_pictures {
     be_picture *items;
     size_t count;
-    size_t left_out, undrawn; /* for want of room; for want of gnuplot */
+    size_t left_out, undrawn; /* since there was no room; since gnuplot did not draw them */
     size_t put_off;           /* since the folder has too many to draw them all */
 } be_pictures;
 

@@ -17,7 +17,7 @@ const char *be_quoted(be_arena *arena, const char *text)
     char *end = quoted;
     *end++ = '"';
     for (const char *const start = text; *text; text++) {
-        /* The SVG terminal copies "]]>" as it is, which XML forbids. A space of no width parts it.
+        /* The SVG terminal copies "]]>" as it is, which XML forbids. A zero-width space splits it.
          */
         if (*text == '>' && text - start >= 2 && strncmp(text - 2, "]]", 2) == 0)
             end = stpcpy(end, "\u200b");

@@ -7,7 +7,7 @@
 const char *const be_verdict_names[] = {"overtakes", "falls-behind", "always",
                                         "never",     "unclear",      NULL};
 
-/* A point in log-log, turned over if need be so that the crossing in hand goes upwards. */
+/* A point on logarithmic axes. A falling curve is mirrored, so that every crossing goes upwards. */
 typedef struct knot {
     double x, value, low, high;
 } knot;
@@ -37,8 +37,8 @@ static double share_below(double from, double to, double level)
 }
 
 /* Between two points with opposite leaders and only ties between them. Noise may take the median
- * across 1 several times there, so the crossing is put as far along as the curve spends on its
- * first side. For a curve that crosses once, that is the plain interpolation. */
+ * across 1 several times there, so the crossing divides the stretch by how much of it each side was
+ * ahead. For a curve that crosses once, that is the plain interpolation. */
 static be_crossover crossing_between(const be_curve *curve, size_t first, size_t last)
 {
     const bool rising = curve->speedups[last].leader == BE_CONTENDER_WINS;

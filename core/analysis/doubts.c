@@ -10,7 +10,7 @@ const char *const be_doubt_names[BE_DOUBT_KINDS] = {"unverified", "partly-wrong"
 
 static const double climb = 1.1; /* the least gain for each doubling of the size */
 
-/* The comparison in hand, and what has been found so far. */
+/* The comparison that is being looked at, and what has been found so far. */
 typedef struct inquiry {
     be_arena *arena;
     const be_sweep *sweep;
@@ -51,8 +51,7 @@ be_doubts be_partly_wrong(be_arena *arena, const be_sweep *sweep)
             add(&in, BE_DOUBT_PARTLY_WRONG, wrong, first,
                 be_format(arena,
                           "%s gave a wrong result at %s %s. Its other results passed the check and "
-                          "count in "
-                          "the verdicts, but may hide the same fault",
+                          "count in the verdicts, but may hide the same fault",
                           entrants[first].variant, be_grouped(sweep->points[wrong].size).text,
                           sweep->benchmark->size_name));
     }
@@ -126,12 +125,13 @@ static void doubt_dropout(inquiry *in)
            (double)sweep->points[above].size < in->outcome->dropout)
         above++;
     add(in, BE_DOUBT_DROPOUT, above, BE_ABSENT,
-        be_format(in->arena,
-                  "near %s %s the lead between %s (%s) and %s changes only because the fastest "
-                  "of one side has no result there or just below. That is not a crossover",
-                  be_grouped(sweep->points[above].size).text, sweep->benchmark->size_name,
-                  be_side_words(in->match->contenders.name), be_timings[in->match->timing].name,
-                  be_side_words(in->match->rivals.name)));
+        be_format(
+            in->arena,
+            "near %s %s the winner between %s (%s) and %s changes only because one side's "
+            "fastest variant has no result at or just below that size. That is not a crossover",
+            be_grouped(sweep->points[above].size).text, sweep->benchmark->size_name,
+            be_side_words(in->match->contenders.name), be_timings[in->match->timing].name,
+            be_side_words(in->match->rivals.name)));
 }
 
 static void doubt_precision(inquiry *in)
@@ -153,7 +153,7 @@ static void doubt_precision(inquiry *in)
         add(in, BE_DOUBT_WIDE, BE_ABSENT, BE_ABSENT, NULL);
 }
 
-/* Sets the last speedup against the one at half the size or less. Intervals must not overlap. */
+/* Compares the last speedup with the one at half the size or less. Intervals must not overlap. */
 static void doubt_climb(inquiry *in)
 {
     const be_point *const points = in->sweep->points;

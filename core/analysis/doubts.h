@@ -3,7 +3,7 @@
 
 #include "analysis/pairing.h"
 
-/* From the gravest to the mildest. */
+/* From the most serious to the least. */
 typedef enum be_doubt_kind {
     BE_DOUBT_UNVERIFIED,   /* the user turned checking off */
     BE_DOUBT_PARTLY_WRONG, /* a variant that counts was wrong somewhere in the sweep */

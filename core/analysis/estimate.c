@@ -6,11 +6,13 @@
 
 static const double tail_risk = 0.025; /* on each side of an interval */
 static const double tail_risk_with_margin = 0.005;
-static const double lead = 1.05;       /* wider than the tie band: no interval backs it */
+static const double lead = 1.05;       /* wider than the tie band, since there is no interval */
 static const double group_gap = 1.1;   /* the least factor between two groups */
 static const double group_share = 0.6; /* and the least share of the spread that the gap takes */
 
-/* The median lies below the k-th smallest value as often as `count` coins show under k heads. */
+/* The true median lies below the k-th smallest of `count` values as often as `count` tossed coins
+ * show fewer than k heads. This gives the largest k for which that chance is at most `most_risk`.
+ */
 static size_t rank_at(size_t count, double most_risk)
 {
     double log_chance = -(double)count * log(2); /* a logarithm, since 2^-count underflows */
@@ -24,8 +26,9 @@ static size_t rank_at(size_t count, double most_risk)
     return rank;
 }
 
-/* A machine's states outlast a pass, so passes are not quite independent, and that takes a margin.
- * It comes second to leaving out one stalled pass on each side. */
+/* A machine can stay fast or slow for longer than a pass, so passes are not quite independent, and
+ * the interval gets a margin. With few passes it gets none, because it matters more that the
+ * interval can leave out one stalled pass on each side. */
 size_t be_interval_rank(size_t count)
 {
     const size_t without_margin = rank_at(count, tail_risk);

@@ -23,8 +23,8 @@ static be_estimate time_over(const be_cell *cell, uint32_t first, uint32_t last,
     return time;
 }
 
-/* The mean of n readings moves in steps of 1/n of the clock's, so passes can agree exactly and
- * still be that far from the truth. */
+/* The mean of n readings moves in steps of 1/n of the clock's step. So passes can agree exactly,
+ * and still be that far from the true time. */
 double be_cell_blur(const be_cell *cell, uint32_t last_pass)
 {
     double seconds = 0;
@@ -45,7 +45,7 @@ be_estimate be_cell_time(const be_cell *cell, uint32_t last_pass)
     return time;
 }
 
-/* Who stands for a side at one point. */
+/* The entrant that represents a side at one point. */
 typedef struct champion {
     size_t entrant;
     const be_cell *cell;         /* NULL if the side has no result here */
@@ -75,8 +75,8 @@ static bool covers(const be_cell *cell, const be_cell *other, uint32_t last_pass
     return true;
 }
 
-/* The fastest of several near-equals owes its place partly to luck, and its times would flatter
- * its side. So half of the passes pick the fastest, and the other half measure it. Where one
+/* Of several entrants that are almost equally fast, the fastest was partly lucky, so its times are
+ * too low. So half of the passes pick the fastest, and the other half measure it. Where one
  * entrant is plainly the fastest, both halves choose it. */
 static champion champion_of(const be_side *side, const be_point *point, uint32_t last_pass)
 {
@@ -98,9 +98,10 @@ static champion champion_of(const be_side *side, const be_point *point, uint32_t
     return best;
 }
 
-/* Samples of one round lie a fraction of a millisecond apart, and share most of what disturbs them.
- * But where one side ran out of time early, pairing would waste the other's. And single readings of
- * a coarse clock give only a few distinct ratios, none of which need be near the truth. */
+/* Samples of one round are taken close together and share most disturbances, so they are compared
+ * in pairs. The two medians are compared instead in two cases. If one side has far fewer samples,
+ * pairs would leave most of the other's unused. And single readings of a coarse clock give only a
+ * few different ratios, which may all be far from the true one. */
 static double ratio_in(be_arena *scratch, uint32_t pass, const be_cell *ours, const be_cell *theirs)
 {
     const be_samples our = ours->samples[pass];
@@ -192,9 +193,9 @@ static be_side present_at_both(be_arena *arena, const be_side *side, const be_po
     return present;
 }
 
-/* The lead also changes hands where a side's best entrant drops out, though no curves meet. So a
- * crossing must hold among the entrants that have results on both sides of it, and is placed by
- * them. */
+/* The winner also changes where a side's best entrant has no more results, although no curves cross
+ * there. So a crossover must hold among the entrants that have results both before and after it,
+ * and they decide its size. */
 static bool confirm(be_arena *arena, const be_match *match, const be_sweep *sweep,
                     const be_speedup *speedups, uint32_t last_pass, be_crossover *crossing)
 {

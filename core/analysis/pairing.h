@@ -20,7 +20,7 @@ typedef struct be_outcome {
     be_speedup *speedups; /* one for each point */
     be_crossover *crossovers;
     size_t crossover_count;
-    double dropout; /* about where the lead changes only for want of a result; else 0 */
+    double dropout; /* the size where the lead changes only because a result is missing; else 0 */
 } be_outcome;
 
 be_outcome be_match_outcome(be_arena *arena, const be_match *match, const be_sweep *sweep,

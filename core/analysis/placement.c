@@ -140,8 +140,8 @@ static limit transfer_limit(const subject *result, bool by_harness)
                     fmax(one_way, time_for(up + down, pinned.both_bytes)));
 }
 
-/* Data in the cache that was measured are held to its bandwidth. Other data are held to the
- * memory's, unless the result beats that, and so has had a part of them from a cache. */
+/* Data that fits the L2 cache is limited by that cache's bandwidth, and other data by the memory's.
+ * But a result that is faster than the memory allows must have had a part of it from a cache. */
 static limit data_limit(const subject *result)
 {
     const double bytes = result->work.bytes;
@@ -171,9 +171,9 @@ static limit compute_limit(const subject *result)
                : measured;
 }
 
-/* With every benefit of the doubt: single precision, each byte moved once, through the fastest
- * cache, and no more of them from memory than the last-level cache cannot hold. Tensor cores have
- * no measured ceiling. */
+/* The limit under the most generous assumptions: single precision, each byte moved once, through
+ * the fastest cache, and no more of them from memory than the last-level cache cannot hold. Tensor
+ * cores have no measured ceiling. */
 static limit hardest_limit(const subject *result)
 {
     const be_roof *const roof = &result->generous;

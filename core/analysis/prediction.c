@@ -37,8 +37,8 @@ static void *copy_of(be_arena *arena, const void *items, size_t count, size_t si
     return count > 0 ? memcpy(be_alloc(arena, count, size), items, count * size) : NULL;
 }
 
-/* The arrays that a predictor may change become the cell's own. A timeline would be a measured one.
- */
+/* Gives the cell its own copy of the arrays that a predictor may change. Its timeline is dropped,
+ * since that shows a measured call. */
 static void detach(be_arena *arena, be_cell *cell, uint32_t passes)
 {
     const size_t count = (size_t)passes + 1;
@@ -54,7 +54,7 @@ static be_sweep predict_sweep(be_arena *arena, const be_run *run, const be_sweep
 {
     static const be_cause no_resident = {BE_CAUSE_UNSTATED,
                                          "cannot be predicted without a `resident` time, which "
-                                         "tells the copies from the rest of the call"};
+                                         "shows how much of the call is not copying"};
     const be_benchmark *const benchmark = sweep->benchmark;
     const be_ceilings ceilings = be_ceilings_of(&run->machine, benchmark->device);
     be_sweep predicted = *sweep;
@@ -168,6 +168,6 @@ bool be_predict(be_run *run, be_error *error)
     }
     return any ||
            be_error_set(error,
-                        "nothing in this run can be predicted. That takes a GPU variant with times "
+                        "nothing in this run can be predicted. That needs a GPU variant with times "
                         "under `resident`, and also under `pinned`, `staged` or `pageable`");
 }

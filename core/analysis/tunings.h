@@ -6,7 +6,7 @@
 typedef enum be_standing {
     BE_UNRANKED, /* it has no time, or no other tuning has */
     BE_FASTEST,  /* clearly faster than every other */
-    BE_TIED,     /* one of several that the quickest does not clearly beat */
+    BE_TIED,     /* one of several that the fastest does not clearly beat */
     BE_SLOWER
 } be_standing;
 extern const char *const be_standing_names[];

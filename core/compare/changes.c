@@ -20,8 +20,8 @@ static const be_cell *cell_at(const be_point *point, size_t entrant)
     return point && point->cells[entrant].seen ? &point->cells[entrant] : NULL;
 }
 
-/* Each run refines where it likes, so a size that only one of them added is no news. Nor is a skip
- * that was not ok before. */
+/* False for a change that is not worth showing: a size that only one run added near a crossover, or
+ * a skip of something that had no time before either. */
 static bool classify(be_change *change)
 {
     const bool asked_for = (change->old_point && !change->old_point->refined) ||

@@ -1,4 +1,4 @@
-/* The gate that needs no stored run. */
+/* Judges the claims of a config's `expect` key. */
 #include "compare/expect.h"
 
 #include "analysis/pairing.h"
@@ -26,7 +26,7 @@ static const char *fault_of(be_arena *arena, const be_benchmark *benchmark, cons
         if (!cell->seen && !point->refined)
             return be_format(arena, "%s was not measured", name);
         if (cell->status != BE_STATUS_OK)
-            return be_format(arena, "%s is not ok but %s: %s", name, be_status_names[cell->status],
+            return be_format(arena, "%s has the status %s: %s", name, be_status_names[cell->status],
                              cell->cause.text);
     }
     return NULL;

@@ -81,8 +81,8 @@ static void print_move(be_arena *arena, FILE *out, const be_move *move)
     const be_comparison *const after = move->after;
     const char *const texts[] = {
         be_format(arena, "%s: %s (%s) against %s", be_sweep_name(arena, move->new_sweep),
-                  be_join(arena, after->variant, " ", after->tuning->label),
-                  be_timings[after->timing].name, after->baseline),
+                  be_join(arena, be_side_words(after->variant), " ", after->tuning->label),
+                  be_timings[after->timing].name, be_side_words(after->baseline)),
         be_format(arena, "old: %s", be_verdict_phrase(arena, move->old_sweep, move->before)),
         be_format(arena, "new: %s", be_verdict_phrase(arena, move->new_sweep, after))};
     for (size_t i = 0; i < BE_COUNT(texts); i++)
@@ -141,7 +141,7 @@ static void print_warnings(be_arena *arena, FILE *out, const be_changes *changes
     if (changes->without_interval > 0)
         warn(arena, out,
              be_format(arena,
-                       "%zu of %zu changes rest on under %d passes, so they have no interval and "
+                       "%zu of %zu changes have fewer than %d passes, so they have no interval and "
                        "cannot count as regressions",
                        changes->without_interval, changes->compared, BE_PASSES_FOR_SHIFT));
 }
@@ -214,8 +214,8 @@ static void print_summary(be_arena *arena, FILE *out, const be_changes *changes)
         print_doubts(arena, out, changes);
     if (changes->counts[BE_UNSURE] > 0)
         be_print_paragraph(out, 0, 2,
-                           "An unsure change is past the threshold but within the noise: more "
-                           "passes or a quieter machine would settle it.");
+                           "An unsure change is larger than the threshold, but may be noise. More "
+                           "passes or a quieter machine would decide it.");
 }
 
 void be_print_changes(FILE *out, const be_changes *changes)

@@ -33,7 +33,8 @@ double be_joint_width(size_t count)
     return high;
 }
 
-/* Student's quantile from the normal one, by Wallace's approximation, which errs wide. */
+/* Student's quantile from the normal one, by Wallace's approximation, which is slightly too large.
+ */
 static double student(double normal, double freedom)
 {
     const double scaled = normal * (8 * freedom + 3) / (8 * freedom + 1);

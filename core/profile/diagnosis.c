@@ -28,7 +28,7 @@ static be_symptom limit(const char *name, const char *evidence, const char *cure
     return (be_symptom){name, evidence, cure, .cost = SMALLEST_COST};
 }
 
-/* How much a path to memory matters: its load, or the idle cycles that go on waiting for it. */
+/* How much a path to memory matters: its load, or the idle cycles that are spent waiting for it. */
 static double pressure(const kernel_facts *p, be_metric load, be_metric latency, be_metric queue)
 {
     const double waiting = (p->of[latency] + p->of[queue]) / p->of[BE_M_CYCLES];
@@ -63,7 +63,8 @@ static be_symptom too_short(const kernel_facts *p)
     return (be_symptom){"Too little work",
                         be_format(p->arena, "It runs for %s, less than it takes to launch it.",
                                   be_time_figure(p->of[BE_M_SECONDS]).text),
-                        "Profile a larger size, or merge it with the kernel beside it.", .cost = 1};
+                        "Profile a larger size, or merge it with the kernel before or after it.",
+                        .cost = 1};
 }
 
 static be_symptom idle_sms(const kernel_facts *p)
@@ -77,7 +78,7 @@ static be_symptom idle_sms(const kernel_facts *p)
         "Split the work into more, smaller blocks.", .cost = idle};
 }
 
-/* Blocks that share an SM share its speed, so what counts is how evenly they are dealt. */
+/* Blocks that share an SM share its speed, so what counts is how evenly they are spread. */
 static be_symptom tail(const kernel_facts *p)
 {
     const double each = p->fit.blocks / p->of[BE_M_SMS];
@@ -89,7 +90,7 @@ static be_symptom tail(const kernel_facts *p)
                   be_count_figure(p->of[BE_M_SMS]).text,
                   be_count_figure(fmod(p->fit.blocks, p->of[BE_M_SMS])).text,
                   be_count_figure(ceil(each)).text, be_count_figure(floor(each)).text),
-        "Make the grid a multiple of the SMs, or many times as large.",
+        "Make the number of blocks a multiple of the number of SMs, or many times as large.",
         .cost = 1 - each / ceil(each)};
 }
 
@@ -145,8 +146,8 @@ static be_symptom bank_conflicts(const kernel_facts *p)
     return (be_symptom){
         "Bank conflicts",
         be_format(p->arena,
-                  "Accesses to shared memory are %s-way on average: they take %s wavefronts where "
-                  "%s would do.",
+                  "Accesses to shared memory have %s-way conflicts on average. They take %s turns "
+                  "(wavefronts), where %s would be enough.",
                   be_ratio_figure(ways).text, be_count_figure(p->of[BE_M_WAVEFRONTS]).text,
                   be_count_figure(p->of[BE_M_IDEAL_WAVEFRONTS]).text),
         "Pad the rows, or rearrange them so that a warp's threads use different banks.",
@@ -183,10 +184,11 @@ static be_symptom idle_lanes(const kernel_facts *p)
             "Group the work so that the threads of a warp take the same path.", .cost = cost};
     return (be_symptom){
         "Idle lanes",
-        be_format(p->arena,
-                  "With few divergent branches or none, an instruction still serves only "
-                  "%s of 32 lanes: the rest are predicated off or have left.",
-                  be_ratio_figure(on).text),
+        be_format(
+            p->arena,
+            "Branches rarely split a warp, but an instruction still uses only %s of 32 lanes. "
+            "A predicate turns the others off, or their threads have returned.",
+            be_ratio_figure(on).text),
         "Look for boundary checks and short ifs that most threads fail.", .cost = cost};
 }
 
@@ -205,14 +207,15 @@ static be_symptom latency(const kernel_facts *p)
                                be_percent_figure(1 - p->of[BE_M_L2_HITS]).text),
                      "If a run puts it near the memory ceiling, move fewer bytes. Otherwise start "
                      "several loads before using the first, or run more warps.");
-    return (be_symptom){
-        "Latency-bound",
-        be_format(p->arena,
-                  "No unit is near its peak, yet a scheduler issues in only %s of its cycles. A "
-                  "warp spends %s of its time waiting for %s.",
-                  be_percent_figure(p->of[BE_M_ISSUE]).text, be_percent_figure(share).text,
-                  be_metrics[stall].words),
-        be_metrics[stall].cure, .cost = fmax((1 - p->of[BE_M_ISSUE]) * share, SMALLEST_COST)};
+    return (be_symptom){"Latency-bound",
+                        be_format(p->arena,
+                                  "No unit is near its peak, and a scheduler starts an instruction "
+                                  "in only %s of its cycles. A "
+                                  "warp spends %s of its time waiting for %s.",
+                                  be_percent_figure(p->of[BE_M_ISSUE]).text,
+                                  be_percent_figure(share).text, be_metrics[stall].words),
+                        be_metrics[stall].cure,
+                        .cost = fmax((1 - p->of[BE_M_ISSUE]) * share, SMALLEST_COST)};
 }
 
 /* An arithmetic unit that is busy, and busier than memory; or BE_METRIC_COUNT. */

@@ -120,7 +120,7 @@ static void make_calls(ncu_run *self, const be_child *plain)
     be_child_stop(&child);
 }
 
-/* Why no later run of ncu would fare better, or NULL. */
+/* A reason why every later run of ncu would fail too, or NULL. */
 static const char *lasting_obstacle(const ncu_run *self, const be_ncu_log *log, bool logged)
 {
     if (!logged)

@@ -69,7 +69,7 @@ static void print_warps(page *on, const be_launch *launch)
         const be_metric stall = be_stall_ranked(launch, rank);
         if (stall == BE_METRIC_COUNT || of[stall] < 0.05 * of[BE_M_CYCLES])
             break;
-        print_part(on, "", "%s of a warp's time goes on waiting for %s (%s)",
+        print_part(on, "", "%s of a warp's time is spent waiting for %s (%s)",
                    be_percent_figure(fmin(of[stall] / of[BE_M_CYCLES], 1)).text,
                    be_metrics[stall].words, be_metrics[stall].key);
     }

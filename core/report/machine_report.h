@@ -46,7 +46,7 @@ typedef struct be_machine_report {
     be_pictures pictures;
 } be_machine_report;
 
-/* The routines that answer one question: a row for each, and a column for each place of the data.
+/* The sweeps that answer one question: a row for each, and a column for each place of the data.
  */
 typedef struct be_answer_table {
     const char *question, *key;

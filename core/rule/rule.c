@@ -11,10 +11,10 @@
 enum { PLACES_ON_A_LINE = 1024, MOST_PLACES = 8192, FEWEST_PLACES = 256, MOST_COSTS = 1 << 20 };
 enum { MOST_LEAVES = 10, MOST_TESTS = 200, HIGHEST_POWER = 3 };
 
-/* A case must save about as much as a loss of 15% over one part in 200 of the range costs. */
+/* One more case is worth it if it removes a loss of 15% from about 1/200 of the range. */
 static const double leaf_price = 1e-3;
 
-static const double most_noise = 0.08; /* that may excuse a loss */
+static const double most_noise = 0.08; /* the most of a loss that may count as noise */
 static const double cannot_run = 14;   /* the logarithm of a loss that no real one reaches */
 static const double tie_weight = 0.05; /* of a loss that may be noise: it only settles ties */
 static const double steepness = 10;    /* one loss of 1.5x costs as much as 16 of 1.1x */
@@ -39,8 +39,8 @@ static bool has_gpu_times(uint32_t timings)
     return (timings & ~(1U << BE_TIMING_HOST)) != 0;
 }
 
-/* A machine with no GPU has a say under every timing, since the rule must work there too. One that
- * timed its GPU only in other ways has none. False if this one has nothing to say. */
+/* A machine with no GPU counts under every timing, since the rule must work there too. One that
+ * timed its GPU only in other ways does not count. False if this one adds nothing. */
 static bool add_machine(const sampler *self, const be_surface *surface, be_timing timing,
                         const double *place, loss *losses)
 {
@@ -101,8 +101,8 @@ static double combinations(const be_space *space)
     return count;
 }
 
-/* Each dimension steps by an irrational share of its own, which fills the space more evenly than
- * random numbers do. The square roots of primes never fall into step with each other. */
+/* Each dimension steps by its own irrational share of its range, which fills the space more evenly
+ * than random numbers do. The square roots of primes never fall into step with each other. */
 static void spread_places(sampler *self, size_t count)
 {
     static const double radicands[] = {2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37};

@@ -36,7 +36,9 @@ be_words be_rule_origin(be_arena *arena, const be_rule *rule)
             be_words_add(arena, &lines, "That run was cut off before its end.");
     }
     if (rule->run_count > 1)
-        be_words_add(arena, &lines, "Each choice keeps the worst loss on these machines small.");
+        be_words_add(arena, &lines,
+                     "Each choice is made to lose as little as possible on the machine where it "
+                     "does worst.");
     return lines;
 }
 
@@ -61,7 +63,7 @@ const char *be_range_of_space(be_arena *arena, const be_space *space)
             text = be_format(arena, "%s; %s from %s to %s", text, along->name,
                              number_words(arena, along->least), number_words(arena, along->most));
         else
-            text = be_format(arena, "%s; %s one of %s", text, along->name,
+            text = be_format(arena, "%s; %s is one of %s", text, along->name,
                              be_words_join(arena, values));
     }
     return text;
@@ -117,8 +119,9 @@ const char *be_rule_risk(be_arena *arena, const be_rule_tree *tree)
 {
     if (isinf(tree->worst_loss))
         return "In part of the range, the choice could not run on some machine.";
-    return be_format(arena, "By the run's times, the choice takes at most %.2fx the best time.",
-                     tree->worst_loss);
+    return be_format(
+        arena, "According to the run, this choice takes at most %.2fx as long as the best one.",
+        tree->worst_loss);
 }
 
 be_words be_tree_timings(be_arena *arena, const be_rule_tree *tree)

@@ -16,8 +16,8 @@ enum { MOST_ROUNDS = 12, LEVELS_A_ROUND = 2 };
  * choice is hopeless, and not where the winner changes. */
 static const double plainly_wrong = 0.5;
 
-/* As shares of a leaf's price: what a less simple test must save, and a rounder threshold may cost.
- */
+/* As shares of a leaf's price: what a test must save to be chosen over a simpler one, and what it
+ * may cost to round a threshold. */
 static const double price_of_complexity = 0.2, price_of_rounding = 0.02;
 
 typedef struct ranked {
@@ -153,7 +153,7 @@ static size_t try_cuts(const fitter *self, size_t test, const bool *here, const 
     }
     for (size_t i = 0; i + 1 < count; i++)
         if (self->line[i].value == self->line[i + 1].value)
-            self->cuts[i] = (double)NAN; /* no threshold parts equal values */
+            self->cuts[i] = (double)NAN; /* no threshold separates equal values */
     self->cuts[count > 0 ? count - 1 : 0] = (double)INFINITY;
     size_t best = count > 0 ? count - 1 : 0;
     for (size_t i = 0; i < count; i++)
@@ -184,7 +184,7 @@ static double threshold_at(const fitter *self, size_t best)
     return be_significant(high, DBL_DIG); /* so that every file spells it exactly */
 }
 
-/* False if no test parts the examples. */
+/* False if no test separates the examples. */
 static bool find_test(const fitter *self, const bool *here, const double *extra, be_test *test)
 {
     double least = (double)INFINITY;
@@ -227,7 +227,7 @@ static void move_tests(const fitter *self, be_node *node, const bool *here)
     move_tests(self, node->no, side_of(self, node, here, false));
 }
 
-/* A node gives way to one of its subtrees, or to a leaf, if that costs no more. */
+/* A node is replaced by one of its subtrees, or by a leaf, if that costs no more. */
 static void prune(const fitter *self, be_node *node, const bool *here)
 {
     if (!node->yes)

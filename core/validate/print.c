@@ -56,8 +56,8 @@ static const char *worst_words(be_arena *arena, const be_validation *validation,
         return "Its worst loss is 1.00x: nothing else was faster.";
     return be_format(
         arena, "Its worst loss is %.2fx%s, at %s: it chose %s, and %s was faster.", loss.value,
-        isnan(loss.low) ? "" : be_format(arena, " (%.2f to %.2f)", loss.low, loss.high), where,
-        chosen, rival);
+        isnan(loss.low) ? "" : be_format(arena, " (interval %.2f to %.2f)", loss.low, loss.high),
+        where, chosen, rival);
 }
 
 static void print_score(be_arena *arena, FILE *out, const be_validation *validation,

@@ -35,8 +35,9 @@ static void runs_store_the_ceilings_and_pay_once(void **state)
 
     const outcome machine = HARNESS("machine");
     assert_status(&machine, 0);
-    for (const char *const *row = WORDS(" usable, ", "memory  ", "FP32 FMA", "fork and join"); *row;
-         row++)
+    for (const char *const *row =
+             WORDS(" usable, ", "memory  ", "FP32 FMA", "starting the threads");
+         *row; row++)
         assert_contains(machine.out, *row);
     assert_lacks(run_into("third").err, "ceilings");
     assert_string_not_equal(stored_ceilings("second"), stored_ceilings("third"));

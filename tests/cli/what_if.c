@@ -63,7 +63,7 @@ static void a_prediction_is_marked_in_every_file_and_replaces_none(void **state)
     assert_contains(predicted.out, "Predicted for a link of 12 GB/s and 10 calls");
     const char *const folder = text_of("%s/what-if-12GBps-10-calls", run);
     assert_contains(predicted.out, folder);
-    assert_contains(read_file(text_of("%s/report.html", folder)), "has no curves of copy time");
+    assert_contains(read_file(text_of("%s/report.html", folder)), "has no copy curves");
     assert_true(count_marked_files(folder) >= 10);
     assert_true(count_marked_files(text_of("%s/charts", folder)) >= 10);
     assert_null(read_file(text_of("%s/results.jsonl", folder)));

@@ -109,7 +109,7 @@ static void a_doubt_marks_only_the_figure_that_it_concerns(void **state)
     measure_usual_field(f, with_trouble);
     report(f);
     assert_contains(f->printed, "error: it broke");
-    assert_contains(f->printed, "\n?1 Where cuda failed");
+    assert_contains(f->printed, "\n?1 This figure leaves cuda out");
     assert_contains(f->printed, "\n?2 cuda: it looks odd");
     assert_int_equal(occurrences(f->printed, " ?"), 2);
     assert_int_equal(occurrences(read_file(f, "decisions.csv"), ",remark\n"), 1);

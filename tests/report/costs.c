@@ -56,10 +56,10 @@ static void the_cpus_costs_count_on_its_side(void **state)
     const char *const paybacks = read_file(f, "payback.csv");
     assert_contains(paybacks, "sort,,1000000,pageable,cuda,,0.36,0.001,serial,,0.1,0.01,29,");
     assert_contains(paybacks, "sort,,1000000,pinned,cuda,,0.86,0.001,serial,,0.1,0.01,85,");
-    assert_contains(f->printed, "cost 360 ms once (the CPU: 100 ms)");
+    assert_contains(f->printed, "cost 360 ms once (100 ms on the CPU)");
     assert_contains(read_file(f, "report.html"),
-                    "At 1,000,000 keys (pageable), 29 calls pay that back. A program that calls "
-                    "just once gains at no size up to 1,000,000 keys.");
+                    "At 1,000,000 keys (pageable), 29 calls pay that back. A program that makes "
+                    "one call is not faster on the GPU at any size up to 1,000,000 keys.");
 }
 
 /* One call saves 0.26 s at 29 million keys. */
@@ -68,8 +68,9 @@ static void one_call_gains_from_the_size_that_saves_the_costs(void **state)
     fixture *const f = *state;
     measure_up_to(f, 100000000, with_costs);
     report(f);
-    assert_contains(read_file(f, "report.html"),
-                    "1 call pays that back. A program that calls just once gains from about 2");
+    assert_contains(
+        read_file(f, "report.html"),
+        "1 call pays that back. A program that makes one call is faster on the GPU from about 2");
 }
 
 static double with_a_cheap_rival(const situation *at, be_record *record)

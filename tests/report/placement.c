@@ -191,8 +191,9 @@ static void the_report_says_why(void **state)
     assert_contains(f->printed, "99% of its time at");
     assert_contains(read_file(f, "report.html"), "would move the crossover to about ");
     assert_contains(read_file(f, "report.html"), "of the bandwidth of pageable copies (");
-    assert_contains(f->printed, "cuda (kernel) at 100,000,000: it reaches 50% of memory bandwidth "
-                                "(1.0 TB/s). Bound by launch");
+    assert_contains(read_file(f, "report.html"),
+                    "cuda (kernel) at 100,000,000: it reaches 50% of memory bandwidth "
+                    "(1.0 TB/s). It is limited by launching a kernel");
     assert_lacks(f->printed, "Warnings");
     const char *const rows = read_file(f, "placements.csv");
     assert_int_equal(occurrences(rows, "\n"), 1 + 6 * 9);
@@ -219,7 +220,8 @@ static void the_impossible_gets_a_warning(void **state)
     add_entrant(f, "idle", BE_TIMING_HOST, "");
     measure_offloading(f);
     report(f);
-    assert_contains(f->printed, "sort: idle (host) at 100,000,000 keys is beyond the hardware");
+    assert_contains(f->printed,
+                    "sort: idle (host) at 100,000,000 keys is faster than the hardware allows");
 }
 
 static double on_tensor_cores(const situation *at, be_record *record)
@@ -237,13 +239,13 @@ static void arithmetic_past_the_gpus_ceiling_points_to_tensor_cores(void **state
     measure(f, on_tensor_cores);
     report(f);
     assert_contains(f->printed,
-                    "200% of peak compute (10 TFLOP/s), which only tensor cores can pass");
-    assert_lacks(f->printed, "beyond the hardware");
+                    "200% of peak compute (10 TFLOP/s), which only tensor cores can exceed");
+    assert_lacks(f->printed, "than the hardware");
     assert_contains(f->printed, "BE_USES_TENSOR_CORES");
 
     f->benchmark.entrants->tensor_cores = true;
     report(f);
-    assert_contains(f->printed, "which only tensor cores can pass");
+    assert_contains(f->printed, "which only tensor cores can exceed");
     assert_lacks(f->printed, "Warnings");
 }
 
@@ -278,7 +280,7 @@ static void a_narrow_roofline_keeps_whole_words(void **state)
     f->benchmark.chart.width = 3.3 * 72;
     measure_offloading(f);
     report(f);
-    assert_contains(read_file(f, "charts/sort-roofline.gp"), "\"Flops for each byte\"");
+    assert_contains(read_file(f, "charts/sort-roofline.gp"), "\"Flops per byte\"");
 }
 
 int main(void)

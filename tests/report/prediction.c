@@ -134,9 +134,10 @@ static void the_curves_are_tested_against_the_run(void **state)
     fixture *const f = *state;
     measure_link(f, with_one_slow_size);
     report(f);
-    assert_contains(f->printed, "pinned: 6 of 6 are within 20%");
-    assert_contains(f->printed,
-                    "pageable: 5 of 6 are within 20%; the worst is -50%, at 10,000 keys");
+    assert_contains(f->printed, "pinned: 6 of 6 predictions are within 20%");
+    assert_contains(
+        f->printed,
+        "pageable: 5 of 6 predictions are within 20%; the worst is off by -50%, at 10,000 keys");
     assert_non_null(read_file(f, "charts/sort-copies.dat"));
 }
 

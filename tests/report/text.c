@@ -42,7 +42,7 @@ static void the_headline_comes_first_and_names_both_sides(void **state)
     assert_contains(f->printed, "cuda (pageable) overtakes at about 10,100 keys (interval ");
     assert_contains(f->printed,
                     "cuda (kernel) is faster at every size from 1,000 to 1,024,000 keys.");
-    assert_contains(f->printed, "calls: never at 1,000 keys; ");
+    assert_contains(read_file(f, "report.html"), "pay off: never at 1,000 keys; after ");
     assert_contains(f->printed, "warm cache, and speedup over serial (host)");
     assert_contains(f->printed, "against the reference");
 }
@@ -123,8 +123,9 @@ static void trouble_is_grouped_and_never_a_speed(void **state)
     be_names_add(&f->arena, &f->run.warnings, "the CPU was busy");
     f->run.finished = false;
     report(f);
-    assert_contains(f->printed,
-                    "Not ok\n  wrong: keys[3] is 5, not 7\n    in sort: openmp at 8,000 keys\n");
+    assert_contains(
+        f->printed,
+        "Failed or skipped\n  wrong: keys[3] is 5, not 7\n    in sort: openmp at 8,000 keys\n");
     assert_lacks(f->printed, " ns");
     assert_int_equal(occurrences(f->printed, "would take"), 1);
     assert_contains(f->printed, "serial at 4 sizes from 128,000 to 1,024,000 keys");
@@ -132,6 +133,29 @@ static void trouble_is_grouped_and_never_a_speed(void **state)
     assert_contains(f->printed, "[*]");
     assert_contains(f->printed, "did not finish");
     assert_contains(f->printed, "the CPU was busy");
+}
+
+static double too_slow_sooner_with_k(const situation *at, be_record *record)
+{
+    if (at->size * setting(at, "k", 1) > 3000) {
+        record->status = BE_STATUS_SKIPPED;
+        record->cause.text = "raise `max_time`, not `<b>` or `";
+    }
+    return usual_costs(at, record);
+}
+
+static void a_note_has_its_sizes_in_order_and_its_keys_as_code(void **state)
+{
+    fixture *const f = *state;
+    add_sizes(f, 1000, 4000, 2);
+    add_problem(f, "k=1");
+    add_problem(f, "k=2");
+    add_entrant(f, "serial", BE_TIMING_HOST, "");
+    measure(f, too_slow_sooner_with_k);
+    report(f);
+    assert_contains(f->printed, "serial at 2,000 and 4,000 keys");
+    assert_contains(read_file(f, "report.html"),
+                    "raise <code>max_time</code>, not `&lt;b&gt;` or `</span>");
 }
 
 static void problems_of_one_size_share_a_table(void **state)
@@ -216,6 +240,7 @@ int main(void)
         FIXTURE_TEST(one_pass_gives_estimates),
         FIXTURE_TEST(a_missing_gpu_is_said_once),
         FIXTURE_TEST(trouble_is_grouped_and_never_a_speed),
+        FIXTURE_TEST(a_note_has_its_sizes_in_order_and_its_keys_as_code),
         FIXTURE_TEST(problems_of_one_size_share_a_table),
         FIXTURE_TEST(values_go_by_their_names_whatever_their_text),
         FIXTURE_TEST(every_timing_in_the_table_is_reported),

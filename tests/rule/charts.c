@@ -44,6 +44,7 @@ static void the_map_shows_the_boundary_and_its_doubt(void **state)
     measure_batches(f, 8);
     report(f);
     assert_string_equal(listing(f, "charts/*.svg"), "sort-map.svg");
+    assert_contains(strstr(read_file(f, "report.html"), "<img"), "<details id=verdict>");
     assert_non_null(read_file(f, "charts/sort-batch-4-time.gp"));
     assert_string_equal(patch_at(f, 2800, 3), "1 sure");
     assert_contains(patch_at(f, 3330, 3), "in doubt");

@@ -64,7 +64,6 @@ void be_draw_breakdowns(const be_figure *figure, const be_findings *findings)
 {
     static const double quarters[] = {0, 0.25, 0.5, 0.75, 1};
     const be_series_list list = be_fastest_series(figure->arena, findings);
-    const be_ceilings ceilings = be_ceilings_of(&figure->run->machine, figure->benchmark->device);
     for (be_timing timing = 0; timing < BE_TIMING_COUNT; timing++) {
         if (!be_timings[timing].copies || !be_is_charted(figure->benchmark, timing))
             continue;
@@ -77,21 +76,19 @@ void be_draw_breakdowns(const be_figure *figure, const be_findings *findings)
             if (list.items[i].entrant->timing == timing)
                 *BE_PUSH(figure->arena, own.items, own.count) = list.items[i];
         const size_t timed_apart = add_rows(figure, &chart, own);
-        const char *split = ceilings.pageable.up_bytes > 0
-                                ? "by their bytes over the link's bandwidth each way"
-                                : "by their bytes";
+        const char *split = "by their bytes";
         if (timed_apart > 0)
-            split =
-                timed_apart == chart.row_count
-                    ? "as the upload and the download took when timed apart"
-                    : be_format(figure->arena, "as they took when timed apart, or else %s", split);
-        const be_caption caption = be_caption_of(
-            figure, be_format(figure->arena, "breakdown-%s", be_timings[timing].name),
-            "Where the time of a GPU call goes",
-            be_format(figure->arena,
-                      "Overhead is launching and waiting. The copies are what the other timings "
-                      "leave over, split %s.",
-                      split));
+            split = timed_apart == chart.row_count
+                        ? "by separate measurements"
+                        : "by separate measurements, or else by their bytes";
+        const be_caption caption =
+            be_caption_of(figure, be_format(figure->arena, "breakdown-%s", be_timings[timing].name),
+                          "Where the time of a GPU call goes",
+                          be_format(figure->arena,
+                                    "Overhead is launching and waiting. The time outside the "
+                                    "kernels and the overhead is "
+                                    "divided between upload and download %s.",
+                                    split));
         be_add_bar_chart(figure->charts, &caption, &chart);
     }
 }

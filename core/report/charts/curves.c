@@ -37,7 +37,7 @@ static size_t hue_of(drawing *d, const be_series *series)
                         d->few ? be_timed_series_name(d->arena, series) : short_name(d, series));
 }
 
-/* Hues are dealt before the measure leaves anything out, so that they hold from chart to chart. */
+/* Hues are assigned before any curve is left out, so that they are the same in every chart. */
 static void gather(drawing *d, bool merge)
 {
     d->all = be_charted_series(d->arena, be_select_series(d->arena, d->selection, merge));
@@ -67,7 +67,7 @@ static be_chart_curve curve_of(drawing *d, const be_series *series, const char *
     return curve;
 }
 
-/* What the others are held against: the CPU's curves, or those that lack chart.series. */
+/* What the others are compared with: the CPU's curves, or those that lack chart.series. */
 static bool is_reference(const drawing *d, const be_series *series)
 {
     return d->selection->series ? !series->value : !be_entrant_on_gpu(series->entrant);
@@ -152,7 +152,7 @@ static void add_lone_panel(drawing *d, be_line_chart *chart, be_series_list grou
     }
 }
 
-/* A group's curves, among the references that they can fairly be held against. */
+/* A group's curves, among the references that they can fairly be compared with. */
 static void add_panel(drawing *d, be_line_chart *chart, const be_series *first)
 {
     const be_timing timing = first->entrant->timing;

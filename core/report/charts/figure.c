@@ -67,11 +67,11 @@ const char *be_cache_words(const be_figure *figure, const be_series_list *list)
                 figure->arena, words, " and ",
                 fitting[c] == largest
                     ? be_format(figure->arena, "%s%s", caches[c],
-                                largest > smallest ? " throughout" : "")
+                                largest > smallest ? " at every size" : "")
                     : be_format(figure->arena, "%s up to %s", caches[c],
                                 be_size_words(figure->arena, figure->benchmark, fitting[c])));
     return words[0] && !figure->benchmark->cold
-               ? be_format(figure->arena, " The data fit %s.", words)
+               ? be_format(figure->arena, " The data fits %s.", words)
                : "";
 }
 
@@ -276,8 +276,9 @@ void be_add_figure_row(be_arena *arena, be_bar_chart *chart, be_row row, be_pen 
     *BE_PUSH(arena, chart->rows, chart->row_count) = row;
 }
 
-/* Lengths compare only on a linear scale, so that is kept unless the short bars would vanish.
- * Short bars of throughput are the losers, and may. */
+/* Lengths can be compared only on a linear scale, so that is kept unless the short bars would be
+ * too short to see. For throughput it is always kept, since the short bars are the slow variants.
+ */
 void be_draw_rows(const be_figure *figure, const char *kind, const char *subtitle,
                   const char *remark, be_bar_chart *chart)
 {
@@ -293,7 +294,7 @@ void be_draw_rows(const be_figure *figure, const char *kind, const char *subtitl
     chart->x.log = chart->x.quantity != BE_RATE && most > WIDEST_LINEAR_BARS * least;
     const char *const footnote =
         be_format(figure->arena, "%s%s%s",
-                  whiskers ? "Medians, with 95% intervals as whiskers."
+                  whiskers ? "Medians, with 95% intervals as error bars."
                            : "Medians; too few passes for intervals.",
                   chart->x.log ? " The scale is logarithmic." : "", remark);
     const be_caption caption = be_caption_of(figure, kind, subtitle, footnote);

@@ -212,8 +212,8 @@ static void draw_map(const be_figure *figure, mapper self, const be_findings *fi
     }
     be_caption caption = be_caption_of(
         figure, "map", be_format(arena, "The fastest variant, by size and %s", self.name),
-        "Dots are the measured points. The colour is pale where the winner is in doubt: there the "
-        "95% interval allows a tie, or a lead under 2× has too few passes.");
+        "Dots are the measured points. The colour is pale where the winner is not certain: the "
+        "variants may tie there, or there were too few passes to tell.");
     caption.leads = true;
     be_add_region_chart(figure->charts, &caption, &chart);
 }

@@ -87,17 +87,19 @@ void be_draw_roofline(const be_figure *figure, const be_findings *findings)
     extend_roofs(&panel, roof_count);
 
     const be_line_chart chart = {
-        .x = {.title = "Flops for each byte: as the plugin declares them", .log = true},
+        .x = {.title = "Flops per byte: as the plugin declares them", .log = true},
         .y = {.title = "Throughput", .quantity = BE_RATE, .unit = "FLOP/s", .log = true},
         .panels = &panel,
         .panel_count = 1};
     const char *const subject = double_precision ? "FP64 roofline" : "FP32 roofline";
-    const be_caption caption = be_caption_of(
-        figure, "roofline",
-        sweep->point_count == 1
-            ? be_at_size(figure, subject, sweep->points->size)
-            : be_format(arena, "%s, with each variant at its largest size", subject),
-        "Medians, under the measured bandwidth of memory and rate of multiply-adds. "
-        "Data in a cache can lift a result above the slope, and tensor cores above the flat.");
+    const be_caption caption =
+        be_caption_of(figure, "roofline",
+                      sweep->point_count == 1
+                          ? be_at_size(figure, subject, sweep->points->size)
+                          : be_format(arena, "%s, with each variant at its largest size", subject),
+                      "Markers are medians. Each line is a ceiling: the slope is the memory's "
+                      "bandwidth, and the flat "
+                      "part is the rate of multiply-adds. A cache can lift a result above the "
+                      "slope, and tensor cores above the flat part.");
     be_add_line_chart(figure->charts, &caption, &chart);
 }

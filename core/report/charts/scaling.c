@@ -50,7 +50,7 @@ static void draw_speedups(const be_figure *figure, const be_findings *findings, 
             be_add_curve(arena, &chart, be_timed_series_name(arena, series), curve);
         }
     }
-    be_chart_curve ideal = {.name = "in proportion", .pen = {.hue = BE_BLACK, .dash = BE_DOTTED}};
+    be_chart_curve ideal = {.name = "ideal scaling", .pen = {.hue = BE_BLACK, .dash = BE_DOTTED}};
     for (size_t t = 0; t < x->stop_count; t++)
         be_add_dot(arena, &ideal, x->stops[t], be_unsure(x->stops[t] / x->stops[0]), true);
     for (size_t p = 0; p < chart.panel_count; p++)
@@ -58,7 +58,7 @@ static void draw_speedups(const be_figure *figure, const be_findings *findings, 
     be_draw_lines(figure, "scaling", "Scaling with threads", NULL, "", &chart);
 }
 
-/* The size at which the contender takes the lead for good; NaN if there is none. */
+/* The size at which the contender takes the lead and keeps it; NaN if there is none. */
 static be_estimate overtaking(const be_findings *findings, be_timing timing)
 {
     const be_comparison *const headline = be_headline_under(findings, timing);
@@ -93,7 +93,7 @@ static void draw_crossovers(const be_figure *figure, const be_findings *findings
         be_draw_lines(
             figure, "crossover-by-threads",
             be_format(arena, "%s: the size from which it wins", be_headline_title(arena, findings)),
-            NULL, " No marker: no lasting overtaking within the sizes.", &chart);
+            NULL, " A marker is missing where it does not overtake and then stay ahead.", &chart);
 }
 
 void be_draw_scaling(const be_figure *figure, const be_findings *findings)

@@ -62,7 +62,7 @@ void be_draw_tunings(const be_figure *figure, const be_sweep *sweep)
         }
     const char *const note = be_join(
         arena,
-        "A tuning is tied if the quickest does not clearly beat it. One that is beaten at "
+        "A tuning is tied if the fastest does not clearly beat it. One that is beaten at "
         "every size is left out.",
         " ",
         benchmark->passes < BE_PASSES_FOR_INTERVAL ? "With so few passes, these are estimates."

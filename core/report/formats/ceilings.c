@@ -32,7 +32,7 @@ static void print_row(FILE *out, const char *name, const char *unit, const doubl
 
 static void print_links(FILE *out, const be_ceilings *ceilings)
 {
-    fprintf(out, "\n%-24s %14s %14s %14s\n", "Copies", "up", "down", "both at once");
+    fprintf(out, "\n%-24s %14s %14s %14s\n", "Copies", "upload", "download", "both at once");
     for (be_timing timing = 0; timing < BE_TIMING_COUNT; timing++) {
         if (!be_timings[timing].copies)
             continue;
@@ -52,7 +52,9 @@ static void print_curves(FILE *out, const be_ceilings *ceilings)
         if (!be_timings[timing].copies || be_link_of(ceilings, timing)->alone.count == 0)
             continue;
         if (count == 0)
-            fputs("\nTime that one buffer adds to a call, up and down\n          ", out);
+            fputs(
+                "\nTime that one buffer adds to a call, as an upload and as a download\n          ",
+                out);
         fprintf(out, " %19s", be_timings[timing].name);
         curves[count++] = &be_link_of(ceilings, timing)->alone;
     }
@@ -90,7 +92,7 @@ static void print_table(FILE *out, const be_machine *machine, uint32_t device)
               (double[]){0, 0, ceilings.multiprocessor_fp32_flops});
     print_row(out, "FP64 FMA", "FLOP/s",
               (double[]){one->fp64_flops, all->fp64_flops, gpu->fp64_flops});
-    print_row(out, "fork and join", NULL, (double[]){0, all->start_seconds, 0});
+    print_row(out, "starting the threads", NULL, (double[]){0, all->start_seconds, 0});
     print_row(out, "empty kernel", NULL, (double[]){0, 0, gpu->start_seconds});
     print_row(out, "launch and wait", NULL, (double[]){0, 0, ceilings.launch_and_wait_seconds});
     if (ceilings.pageable.up_bytes > 0)

@@ -1,4 +1,4 @@
-/* A pass is a repetition, so that compare.py's U test gets the unit of evidence that we use. The
+/* A pass is a repetition, so that Google's compare.py judges by passes, as we do. The
  * entries are written one by one: a tree of them all would take gigabytes for the largest runs. */
 #include "report/formats/formats.h"
 

@@ -2,11 +2,12 @@
 
 #include "base/numbers.h"
 #include "profile/print.h"
+#include "report/charts/charts.h"
 #include "report/prose/prose.h"
 
 #include <stdlib.h>
 
-enum { PAGE_ROWS = 24 }; /* of the answer, which then prints on one page */
+enum { PAGE_ROWS = 24, ROWS_BESIDE_A_MAP = 12 }; /* of the answer, which then prints on one page */
 
 extern const char be_html_style[]; /* report.css */
 
@@ -16,6 +17,25 @@ static void put_element(FILE *out, const char *tag, const char *text)
     fprintf(out, "<%s>", tag);
     be_put_html(out, text);
     fprintf(out, "</%.*s>\n", (int)strcspn(tag, " "), tag);
+}
+
+/* Messages put the names of keys and hooks between backticks, as in `max_time`. A page shows those
+ * as code. Any other backtick is a part of somebody's text, and stays. */
+static void put_message(FILE *out, const char *text)
+{
+    static const char name_letters[] = "abcdefghijklmnopqrstuvwxyz_.";
+    be_arena scratch = {0};
+    for (const char *at = text; (at = strchr(at, '`')); at++) {
+        const size_t length = strspn(at + 1, name_letters);
+        if (length == 0 || at[length + 1] != '`')
+            continue;
+        be_put_html(out, be_format(&scratch, "%.*s", (int)(at - text), text));
+        fprintf(out, "<code>%.*s</code>", (int)length, at + 1);
+        at += length + 1;
+        text = at + 1;
+    }
+    be_put_html(out, text);
+    be_arena_free(&scratch);
 }
 
 static void put_block(FILE *out, be_text_block block)
@@ -30,7 +50,9 @@ static void put_block(FILE *out, be_text_block block)
         fputs("<li>", out);
         if (said->lead)
             put_element(out, "b", said->lead);
-        put_element(out, said->places.count > 0 ? "span class=verbatim" : "span", said->text);
+        fputs(said->places.count > 0 ? "<span class=verbatim>" : "<span>", out);
+        put_message(out, said->text);
+        fputs("</span>\n", out);
         for (size_t p = 0; p < said->places.count; p++)
             put_element(out, "small", said->places.items[p]);
     }
@@ -288,7 +310,7 @@ static void put_alarm(be_arena *arena, FILE *out, const be_machine_report *repor
     fputs("<div class=alarm>\n", out);
     put_block(out, (be_text_block){be_format(arena,
                                              "Some results%s%s were wrong, failed or timed out, "
-                                             "and have no part in what follows",
+                                             "and are left out below",
                                              tag ? " on machine " : "", tag ? tag : ""),
                                    report->not_ok.statements, report->failure_count});
     fputs("</div>\n", out);
@@ -318,7 +340,13 @@ static void put_answer(be_arena *arena, FILE *out, const be_answer *answer,
         put_block(out, cautions);
     }
     put_block(out, answer->timings);
-    if (answer->row_count == 1 && reports->pictures.count > 0)
+    /* The first chart sums up the answer if that has one row, or if it is the map of all its rows.
+     */
+    const be_plan *const plan = &reports->run->plan;
+    const bool has_map = count == 1 && plan->benchmark_count == 1 &&
+                         answer->row_count <= ROWS_BESIDE_A_MAP &&
+                         be_map_parameter(arena, plan->benchmarks);
+    if ((answer->row_count == 1 || has_map) && reports->pictures.count > 0)
         put_pictures(out, &(be_pictures){.items = reports->pictures.items, .count = 1});
     fputs("</section>\n", out);
 }

@@ -1,4 +1,4 @@
-/* The answer: for each routine, the sizes at which the GPU wins, by where the data is. */
+/* The answer: for each problem, the sizes at which the GPU wins, by where the data is. */
 #include "report/prose/prose.h"
 
 #include "model/keys.h"
@@ -41,18 +41,18 @@ static void ask_headline(be_arena *arena, row *of)
         return;
     }
     of->question = ask(arena, sweep, !gpu, gpu ? "the GPU worth it" : "threads worth it");
-    of->key = gpu ? "The best GPU variant is set against the best CPU variant. The columns say "
+    of->key = gpu ? "This compares the best GPU variant with the best CPU variant. The columns say "
                     "where the data is."
-                  : "The best threaded variant is set against the best serial variant.";
+                  : "This compares the best threaded variant with the best serial variant.";
     if (be_runs_programs(sweep->benchmark)) { /* these get a table of their own */
         of->question = ask(arena, sweep, false,
                            gpu ? "the GPU program faster" : "the threaded program faster");
-        of->key = gpu ? "The best GPU program is set against the best CPU program."
-                      : "The best threaded program is set against the best serial program.";
+        of->key = gpu ? "This compares the best GPU program with the best CPU program."
+                      : "This compares the best threaded program with the best serial program.";
     }
 }
 
-/* With no headline, each variant and tuning is set against the baseline. */
+/* With no headline, each variant and tuning is compared with the baseline. */
 static void add_baseline_rows(be_arena *arena, rows *all, row blank)
 {
     const be_sweep *const sweep = blank.findings->sweep;
@@ -138,12 +138,12 @@ static const char *note_on(be_arena *arena, const be_sweep *sweep, const be_comp
                            const be_doubt *doubt, bool detailed)
 {
     static const char *const notes[BE_DOUBT_KINDS] = {
-        [BE_DOUBT_UNVERIFIED] = "This figure is unverified: output.check is off, so a program that "
-                                "is fast because it is wrong would not show.",
+        [BE_DOUBT_UNVERIFIED] = "This figure is unverified: output.check is off, so a fast "
+                                "but wrong program would not be noticed.",
         [BE_DOUBT_TWO_GROUPS] =
             "The machine changed state during the run, so another run may move this figure.",
         [BE_DOUBT_DROPOUT] =
-            "At some size the lead changes only because the fastest variant has no result there.",
+            "At some size the winner changes only because the fastest variant has no result there.",
         [BE_DOUBT_FEW_PASSES] =
             "This is an estimate from too few passes. Raise passes or max_time to get an interval.",
         [BE_DOUBT_CLIMBING] = "The speedup is still climbing at the largest size, so extend the "
@@ -159,7 +159,7 @@ static const char *note_on(be_arena *arena, const be_sweep *sweep, const be_comp
             "%s gave a wrong result at some size, and its other results may hide the same fault.",
             variant);
     if (doubt->kind == BE_DOUBT_FAILED)
-        return be_format(arena, "Where %s failed, it has no part in this figure.", variant);
+        return be_format(arena, "This figure leaves %s out at the sizes where it failed.", variant);
     return be_format(arena, "%s: %s", variant,
                      sweep->points[doubt->point].cells[doubt->entrant].cause.text);
 }
@@ -169,7 +169,7 @@ static const char *marks_of(be_arena *arena, be_names *notes, const be_sweep *sw
                             const be_comparison *comparison, bool detailed)
 {
     be_names said = {0};
-    be_names numbers = {0};
+    be_names own = {0};
     for (size_t d = 0; d < comparison->doubts.count; d++) {
         const be_doubt *const doubt = &comparison->doubts.items[d];
         /* One variant's remarks of one kind differ only in their figures, so the first will do. */
@@ -182,17 +182,18 @@ static const char *marks_of(be_arena *arena, be_names *notes, const be_sweep *sw
                 before)
                 continue;
         }
-        const size_t note =
-            be_names_add(arena, notes, note_on(arena, sweep, comparison, doubt, detailed));
-        be_names_add(arena, &numbers, be_format(arena, "?%zu", note + 1));
+        const char *const note = note_on(arena, sweep, comparison, doubt, detailed);
+        be_names_add(arena, notes, note);
+        be_names_add(arena, &own, note);
     }
     const char *marks = "";
-    for (size_t i = 0; i < numbers.count; i++)
-        marks = be_join(arena, marks, " ", numbers.items[i]);
+    for (size_t note = 0; note < notes->count; note++)
+        if (be_names_find(&own, notes->items[note]) < own.count)
+            marks = be_join(arena, marks, " ", be_format(arena, "?%zu", note + 1));
     return marks;
 }
 
-/* The timing that most of a column rests on; BE_TIMING_COUNT if the column is empty. */
+/* The timing that most cells of a column use; BE_TIMING_COUNT if the column is empty. */
 static be_timing usual_timing(rows some, size_t place)
 {
     size_t uses[BE_TIMING_COUNT + 1] = {0};
@@ -324,7 +325,7 @@ be_answer be_answer_of(be_arena *arena, const be_machine_report *reports, size_t
             say_of(arena, &answer, report->run,
                    be_judgement_sentence(arena, &report->run->judgements[j]));
     }
-    /* A predicted rule cannot be tested on this machine, and programs are not called. */
+    /* A predicted rule cannot be tested on this machine, and no code can call a whole program. */
     if (answer.table_count > 0 && !be_run_is_predicted(reports->run) &&
         be_has_plugins(&reports->run->plan))
         be_names_add(arena, &answer.afterword,

@@ -157,12 +157,13 @@ static be_sweep_group group_from(be_arena *arena, const be_run *run, const be_fi
         say(arena, &group.verdict, NULL, be_payback_sentence(arena, findings, costs));
     if (count == 1)
         group.model_test = block_of(
-            arena, "Times with copies, against those that resident and the copy curves predict",
+            arena, "How well the resident time and the copy curves predict the timings with copies",
             be_model_test_lines(arena, run, findings));
     group.by_threads = threads_block(arena, sweep);
     group.against_baseline = baseline_block(arena, findings);
     group.placements = block_of(
-        arena, "Against the nearest ceiling, for the bytes and flops that the plugin declares",
+        arena,
+        "The nearest ceiling of each variant, from the bytes and flops that the plugin declares",
         be_placement_lines(arena, run, findings, count));
     return group;
 }

@@ -45,9 +45,9 @@ static const char *coarse_clock_words(be_arena *arena, const be_run *run)
         return "";
     return be_format(
         arena,
-        " The GPU's events were read in steps of up to %g us, so for them a Huber mean "
-        "stands for the median of a pass, and intervals are widened by one step over "
-        "the samples in a pass.",
+        " The GPU's clock moved in steps of up to %g us. So for its readings a Huber mean "
+        "replaces the median of a pass, and intervals are widened by one step divided by "
+        "the number of samples in a pass.",
         step * 1e6);
 }
 
@@ -76,18 +76,17 @@ const char *be_method_words(be_arena *arena, const be_run *run)
     return be_format(
         arena,
         "Times were taken with Breakeven on %s, with %s caches, in up to %s over the sizes%s.%s "
-        "Each "
-        "pass ran in a new process, with new buffers and the sizes shuffled, and at each size the "
-        "variants took short turns in random order on the same seeded inputs. Allocation and the "
-        "restoring of inputs were not timed, and every result shown was verified%s%s.%s A time is "
-        "the "
-        "median of the passes' medians. A speedup is the median of the passes' ratios, each the "
-        "median ratio of samples from the same round of turns, where both sides had most rounds in "
-        "common, and otherwise the ratio of their medians. Intervals are 95%% confidence "
-        "intervals for those medians, from order statistics, and need %d passes; from 12 passes on "
-        "they are set at 99%%, as a margin for passes that are not independent. A winner is named "
-        "where the interval clears a tie band of %.0f%%. A crossover is where the median speedup "
-        "crosses 1, interpolated on logarithmic axes.%s",
+        "Each pass ran in a new process, with new buffers and the sizes in random order. At each "
+        "size the variants took short turns in random order, on the same seeded inputs. Allocation "
+        "and the restoring of inputs were not timed, and every result shown was verified%s%s.%s A "
+        "time is the median of the passes' medians. A speedup is the median of the passes' ratios. "
+        "The ratio of a pass is the median ratio of two samples from the same round of turns, or "
+        "the ratio of the two medians if one side missed half of the rounds or more. Intervals "
+        "are 95%% confidence intervals for those medians, from order statistics, and need %d "
+        "passes. From 12 passes on they are set at 99%%, as a margin for passes that are not "
+        "independent. A side is named the winner where the whole interval favours it by over "
+        "%.0f%%. A crossover is where the median speedup crosses 1, interpolated on logarithmic "
+        "axes.%s",
         be_machine_words(arena, &run->machine, NULL), be_names_list(arena, &caches),
         be_names_list(arena, &passes), passes.count > 1 ? ", as each section asked" : "", cards,
         has_empty_output(run) ? ", except for outputs that were empty" : "",

@@ -52,7 +52,7 @@ static void file_under_cause(be_arena *arena, causes *all, const be_cell *cell, 
 {
     if (!cell->seen || (cell->status == BE_STATUS_OK && !cell->cause.text[0]))
         return;
-    /* A remark's numbers are its point, so those are not merged. */
+    /* In a remark the numbers matter, so remarks that differ in them are not merged. */
     const uint64_t gist = cell->status == BE_STATUS_OK
                               ? be_hash_text(BE_HASH_START, cell->cause.text)
                               : gist_of(cell->cause.text);
@@ -70,21 +70,24 @@ static void file_under_cause(be_arena *arena, causes *all, const be_cell *cell, 
 
 static const char *sizes_words(be_arena *arena, const place *places, size_t count)
 {
-    uint64_t low = UINT64_MAX;
-    uint64_t high = 0;
+    double *const numbers = BE_NEW(arena, double, count);
+    for (size_t i = 0; i < count; i++)
+        numbers[i] = (double)places[i].point->size;
+    be_sort_doubles(numbers, count);
     be_names sizes = {0};
-    for (const place *at = places; at < places + count; at++) {
-        low = BE_MIN(low, at->point->size);
-        high = BE_MAX(high, at->point->size);
-        be_names_add(arena, &sizes, be_grouped(at->point->size).text);
-    }
+    for (size_t i = 0; i < count; i++)
+        be_names_add(arena, &sizes, be_grouped((uint64_t)numbers[i]).text);
     const be_sweep *const sweep = places->sweep;
+    bool has_all = sizes.count > 1;
+    for (size_t p = 0; p < sweep->point_count; p++)
+        has_all &= be_names_find(&sizes, be_grouped(sweep->points[p].size).text) < sizes.count;
     const char *const name = sweep->benchmark->size_name;
-    if (sizes.count > 1 && sizes.count >= sweep->point_count)
+    if (has_all)
         return "at every size";
     if (sizes.count <= MOST_SIZES_LISTED)
         return be_format(arena, "at %s %s", be_names_list(arena, &sizes), name);
-    return be_format(arena, "at %zu sizes %s", sizes.count, be_range_words(arena, low, high, name));
+    return be_format(arena, "at %zu sizes from %s to %s %s", sizes.count, sizes.items[0],
+                     sizes.items[sizes.count - 1], name);
 }
 
 /* Where one variant's places lie. Timings, tunings and problems are named unless all are there. */
@@ -147,7 +150,7 @@ static be_statement statement_of(be_arena *arena, const cause *found)
     const bool remark = found->status == BE_STATUS_OK;
     if (remark && places.count == 1)
         return (be_statement){.text = be_format(arena, "%s: %s", places.items[0], found->text)};
-    const char *const separator = found->varies ? ", the first of several alike: " : ": ";
+    const char *const separator = found->varies ? ", for example: " : ": ";
     const char *const status = remark ? "" : be_status_names[found->status];
     return (be_statement){.text = be_join(arena, status, separator, found->text), .places = places};
 }
@@ -170,7 +173,7 @@ void be_add_notes(be_arena *arena, be_machine_report *report)
 
     static const be_status order[] = {BE_STATUS_WRONG, BE_STATUS_ERROR, BE_STATUS_TIMEOUT,
                                       BE_STATUS_SKIPPED, BE_STATUS_OK};
-    report->not_ok.title = "Not ok";
+    report->not_ok.title = "Failed or skipped";
     report->remarks.title = "Remarks";
     for (size_t rank = 0; rank < BE_COUNT(order); rank++)
         for (const cause *found = all.items; found < all.items + all.count; found++) {

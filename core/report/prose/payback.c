@@ -12,8 +12,8 @@ typedef struct example {
     size_t point;
 } example;
 
-/* The largest size at which the GPU is ahead, with the data in the most ordinary place where it is
- * ahead at all. Failing that, the largest size of the first place. */
+/* The largest size at which the GPU is ahead, in the first column of the answer that has such a
+ * size. If no column has, the largest size of the first column. */
 static example example_of(be_arena *arena, const be_findings *findings, const be_sweep_costs *costs)
 {
     example first = {0};
@@ -58,7 +58,7 @@ static const char *short_program(be_arena *arena, const be_benchmark *benchmark)
 {
     return benchmark->link.calls > 1
                ? be_format(arena, "A program that makes %u calls", benchmark->link.calls)
-               : "A program that calls just once";
+               : "A program that makes one call";
 }
 
 static const char *once_words(be_arena *arena, const be_sweep *sweep, const be_paybacks *paybacks)
@@ -74,15 +74,16 @@ static const char *once_words(be_arena *arena, const be_sweep *sweep, const be_p
         gains += paybacks->items[p].once_speedup > 1;
     }
     if (smallest == largest)
-        return gains > 0 ? "gains" : "does not gain";
+        return gains > 0 ? "is faster on the GPU" : "is not faster on the GPU";
     if (paybacks->once_from <= (double)smallest)
-        return "gains at every size";
+        return "is faster on the GPU at every size";
     if (!isnan(paybacks->once_from))
-        return be_format(arena, "gains from about %s %s",
+        return be_format(arena, "is faster on the GPU from about %s %s",
                          be_crossover_size(arena, be_unsure(paybacks->once_from)),
                          sweep->benchmark->size_name);
     return be_format(arena, "%s %s",
-                     gains > 0 ? "gains at some sizes, but not at" : "gains at no size up to",
+                     gains > 0 ? "is faster on the GPU at some sizes, but not at"
+                               : "is not faster on the GPU at any size up to",
                      be_size_words(arena, sweep->benchmark, largest));
 }
 
@@ -95,12 +96,13 @@ const char *be_payback_sentence(be_arena *arena, const be_findings *findings,
         return NULL;
     const be_payback *const payback = payback_of(&best);
     const double on_cpu = costs_of(&best, costs, payback->cpu);
-    const char *const paid =
-        be_format(arena, "Starting CUDA and setting up cost %s once%s",
-                  seconds_label(costs_of(&best, costs, payback->gpu)).text,
-                  on_cpu > 0 ? be_format(arena, " (the CPU: %s)", seconds_label(on_cpu).text) : "");
+    const char *const paid = be_format(
+        arena, "Starting CUDA and setting up cost %s once%s",
+        seconds_label(costs_of(&best, costs, payback->gpu)).text,
+        on_cpu > 0 ? be_format(arena, " (%s on the CPU)", seconds_label(on_cpu).text) : "");
     if (isinf(payback->calls))
-        return be_format(arena, "%s, which no number of calls pays back.", paid);
+        return be_format(arena, "%s. The GPU is not faster, so its calls never pay that back.",
+                         paid);
     return be_format(arena, "%s. At %s (%s), %s %s that back. %s %s.", paid,
                      be_size_words(arena, sweep->benchmark, sweep->points[best.point].size),
                      be_timings[best.headline->timing].name, calls_label(payback->calls).text,
@@ -147,10 +149,11 @@ const char *be_payback_summary(be_arena *arena, const be_machine_report *report)
         be_format(arena, "Starting CUDA and setting up cost %s once",
                   range_of(arena, seconds_label(least_costs), seconds_label(most_costs)));
     if (isinf(least_calls))
-        return be_format(arena, "%s, which no number of calls pays back.", paid);
+        return be_format(arena, "%s. The GPU is not faster, so its calls never pay that back.",
+                         paid);
     return be_format(arena,
                      "%s. At the largest sizes where the GPU wins (%s), %s %s that back. %s "
-                     "gains in %zu of %zu cases. See payback.csv.",
+                     "is faster on the GPU for %zu of the %zu problems. See payback.csv.",
                      paid, be_names_list(arena, &timings),
                      range_of(arena, calls_label(least_calls), calls_label(most_calls)),
                      most_calls == 1 ? "call pays" : "calls pay",

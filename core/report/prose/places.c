@@ -28,8 +28,9 @@ static bool is_clearly_faster_at_end(const be_sweep *sweep, const be_comparison 
                .leader == BE_CONTENDER_WINS;
 }
 
-/* A program waits for the launch too, so the GPU's own clock is the last resort. A timing that
- * is not a default one asks more of the programmer, so it must earn its place. */
+/* A program waits for the launch too, so the GPU's own clock is used only if there is no other. A
+ * timing that is not a default one needs more work from the programmer, so it must be clearly
+ * better. */
 const be_comparison *be_better_timing(const be_sweep *sweep, const be_comparison *a,
                                       const be_comparison *b)
 {

@@ -13,21 +13,25 @@ static const char *percent(be_arena *arena, double share)
     return share < 0.01 ? "under 1%" : be_format(arena, "%.0f%%", 100 * share);
 }
 
-static const char *placement_words(be_arena *arena, const be_entrant *entrant, be_placement placed)
+/* Each way of copying has its own ceiling, which may lie far below the link's. */
+static const char *bound_words(be_arena *arena, const be_entrant *entrant, be_bound bound)
 {
     static const char *const names[] = {[BE_BOUND_MEMORY] = "memory bandwidth",
                                         [BE_BOUND_CACHE] = "cache bandwidth",
                                         [BE_BOUND_COMPUTE] = "peak compute"};
+    if (bound == BE_BOUND_TRANSFER)
+        return be_format(arena, "the bandwidth of %s copies", be_timings[entrant->timing].name);
+    return bound == BE_BOUND_LAUNCH ? be_backends[entrant->backend].starts : names[bound];
+}
+
+static const char *placement_words(be_arena *arena, const be_entrant *entrant, be_placement placed)
+{
+    const char *const name = bound_words(arena, entrant, placed.bound);
     const char *const share = percent(arena, placed.share.value);
     const be_estimate ceiling = be_unsure(placed.ceiling);
     if (placed.bound == BE_BOUND_LAUNCH)
-        return be_format(arena, "%s takes %s, which is %s of the call",
-                         be_backends[entrant->backend].starts, be_time_label(ceiling).text, share);
-    /* Each way of copying has its own ceiling, which may lie far below the link's. */
-    const char *const name =
-        placed.bound == BE_BOUND_TRANSFER
-            ? be_format(arena, "the bandwidth of %s copies", be_timings[entrant->timing].name)
-            : names[placed.bound];
+        return be_format(arena, "%s takes %s, which is %s of the call", name,
+                         be_time_label(ceiling).text, share);
     return be_format(
         arena, "it reaches %s of %s (%s)", share, name,
         be_rate_words(arena, ceiling, placed.bound == BE_BOUND_COMPUTE ? "FLOP/s" : "B/s"));
@@ -40,7 +44,7 @@ static bool needs_tensor_cores(const be_entrant *entrant, be_placement placed)
     return passes && placed.bound == BE_BOUND_COMPUTE && be_entrant_on_gpu(entrant);
 }
 
-/* The stretches of smaller sizes that lie near some ceiling, but for one that runs on to `last`. */
+/* The ranges of smaller sizes that lie near some ceiling, except for one that reaches `last`. */
 static const char *earlier_bounds(be_arena *arena, const be_run *run, const be_sweep *sweep,
                                   size_t last, size_t entrant)
 {
@@ -54,15 +58,17 @@ static const char *earlier_bounds(be_arena *arena, const be_run *run, const be_s
             continue;
         if (placed.reach != stretch.reach || placed.bound != stretch.bound) {
             if (stretch.reach == BE_NEAR)
-                list = be_join(arena, list, "; ",
-                               be_join(arena, be_bound_names[stretch.bound], " ",
-                                       be_range_words(arena, from, to, "")));
+                list = be_join(
+                    arena, list, ", then by ",
+                    be_join(arena,
+                            bound_words(arena, &sweep->benchmark->entrants[entrant], stretch.bound),
+                            " ", be_range_words(arena, from, to, sweep->benchmark->size_name)));
             stretch = placed;
             from = sweep->points[p].size;
         }
         to = sweep->points[p].size;
     }
-    return list[0] ? be_format(arena, " Bound by %s.", list) : "";
+    return list[0] ? be_format(arena, " It is limited by %s.", list) : "";
 }
 
 static const char *placement_line(be_arena *arena, const be_run *run, const be_result *result,
@@ -78,10 +84,10 @@ static const char *placement_line(be_arena *arena, const be_run *run, const be_r
         where = be_format(arena, " at %s", be_grouped(be_point_of(result)->size).text);
     return be_format(arena, "%s%s: %s%s.%s", be_timed_name(arena, entrant), where,
                      placement_words(arena, entrant, placed),
-                     needs_tensor_cores(entrant, placed) ? ", which only tensor cores can pass"
+                     needs_tensor_cores(entrant, placed) ? ", which only tensor cores can exceed"
                      : placed.reach == BE_FAR            ? ", so no ceiling explains its time"
-                     : placed.reach == BE_BEYOND         ? ", which is beyond the hardware"
-                                                         : "",
+                     : placed.reach == BE_BEYOND ? ", which is more than the hardware can do"
+                                                 : "",
                      earlier_bounds(arena, run, sweep, result->point, result->entrant));
 }
 
@@ -126,8 +132,9 @@ static const char *impossibility(be_arena *arena, const char *who, const be_entr
                          "them, give it the flag BE_USES_TENSOR_CORES",
                          who, share);
     return be_format(
-        arena, "%s is beyond the hardware: %s. It does less work than the plugin declares%s", who,
-        share, be_entrant_on_gpu(entrant) ? "" : ", or uses more threads than it was given");
+        arena,
+        "%s is faster than the hardware allows: %s. It does less work than the plugin declares%s",
+        who, share, be_entrant_on_gpu(entrant) ? "" : ", or uses more threads than it was given");
 }
 
 void be_warn_of_impossible(be_arena *arena, const be_run *run, const be_sweep *sweep,
@@ -162,13 +169,13 @@ static const char *outcome_words(be_arena *arena, const be_sweep *sweep,
                          be_crossover_size(arena, last[-1].size),
                          be_crossover_size(arena, last->size), name);
     if (last->verdict == BE_FALLS_BEHIND)
-        return be_format(arena, "wins at no size above about %s %s",
+        return be_format(arena, "does not win above about %s %s",
                          be_crossover_size(arena, last->size), name);
     const bool one_size = sweep->point_count == 1;
     if (last->verdict == BE_ALWAYS)
         return one_size ? "wins" : "wins at every size";
     if (last->verdict == BE_NEVER)
-        return one_size ? "loses" : "wins at no size";
+        return one_size ? "loses" : "does not win at any size";
     size_t wins = 0;
     for (size_t p = 0; p < sweep->point_count; p++)
         wins += be_ahead(&headline->speedups[p]) == BE_CONTENDER_WINS;

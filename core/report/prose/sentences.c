@@ -117,7 +117,7 @@ static const char *lead_words(be_arena *arena, const be_sweep *sweep, overlap sh
                      both_lead ? "but not" : "with no clear winner", shared.all.count - led.count);
 }
 
-/* The contender's timing is said before the sentence; the rival's goes unsaid only if the same. */
+/* The contender's timing stands before the sentence. The rival's is named if it is another. */
 static const char *rival_name(be_arena *arena, const be_sweep *sweep,
                               const be_comparison *comparison, size_t point, size_t rival)
 {
@@ -307,8 +307,11 @@ const char *be_repay_sentence(be_arena *arena, const be_findings *findings)
     for (size_t p = 0; p < sweep->point_count; p++) {
         if (isnan(findings->calls_to_repay[p]) || sweep->points[p].refined)
             continue;
-        const double needed = fmax(ceil(findings->calls_to_repay[p]), 1);
-        const char *const calls = isinf(needed) ? "never" : whole(arena, needed, 2);
+        const double needed = findings->calls_to_repay[p];
+        const char *const calls = isinf(needed)
+                                      ? "never"
+                                      : be_format(arena, "after %s call%s", whole(arena, needed, 2),
+                                                  needed == 1 ? "" : "s");
         if (count == 0 || strcmp(calls, stretches[count - 1].calls) != 0)
             *BE_PUSH(arena, stretches, count) = (stretch){calls, sweep->points[p].size, 0};
         stretches[count - 1].to = sweep->points[p].size;
@@ -324,7 +327,7 @@ const char *be_repay_sentence(be_arena *arena, const be_findings *findings)
         list = be_join(arena, list, "; ", be_join(arena, s->calls, " ", where));
     }
     return be_format(arena,
-                     "If the data stays on the GPU between calls, one copy there and back "
-                     "(pageable) pays off after this many calls: %s.",
+                     "If the data stays on the GPU between calls, one upload and one download "
+                     "(pageable) pay off: %s.",
                      list);
 }

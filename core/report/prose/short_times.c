@@ -1,4 +1,4 @@
-/* One small table of the times behind the answer, with the ratios that the answer rests on. */
+/* One small table of the times behind the answer, with the speedups that it comes from. */
 #include "report/prose/prose.h"
 
 #include "report/digits.h"
@@ -124,15 +124,15 @@ bool be_has_short_times(const be_findings *findings)
 }
 
 /* The sweeps that ask the same question, and so share a table. */
-typedef struct kindred {
+typedef struct sweep_list {
     struct member {
         const be_run *run;
         const be_findings *findings;
     } * members;
     size_t count;
-} kindred;
+} sweep_list;
 
-static be_titled_table table_of(be_arena *arena, kindred sweeps, size_t rows_each)
+static be_titled_table table_of(be_arena *arena, sweep_list sweeps, size_t rows_each)
 {
     const bool one = sweeps.count == 1;
     sheet on = {
@@ -165,7 +165,7 @@ void be_add_short_times(be_arena *arena, be_answer *answer, const be_machine_rep
     size_t most_kinds = 0;
     for (size_t r = 0; r < count; r++)
         most_kinds += reports[r].run->sweep_count;
-    kindred *const kinds = BE_NEW(arena, kindred, most_kinds);
+    sweep_list *const kinds = BE_NEW(arena, sweep_list, most_kinds);
     size_t sweeps = 0;
     for (const be_machine_report *report = reports; report < reports + count; report++)
         for (size_t s = 0; s < report->run->sweep_count; s++) {

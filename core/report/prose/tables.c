@@ -134,8 +134,8 @@ static const char *caption_of(be_arena *arena, const be_findings *findings, size
                   used->spread ? " ± its interval" : "", benchmark->cold ? "cold" : "warm",
                   baseline ? ", and speedup over " : "", baseline ? baseline : ""),
         !used->no_spread ? ""
-        : used->spread   ? "A time with no ± had too few passes for one."
-                         : "Estimates: too few passes for intervals.",
+        : used->spread   ? "A time with no ± had too few passes for an interval."
+                         : "These are estimates, from too few passes for intervals.",
         reference && own ? "Verified against the reference, or at some sizes by the plugin's own "
                            "check."
         : reference      ? "Verified against the reference."
@@ -144,7 +144,7 @@ static const char *caption_of(be_arena *arena, const be_findings *findings, size
         used->checks[BE_CHECK_CHECKER] ? "Verified by the config's checker." : "",
         used->checks[BE_CHECK_UNVERIFIED] ? "These times are unverified: output.check is off." : "",
         used->empty ? "Where an output was empty, there was nothing in it to check." : "",
-        used->cached ? "[*] The working set fits in the last-level cache." : "",
+        used->cached ? "[*] The data fits in the last-level cache." : "",
         used->tie ? be_tie_key : "",
         used->disagreement ? be_disagreement_key : "",
         used->refined ? "[+] A size added near a crossover." : ""};

@@ -1,4 +1,4 @@
-/* What a prediction rests on, and how well the copy curves fit a measured run. */
+/* What a prediction comes from, and how well the copy curves fit a measured run. */
 #include "report/prose/prose.h"
 
 #include "analysis/prediction.h"
@@ -32,8 +32,8 @@ const char *be_prediction_basis(be_arena *arena, const be_run *run)
                          be_names_list(arena, &rates));
     if (link.speed > 0 && !has_curves)
         text = be_format(arena,
-                         "%s The run has no curves of copy time, so straight lines through its "
-                         "peak rates stand in for them.",
+                         "%s The run has no copy curves, so each copy is assumed to run at the "
+                         "peak rate of the link.",
                          text);
     return text;
 }
@@ -78,10 +78,12 @@ static const char *test_line(be_arena *arena, const be_findings *measured,
         }
     if (count == 0)
         return NULL;
-    return be_format(arena, "%s: %zu of %zu are within %.0f%%; the worst is %+.0f%%, at %s.%s",
-                     be_timings[timing].name, close, count, 100 * CLOSE_ENOUGH, 100 * worst,
-                     be_size_words(arena, sweep->benchmark, worst_size),
-                     all_modelled ? crossover_words(arena, measured, modelled, timing) : "");
+    return be_format(
+        arena,
+        "%s: %zu of %zu predictions are within %.0f%%; the worst is off by %+.0f%%, at %s.%s",
+        be_timings[timing].name, close, count, 100 * CLOSE_ENOUGH, 100 * worst,
+        be_size_words(arena, sweep->benchmark, worst_size),
+        all_modelled ? crossover_words(arena, measured, modelled, timing) : "");
 }
 
 be_names be_model_test_lines(be_arena *arena, const be_run *run, const be_findings *findings)
