@@ -1,8 +1,10 @@
 #include "plots/gnuplot.h"
 #include "plots/script.h"
+#include "plots/text.h"
 
 #include "base/files.h"
 #include "base/names.h"
+#include "base/text.h"
 
 #include <ctype.h>
 #include <dirent.h>
@@ -82,11 +84,6 @@ be_chart_folder *be_chart_folder_open(be_arena *arena, const char *path)
     return folder;
 }
 
-static bool continues_letter(char byte)
-{
-    return ((unsigned char)byte & 0xc0) == 0x80;
-}
-
 /* Lower-case letters, digits, _ and single hyphens: safe in a shell, in LaTeX and on any disk.
  * With `any_script`, all that lies outside ASCII is kept too. */
 static const char *safe_name(be_arena *arena, const char *wanted, bool any_script)
@@ -104,11 +101,9 @@ static const char *safe_name(be_arena *arena, const char *wanted, bool any_scrip
     }
     if (length <= LONGEST_NAME)
         return name;
-    int head = LONGEST_NAME - KEPT_AT_THE_END;
+    const int head = be_length_within(name, LONGEST_NAME - KEPT_AT_THE_END);
     const char *tail = name + length - KEPT_AT_THE_END;
-    while (head > 0 && continues_letter(name[head]))
-        head--;
-    while (continues_letter(*tail))
+    while (be_continues_letter(*tail))
         tail++;
     return be_format(arena, "%.*s%s", head, name, tail);
 }

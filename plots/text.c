@@ -16,7 +16,7 @@ double be_line_height(be_face face)
     return 1.35 * faces[face].size;
 }
 
-static bool continues(char byte)
+bool be_continues_letter(char byte)
 {
     return ((unsigned char)byte & 0xc0) == 0x80;
 }
@@ -25,7 +25,7 @@ static bool continues(char byte)
 static double width_of_byte(be_face face, char byte)
 {
     const unsigned char code = (unsigned char)byte;
-    const double ems = continues(byte)                  ? 0
+    const double ems = be_continues_letter(byte)        ? 0
                        : code >= 0xe0                   ? 1
                        : strchr("mwMW@%", byte)         ? 0.97
                        : strchr("ijlI.,:;'| ", byte)    ? 0.31
@@ -51,7 +51,7 @@ static const char *end_of_fit(be_face face, const char *text, double width)
     const char *end = text;
     for (; *end; end++) {
         width -= width_of_byte(face, *end);
-        if (width < 0 && end > text && !continues(*end))
+        if (width < 0 && end > text && !be_continues_letter(*end))
             break;
     }
     return end;

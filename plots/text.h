@@ -6,6 +6,9 @@
 /* In the order of the fonts in style.gp. */
 typedef enum be_face { BE_TITLE, BE_BODY, BE_HEADING, BE_SMALL, BE_FOOTNOTE } be_face;
 
+/* Whether a byte of UTF-8 is not the first of its character. */
+bool be_continues_letter(char byte);
+
 /* From one line to the next. */
 double be_line_height(be_face face);
 

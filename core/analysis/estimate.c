@@ -78,12 +78,7 @@ be_estimate be_blurred(be_estimate estimate, double blur)
     return estimate;
 }
 
-be_speedup be_speedup_from(double *ratios, size_t count)
-{
-    return be_blurred_speedup_from(ratios, count, 1);
-}
-
-be_speedup be_blurred_speedup_from(double *ratios, size_t count, double blur)
+be_speedup be_speedup_from(double *ratios, size_t count, double blur)
 {
     be_speedup speedup = {.ratio = be_blurred(be_estimate_from(ratios, count), blur)};
     const be_estimate *const ratio = &speedup.ratio;

@@ -40,14 +40,13 @@ be_winner be_ahead(const be_speedup *speedup);
  * median; 0 if there are too few. */
 size_t be_interval_rank(size_t count);
 
+/* A blur is a factor, 1 or more, by which all the values may be wrong in the same way, so that
+ * their spread does not show it. It widens the interval on each side. */
+be_estimate be_blurred(be_estimate estimate, double blur);
+
 /* These take one positive value for each pass, and sort them. */
 be_estimate be_estimate_from(double *values, size_t count);
-be_speedup be_speedup_from(double *ratios, size_t count);
-
-/* A blur is a factor, 1 or more, by which all the values may be off alike, so that their spread
- * does not show it. These two widen the interval by it on each side. */
-be_estimate be_blurred(be_estimate estimate, double blur);
-be_speedup be_blurred_speedup_from(double *ratios, size_t count, double blur);
+be_speedup be_speedup_from(double *ratios, size_t count, double blur);
 
 typedef struct be_groups {
     double lower, upper; /* the median of each */

@@ -151,13 +151,13 @@ be_speedup be_match_speedup(const be_match *match, const be_point *point, uint32
     const double blur =
         count > 0 ? be_cell_blur(contender.cell, last_pass) * be_cell_blur(rival.cell, last_pass)
                   : 1;
-    be_speedup speedup = be_blurred_speedup_from(ratios, count, blur);
+    be_speedup speedup = be_speedup_from(ratios, count, blur);
     be_arena_free(&scratch);
 
     if (speedup.ratio.passes == 0 && contender.cell && rival.cell) {
         double unpaired = be_cell_time(rival.cell, last_pass).value /
                           be_cell_time(contender.cell, last_pass).value;
-        speedup = be_speedup_from(&unpaired, 1);
+        speedup = be_speedup_from(&unpaired, 1, 1);
         speedup.ratio.passes = 0;
     }
     speedup.contender = contender.entrant;

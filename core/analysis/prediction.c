@@ -9,7 +9,7 @@ typedef struct subject {
     const be_ceilings *ceilings;
     const be_sweep *sweep;
     size_t point, entrant;
-    const be_cell *measured, *resident;
+    const be_cell *resident;
     double usual_resident; /* over all passes */
 } subject;
 
@@ -78,8 +78,7 @@ static be_sweep predict_sweep(be_arena *arena, const be_run *run, const be_sweep
                 continue;
             }
             detach(arena, cell, benchmark->passes);
-            predict(arena, &(subject){&ceilings, sweep, p, e, &cells[e], &cells[twin], resident},
-                    cell);
+            predict(arena, &(subject){&ceilings, sweep, p, e, &cells[twin], resident}, cell);
         }
     }
     return predicted;

@@ -20,7 +20,7 @@ static void add_point(sample_curve *curve, double size, double ratio, size_t pas
     for (size_t i = 0; i < passes; i++)
         ratios[i] = ratio * noise(seed, deviation);
     curve->sizes[curve->count] = size;
-    curve->speedups[curve->count++] = be_speedup_from(ratios, isnan(ratio) ? 0 : passes);
+    curve->speedups[curve->count++] = be_speedup_from(ratios, isnan(ratio) ? 0 : passes, 1);
 }
 
 static void solve(sample_curve *curve)

@@ -68,22 +68,25 @@ static void intervals_hold_the_median_when_states_last(void **state)
 static void a_winner_must_clear_the_tie_band(void **state)
 {
     (void)state;
-    assert_int_equal(be_speedup_from((double[]){1.01, 2, 2, 2, 2, 2}, 6).winner, BE_NO_WINNER);
-    assert_int_equal(be_speedup_from((double[]){1.03, 2, 2, 2, 2, 2}, 6).winner, BE_CONTENDER_WINS);
-    assert_int_equal(be_speedup_from((double[]){.99, .5, .5, .5, .5, .5}, 6).winner, BE_NO_WINNER);
-    assert_int_equal(be_speedup_from((double[]){.97, .5, .5, .5, .5, .5}, 6).winner, BE_RIVAL_WINS);
+    assert_int_equal(be_speedup_from((double[]){1.01, 2, 2, 2, 2, 2}, 6, 1).winner, BE_NO_WINNER);
+    assert_int_equal(be_speedup_from((double[]){1.03, 2, 2, 2, 2, 2}, 6, 1).winner,
+                     BE_CONTENDER_WINS);
+    assert_int_equal(be_speedup_from((double[]){.99, .5, .5, .5, .5, .5}, 6, 1).winner,
+                     BE_NO_WINNER);
+    assert_int_equal(be_speedup_from((double[]){.97, .5, .5, .5, .5, .5}, 6, 1).winner,
+                     BE_RIVAL_WINS);
 }
 
 static void three_lopsided_passes_name_a_winner(void **state)
 {
     (void)state;
-    assert_int_equal(be_speedup_from((double[]){2.1, 9, 3}, 3).winner, BE_CONTENDER_WINS);
-    assert_int_equal(be_speedup_from((double[]){.4, .1, .3}, 3).winner, BE_RIVAL_WINS);
-    assert_int_equal(be_speedup_from((double[]){9, 9}, 2).winner, BE_NO_WINNER);
-    const be_speedup nearly = be_speedup_from((double[]){1.9, 9, 3}, 3);
+    assert_int_equal(be_speedup_from((double[]){2.1, 9, 3}, 3, 1).winner, BE_CONTENDER_WINS);
+    assert_int_equal(be_speedup_from((double[]){.4, .1, .3}, 3, 1).winner, BE_RIVAL_WINS);
+    assert_int_equal(be_speedup_from((double[]){9, 9}, 2, 1).winner, BE_NO_WINNER);
+    const be_speedup nearly = be_speedup_from((double[]){1.9, 9, 3}, 3, 1);
     assert_int_equal(nearly.winner, BE_NO_WINNER);
     assert_int_equal(nearly.leader, BE_CONTENDER_WINS);
-    assert_int_equal(be_speedup_from((double[]){0.9, 9, 3}, 3).leader, BE_NO_WINNER);
+    assert_int_equal(be_speedup_from((double[]){0.9, 9, 3}, 3, 1).leader, BE_NO_WINNER);
 }
 
 static int times_split(double deviation, size_t shifted)

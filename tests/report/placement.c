@@ -193,7 +193,7 @@ static void the_report_says_why(void **state)
     assert_contains(read_file(f, "report.html"), "of the bandwidth of pageable copies (");
     assert_contains(read_file(f, "report.html"),
                     "cuda (kernel) at 100,000,000: it reaches 50% of memory bandwidth "
-                    "(1.0 TB/s). It is limited by launching a kernel");
+                    "(1.0 TB/s). At smaller sizes, the limit is launching a kernel");
     assert_lacks(f->printed, "Warnings");
     const char *const rows = read_file(f, "placements.csv");
     assert_int_equal(occurrences(rows, "\n"), 1 + 6 * 9);

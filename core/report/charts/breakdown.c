@@ -81,14 +81,14 @@ void be_draw_breakdowns(const be_figure *figure, const be_findings *findings)
             split = timed_apart == chart.row_count
                         ? "by separate measurements"
                         : "by separate measurements, or else by their bytes";
-        const be_caption caption =
-            be_caption_of(figure, be_format(figure->arena, "breakdown-%s", be_timings[timing].name),
-                          "Where the time of a GPU call goes",
-                          be_format(figure->arena,
-                                    "Overhead is launching and waiting. The time outside the "
-                                    "kernels and the overhead is "
-                                    "divided between upload and download %s.",
-                                    split));
+        const be_caption caption = be_caption_of(
+            figure, be_format(figure->arena, "breakdown-%s", be_timings[timing].name),
+            "Where the time of a GPU call goes",
+            be_format(
+                figure->arena,
+                "Overhead is launching and waiting. The copies take the rest of the time, which "
+                "is divided between upload and download %s.",
+                split));
         be_add_bar_chart(figure->charts, &caption, &chart);
     }
 }

@@ -48,6 +48,7 @@ static bool needs_tensor_cores(const be_entrant *entrant, be_placement placed)
 static const char *earlier_bounds(be_arena *arena, const be_run *run, const be_sweep *sweep,
                                   size_t last, size_t entrant)
 {
+    const be_entrant *const who = &sweep->benchmark->entrants[entrant];
     const char *list = "";
     be_placement stretch = {0};
     uint64_t from = 0;
@@ -58,17 +59,15 @@ static const char *earlier_bounds(be_arena *arena, const be_run *run, const be_s
             continue;
         if (placed.reach != stretch.reach || placed.bound != stretch.bound) {
             if (stretch.reach == BE_NEAR)
-                list = be_join(
-                    arena, list, ", then by ",
-                    be_join(arena,
-                            bound_words(arena, &sweep->benchmark->entrants[entrant], stretch.bound),
-                            " ", be_range_words(arena, from, to, sweep->benchmark->size_name)));
+                list = be_join(arena, list, ", then ",
+                               be_format(arena, "%s (%s)", bound_words(arena, who, stretch.bound),
+                                         be_range_words(arena, from, to, "")));
             stretch = placed;
             from = sweep->points[p].size;
         }
         to = sweep->points[p].size;
     }
-    return list[0] ? be_format(arena, " It is limited by %s.", list) : "";
+    return list[0] ? be_format(arena, " At smaller sizes, the limit is %s.", list) : "";
 }
 
 static const char *placement_line(be_arena *arena, const be_run *run, const be_result *result,
@@ -175,7 +174,7 @@ static const char *outcome_words(be_arena *arena, const be_sweep *sweep,
     if (last->verdict == BE_ALWAYS)
         return one_size ? "wins" : "wins at every size";
     if (last->verdict == BE_NEVER)
-        return one_size ? "loses" : "does not win at any size";
+        return one_size ? "loses" : "never wins";
     size_t wins = 0;
     for (size_t p = 0; p < sweep->point_count; p++)
         wins += be_ahead(&headline->speedups[p]) == BE_CONTENDER_WINS;
