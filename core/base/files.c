@@ -60,7 +60,9 @@ int be_make_temporary(be_arena *arena, const char **path, be_error *error)
             return fd;
         be_error_set(error, "cannot make a file in %s: %s", folders[i], strerror(errno));
         if (i == 0)
-            fprintf(stderr, "harness: TMPDIR is passed over for " P_tmpdir ": %s\n", error->text);
+            fprintf(stderr,
+                    "harness: TMPDIR cannot be used, so the file goes into " P_tmpdir ": %s\n",
+                    error->text);
     }
     return -1;
 }

@@ -15,7 +15,7 @@
 
 static const char malformed[] =
     "is not a number or a range such as 5000, 50k, 64Ki, 1e6, 2^20, 1k..1M x4 or 32..256 +32";
-static const char too_large[] = "is too large: numbers end at 2^63 - 1";
+static const char too_large[] = "is too large: the largest number is 2^63 - 1";
 static const char grouped[] = "is written with thousands separators: write 5000 or 5k";
 
 /* A position in the text, and the first thing found wrong with it. */
@@ -91,7 +91,9 @@ static int64_t scan_scale(scanner *scan, int64_t value, int64_t *decimals)
 static int64_t scan_magnitude(scanner *scan)
 {
     if (scan->at[0] == '0' && is_digit(scan->at[1]))
-        fault(scan, "has a leading zero, as if after thousands separators: write 5000 or 5k");
+        fault(
+            scan,
+            "has a leading zero: leave out such zeros and thousands separators, as in 5000 or 5k");
     int64_t value = scan_digits(scan, 0);
     if (accept(scan, "^"))
         return times_power(scan, 1, value, scan_digits(scan, 0));
@@ -157,9 +159,9 @@ static be_range scan_range(scanner *scan)
     if (range.last < range.first)
         fault(scan, "runs backwards: put the smaller end first");
     if (range.step < (range.stride == BE_STRIDE_ADD ? 1 : 2))
-        fault(scan, "never advances: the smallest steps are +1 and x2");
+        fault(scan, "has too small a step: the smallest steps are +1 and x2");
     if (range.stride == BE_STRIDE_MULTIPLY && range.first < 1)
-        fault(scan, "multiplies, and so must start at 1 or more");
+        fault(scan, "has a step that multiplies, so it must start at 1 or more");
     return range;
 }
 
@@ -255,8 +257,8 @@ bool be_range_expand(be_arena *arena, const be_range *range, be_integers *values
     const bool single = range->first == range->last;
     if (!single && range->stride == BE_STRIDE_UNSTATED && range->first < 1)
         return be_error_set(error,
-                            "\"%s\" doubles, and so must start at 1 or more: for every number, "
-                            "write \"%s +1\"",
+                            "\"%s\" has no step, so its values double and must start at 1 or more. "
+                            "To count in ones, write \"%s +1\"",
                             range->text, range->text);
     int64_t value = range->first;
     do {

@@ -171,7 +171,7 @@ static bool decode_list(be_arena *arena, const be_field *field, const json_t *js
 {
     const size_t count = json_array_size(json);
     if (!json_is_array(json) || (field->most_items && (count == 0 || count > field->most_items)))
-        return be_error_set(error, "\"%s\" is missing, or is not a list of a sound length",
+        return be_error_set(error, "\"%s\" is missing, or is an empty or too long list",
                             field->name);
     char *const items = be_alloc(arena, count, field->size);
     *(void **)(object + field->offset) = items;

@@ -130,7 +130,7 @@ static be_words gaps_in(const be_checker *checker)
                      be_format(arena, "%s: %s", be_words_join(arena, by_gap.words[i]),
                                by_gap.keys.items[i]));
     if (checker->cut_short)
-        be_words_add(arena, &lines, "all that would have come after the workload's failure");
+        be_words_add(arena, &lines, "everything after the workload's failure");
     else if (checker->rejected == 0 && !checker->hooks_failed && checker->passed_count > 0)
         be_words_add(arena, &lines, "whether a corrupted output is rejected");
     return lines;

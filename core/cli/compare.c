@@ -21,11 +21,12 @@ static bool can_judge(const be_changes *changes, const be_options *options, be_e
         return be_error_set(error, "--relative-to: no variant \"%s\" was timed in both runs",
                             options->relative_to);
     if (!regression && !changes->after->finished)
-        return be_error_set(error, "cannot rule out a regression: the new run did not finish");
-    if (!regression && changes->without_interval == changes->compared)
         return be_error_set(error,
-                            "cannot rule out a regression: no measurement has 3 passes in both %s",
-                            changes->paired ? "builds" : "runs");
+                            "cannot tell if there is a regression: the new run did not finish");
+    if (!regression && changes->without_interval == changes->compared)
+        return be_error_set(
+            error, "cannot tell if there is a regression: no measurement has 3 passes in both %s",
+            changes->paired ? "builds" : "runs");
     return true;
 }
 

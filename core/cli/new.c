@@ -61,9 +61,9 @@ static bool check_name(be_arena *arena, const be_catalogue *catalogue, const cha
                             "at most %d of those, digits, _ and -",
                             be_excerpt(arena, name), MOST_NAME_BYTES);
     if (be_term_index(cmake_targets, name) >= 0)
-        return be_error_set(error, "the name \"%s\" is kept for a target of CMake's", name);
+        return be_error_set(error, "the name \"%s\" is reserved by CMake", name);
     if (strcmp(name, "global") == 0)
-        return be_error_set(error, "the name \"global\" is kept for a config's defaults");
+        return be_error_set(error, "the name \"global\" is reserved for a config's defaults");
     const be_entry *const namesake = be_catalogue_lookup(catalogue, name);
     return !namesake ||
            be_error_set(error,
@@ -134,7 +134,7 @@ be_exit be_command_new(be_arena *arena, const be_options *options, be_child *chi
     if (project.base && project.unset.count > 0)
         printf("%s has no default for: %s. Fill in %s.ini first.\n", project.base->stem,
                be_words_join(arena, project.unset), name);
-    printf("This %s it, now and after each change:\n\n  %s/run\n",
-           chosen->files ? "builds it and runs" : "runs", name);
+    printf("Use this command to %s it, now and after each change:\n\n  %s/run\n",
+           chosen->files ? "build and run" : "run", name);
     return BE_EXIT_OK;
 }

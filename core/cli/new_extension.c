@@ -15,8 +15,9 @@ static const be_entry *open_base(be_catalogue *catalogue, const char *typed, be_
         return NULL;
     }
     if (strcmp(basename(entry->path), be_format(catalogue->arena, "%s.so", base->file.name)) != 0) {
-        be_error_set(error, "%s calls itself \"%s\": name it %s.so, which an extension looks for",
-                     entry->path, base->file.name, base->file.name);
+        be_error_set(
+            error, "%s calls itself \"%s\": name it %s.so, since an extension looks for that file",
+            entry->path, base->file.name, base->file.name);
         return NULL;
     }
     be_family_complete(family);

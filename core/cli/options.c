@@ -39,15 +39,15 @@ static const struct option_entry {
     {"resume", NULL, SETS_FLAG, FOR_MEASURING, AT(resume),
      "continue the run in --out, or start it if there is none"},
     {"threshold", "N%", SETS_PERCENTAGE, FOR(COMPARE) | FOR(COMPARE_BUILDS), AT(threshold),
-     "compare: the least slowdown that counts (default: 5%)"},
+     "compare: the smallest slowdown that counts (default: 5%)"},
     {"relative-to", "NAME", SETS_TEXT, FOR(COMPARE), AT(relative_to),
-     "compare: correct for the machine's noise by this unchanged variant"},
+     "compare: use this unchanged variant to correct for the machine's noise"},
     {"points", "N", SETS_TEXT, FOR(VALIDATE), AT(points),
      "validate: how many points to try in each section (default: 200)"},
     {"seed", "N", SETS_TEXT, FOR(VALIDATE), AT(seed),
      "validate: the seed for its random points (default: new ones)"},
     {"extends", "PLUGIN", SETS_TEXT, FOR(NEW_PROJECT), AT(extends),
-     "new: add your variants to this workload, and race against its own"},
+     "new: add your variants to this workload, and compare with its own"},
     {"language", "NAME", SETS_TEXT, FOR(NEW_PROJECT), AT(language),
      "new: c (the default), c++, fortran or python"},
     {"sanitize", NULL, SETS_FLAG, FOR(CHECK), AT(sanitize),
@@ -87,7 +87,7 @@ static const struct command_entry {
     [BE_NEW_PROJECT] = {"new", "NAME", 1, 1, "new needs a name for the plugin, such as my-filter",
                         "start a plugin of your own in ./NAME, ready to run"},
     [BE_CHECK] = {"check", "PLUGIN", 1, 1, "check needs a plugin: its name, or the path to its .so",
-                  "look for faults in a plugin, at awkward sizes too"},
+                  "look for faults in a plugin, at unusual sizes too"},
     [BE_HELP] = {"help", "", 0, 1, NULL, NULL},
 };
 
@@ -111,9 +111,9 @@ void be_help_print(FILE *out)
                 option->value ? option->value : "", option->help);
     fputs("\nKeys of a config:\n", out);
     be_keys_print(out);
-    fputs("\nExit status: 0 if nothing failed. 1 for a wrong result, an error, a time-out or a\n"
-          "regression, or if an expect or --require was not met. 2 for a bad command line, config\n"
-          "or plugin.\n",
+    fputs("\nExit status: 0 if nothing failed. 1 for a wrong result, an error, a time-out or "
+          "a\nregression, or if the key `expect` or the option --require was not met.\n2 for a bad "
+          "command line, config or plugin.\n",
           out);
 }
 
@@ -239,8 +239,8 @@ bool be_options_parse(be_arena *arena, int argc, char **argv, be_options *option
     if (!take_words(arena, words, options, error))
         return false;
     if (options->command == BE_COMPARE_BUILDS && options->relative_to)
-        return be_error_set(error,
-                            "--relative-to is for two runs: two builds are each other's control");
+        return be_error_set(error, "--relative-to is for two runs: two builds are timed in turns, "
+                                   "so they need no correction");
     for (int id = 0; id < OPTION_COUNT; id++)
         if (given[id] && !(OPTIONS[id].commands & 1 << options->command))
             return be_error_set(error, "--%s does not apply to `harness %s`", OPTIONS[id].name,

@@ -38,7 +38,9 @@ be_exit be_command_profile(be_recording *recording, be_error *error)
     if (be_recording_open(recording, true, error))
         return profile(recording, &calls, error);
     if (recording->folder)
-        be_error_set(error, "%s\nProfiles go into a new --out, or join a run of the same plan.",
-                     error->text);
+        be_error_set(
+            error,
+            "%s\nFor profiles, --out must be a new folder, or hold a run of the same config.",
+            error->text);
     return BE_EXIT_REFUSED;
 }

@@ -67,8 +67,8 @@ static bool add_validation(command *self, const be_rule_section *section)
     be_benchmark benchmark = *section->space.benchmark;
     if (be_runs_programs(&benchmark))
         return be_error_set(self->error,
-                            "[%s] runs whole programs, whose rule cannot be tried: run its config "
-                            "with other sizes, or choose other sections with --only",
+                            "[%s] runs whole programs, whose rule cannot be validated: run its "
+                            "config with other sizes, or choose other sections with --only",
                             benchmark.name);
     be_plugin_spec **const specs = BE_NEW(arena, be_plugin_spec *, benchmark.plugin_count);
     benchmark.plugins = BE_NEW(arena, be_plugin_file, benchmark.plugin_count);
@@ -175,8 +175,8 @@ be_exit be_command_validate(be_arena *arena, const be_options *options, be_child
         fflush(stdout);
         failed |= be_run_failed(&validation->run);
     }
-    printf("A loss is the time of the rule's choice over the time of the best choice.\n"
-           "To try the same points again, add --seed %" PRId64 "\n",
+    printf("A loss is the time of the rule's choice divided by the time of the best choice.\nTo "
+           "try the same points again, add --seed %" PRId64 "\n",
            self.seed);
     failed |= options->out && !write_table(&self);
     return be_go_on(error) && !failed ? BE_EXIT_OK : BE_EXIT_FAILED;

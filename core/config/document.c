@@ -134,7 +134,8 @@ static bool add_setting(parser *parse, const char *line)
         return fail(parse, "the line does not begin with the name of a key");
     if (!section)
         return fail(parse,
-                    "\"%s\" comes before any section: put [global] or a plugin's [NAME] above it",
+                    "\"%s\" comes before any section: put [global] above it, or a plugin's name in "
+                    "brackets",
                     key);
     const be_setting *const earlier = be_section_find(section, key);
     if (earlier)
@@ -267,6 +268,8 @@ bool be_document_read(be_arena *arena, const char *path, be_document *document, 
     while (*parse.unread)
         if (!read_line(&parse))
             return false;
-    return document->section_count > 0 ||
-           be_error_set(error, "%s: there is no benchmark: begin one with a plugin's [NAME]", path);
+    return document->section_count > 0 || be_error_set(error,
+                                                       "%s: there is no section: begin one with a "
+                                                       "plugin's name in brackets, such as [sort]",
+                                                       path);
 }

@@ -113,6 +113,5 @@ bool be_outcome_from_json(be_arena *arena, const json_t *json, be_record *record
         return false;
     if (record->sample_count == 0)
         return be_error_set(error, "\"samples\" is empty");
-    return record->check != BE_CHECK_NONE ||
-           be_error_set(error, "a time that no check vouches for");
+    return record->check != BE_CHECK_NONE || be_error_set(error, "the time was never verified");
 }

@@ -182,6 +182,6 @@ const be_reply *be_reply_from_json(be_arena *arena, const json_t *json, const be
     if (body && be_decode(arena, KINDS[request->kind].reply, body, reply, &flaw) &&
         covers_entrants(request, reply))
         return reply;
-    be_error_set(&fault->cause, "garbled the worker's reply: %s", flaw.text);
+    be_error_set(&fault->cause, "the worker's reply was damaged: %s", flaw.text);
     return NULL;
 }

@@ -34,7 +34,8 @@ static bool narrow(be_arena *arena, be_param_spec *limit, const char *clause, be
 {
     const be_param_spec whole = *limit;
     if (limit->kind == BE_PATH)
-        return !clause || be_error_set(error, "the path \"%s\" takes only *", limit->name);
+        return !clause ||
+               be_error_set(error, "\"%s\" is a path, so its only value here is *", limit->name);
     if (clause && be_words_split(arena, clause).count == 0)
         return be_error_set(error, "\"%s\" has no values", limit->name);
     limit->allowed = clause ? clause : whole.fallback;
@@ -145,7 +146,7 @@ bool be_extension_check(be_arena *arena, const be_plugin_spec *extension,
         return be_error_set(error, "it extends %s, which is itself an extension: extend %s",
                             base->file.name, base->extends);
     if (!be_check_clashes(extension, base, error))
-        return be_error_set(error, "%s: give the extension's another name", error->text);
+        return be_error_set(error, "%s: rename the one in the extension", error->text);
     return be_spec_check_tunings(extension, base, error) &&
            (read_supports(arena, extension, base, &limits, error) ||
             be_error_set(error, "its `supports`: %s", error->text));

@@ -108,8 +108,8 @@ static void refuse_variant(const be_family *family, const char *name, be_words f
         for (size_t v = 0; v < family->members[i]->variant_count; v++)
             be_words_add_new(arena, &known, family->members[i]->variants[v].name);
     be_error_set(error,
-                 "%s has no variant \"%s\"%s; its variants are: %s. An extension's are found "
-                 "if its folder is given as --plugin-path",
+                 "%s has no variant \"%s\"%s; its variants are: %s. To use the variants of an "
+                 "extension, give its folder as --plugin-path",
                  family->members[0]->file.name, be_excerpt(arena, name),
                  be_suggestion(arena, name, known), be_words_join(arena, known));
     for (size_t i = 0; i < faults.count; i++)

@@ -261,8 +261,7 @@ static bool find_program(be_arena *arena, const be_setting *setting, be_program 
         return be_setting_fail(
             setting, error, "there is no program %s%s: build it, or leave it out of `variants`",
             be_excerpt(arena, name),
-            *name == '/' || setting->origin == BE_FROM_SET ? ""
-                                                           : ", counting from the config's folder");
+            *name == '/' || setting->origin == BE_FROM_SET ? "" : " in the config's folder");
     const be_line line = {setting->lines.items[0].where, name};
     return be_setting_file(arena, setting, line, &program->path, error) &&
            (is_file(program->path, X_OK) ||

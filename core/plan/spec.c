@@ -139,7 +139,7 @@ bool be_check_variant_name(const char *name, be_error *error)
     static const char *const headline_sides[] = {"best-gpu", "best-cpu", "best-openmp",
                                                  "best-serial", NULL};
     if (be_term_index(headline_sides, name) >= 0)
-        return be_error_set(error, "the name \"%s\" is kept for the headline", name);
+        return be_error_set(error, "the name \"%s\" is reserved for the headline", name);
     return check_name("variant", name, "_-", error);
 }
 

@@ -34,7 +34,7 @@ static be_values grid_point(be_arena *arena, grid sweep, size_t index)
 static bool past_limit(const be_chosen_variants *chosen, uint64_t limit, const char *what,
                        be_error *error)
 {
-    return be_error_set(error, "%s: the lists multiply past the limit of %s %s",
+    return be_error_set(error, "%s: together, the lists go past the limit of %s %s",
                         chosen->scope->section->where, be_grouped(limit).text, what);
 }
 

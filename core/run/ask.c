@@ -101,7 +101,7 @@ static disturbance explain_loss(be_child *child, wait_result result, double time
                                 be_fault *fault)
 {
     static const char *const places[BE_PHASE_COUNT] = {
-        [BE_PHASE_HARNESS] = " in the harness, after this variant may have damaged its memory",
+        [BE_PHASE_HARNESS] = " in the harness, perhaps because this variant damaged its memory",
         [BE_PHASE_LOAD] = " while loading",
         [BE_PHASE_DESCRIBE] = " in `describe`",
         [BE_PHASE_FILL] = " in `fill`",
@@ -125,10 +125,10 @@ static disturbance explain_loss(be_child *child, wait_result result, double time
     if (stopped)
         be_error_set(&fault->cause, "was stopped by a signal%s, and never continued", place);
     else if (result == HUNG)
-        be_error_set(&fault->cause, "no answer within %s%s; `timeout` sets the limit",
+        be_error_set(&fault->cause, "did not finish within %s%s; `timeout` sets the limit",
                      be_duration_label(limit_now(child, timeout)).text, place);
     else if (result == ANSWERED)
-        be_error_set(&fault->cause, "garbled the worker's reply");
+        be_error_set(&fault->cause, "the worker's reply was damaged");
     else if (WIFSIGNALED(status))
         be_error_set(&fault->cause, "crashed%s: %s (signal %d)%s", place,
                      strsignal(WTERMSIG(status)), WTERMSIG(status),
@@ -215,7 +215,7 @@ const be_reply *be_child_ask(be_arena *arena, be_child *child, const be_request 
             (disturbed == UNEXPLAINED && ++unexplained == TRIES_TO_BLAME))
             return NULL;
         fprintf(stderr, "harness: the worker was %s; %s.\n", events[disturbed],
-                tries < MOST_TRIES ? "trying again" : "giving up, since this goes on happening");
+                tries < MOST_TRIES ? "trying again" : "stopping, because this keeps happening");
         if (tries == MOST_TRIES)
             be_interrupt();
     }

@@ -118,30 +118,30 @@ static be_blame judge_pair(be_inquiry *self, const retry *pair, const retry *alo
         if (fails(self, &(retry){third, pair->other, .other_at = self->visit}, TRIES)) {
             blame.stands = true;
             blame.fault.entrant = first_position(self->visit, pair->other);
-            be_error_set(cause, "makes both %s and %s fail, which pass without it. In %s: %s",
+            be_error_set(cause,
+                         "makes both %s and %s fail, although they pass without it. In %s: %s",
                          pair->variant, third, pair->variant, cause->text);
         } else if (fails(self, &(retry){pair->variant, third, .other_at = self->visit}, TRIES)) {
             blame = guilty(self, pair);
             be_error_set(cause,
-                         "%s. It passes alone, but fails beside %s and beside %s, so it may rely "
-                         "on what memory held before its call",
+                         "%s. It passes alone, but fails in one process with %s and also with %s, "
+                         "so it may rely on what memory held before its call",
                          cause->text, pair->other, third);
             return blame;
         }
     }
     const char *const ours = self->visit->sweep->benchmark->name;
     const bool same_section = blame.section == self->visit->sweep->benchmark;
-    blame.warning =
-        be_format(self->arena,
-                  "In [%s] at size %s, %s passes alone but fails in one process with %s%s: %s. %s "
-                  "%s now has a process to itself. "
-                  "Look for a thread of %s that is still at work after its call, or for state that "
-                  "the two share.",
-                  ours, be_grouped(self->visit->size).text, pair->variant, pair->other,
-                  same_section ? "" : be_format(self->arena, " of [%s]", blame.section->name),
-                  pair->fault.cause.text,
-                  blame.stands ? "So does another variant, and" : "One of the two is at fault, and",
-                  pair->other, pair->other);
+    blame.warning = be_format(
+        self->arena,
+        "In [%s] at size %s, %s passes alone but fails in one process with %s%s: %s. %s %s now has "
+        "a process to itself. Look for a thread of %s that is still running after its call, or for "
+        "state that the two share.",
+        ours, be_grouped(self->visit->size).text, pair->variant, pair->other,
+        same_section ? "" : be_format(self->arena, " of [%s]", blame.section->name),
+        pair->fault.cause.text,
+        blame.stands ? "Another variant fails with it too, so" : "One of the two is at fault, so",
+        pair->other, pair->other);
     return blame;
 }
 

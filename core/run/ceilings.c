@@ -124,8 +124,8 @@ void be_add_ceilings(be_arena *arena, be_machine *machine, be_child *child, bool
         be_fault fault;
         const be_request request = request_for(machine, card);
         if (!card && !quiet && (double)request.bytes < TIMES_THE_CACHES * cache_of_team(machine))
-            fputs("Too little memory is free to get well past the CPU's caches, so its memory "
-                  "ceiling may be too high.\n",
+            fputs("The free memory is not much larger than the CPU's caches, so the memory ceiling "
+                  "may be too high.\n",
                   stderr);
         be_child_stop(child);
         if (card)
@@ -142,6 +142,6 @@ void be_add_ceilings(be_arena *arena, be_machine *machine, be_child *child, bool
                     fault.cause.text);
         }
         if (busy && !quiet)
-            fputs("Other work kept the CPU busy, so they may be too low.\n", stderr);
+            fputs("Other work kept the CPU busy, so the ceilings may be too low.\n", stderr);
     }
 }

@@ -112,10 +112,10 @@ const char *be_shared_variable_warning(be_arena *arena, const be_builds *builds)
     const be_names now = unique_symbols(arena, builds->after->file.path);
     for (size_t i = 0; i < now.count; i++)
         if (be_names_find(&then, now.items[i]) < then.count)
-            return be_format(arena,
-                             "The two builds share one copy of the C++ variable %s, so a change to "
-                             "it cannot show: "
-                             "build both with -fvisibility=hidden or -fno-gnu-unique.",
-                             now.items[i]);
+            return be_format(
+                arena,
+                "The two builds share one copy of the C++ variable %s, so a change to it would not "
+                "be measured: build both with -fvisibility=hidden or -fno-gnu-unique.",
+                now.items[i]);
     return NULL;
 }

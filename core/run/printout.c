@@ -44,8 +44,8 @@ static void name_file(be_printout *self)
     else
         close(be_make_temporary(self->arena, &self->path, &unused));
     fprintf(stderr,
-            "%sharness: a plugin goes on printing, so all that it prints is kept in %s. Printing "
-            "within a call counts in its time.\n",
+            "%sharness: a plugin prints a lot, so everything that it prints is saved in %s. The "
+            "time of a call includes its printing.\n",
             self->shown_lines < MOST_LINES ? "\n" : "", self->path);
 }
 

@@ -179,7 +179,7 @@ static void retire_worker(supervisor *self, double shortest_load_window)
     be_child_stop(self->child);
     if (be_machine_was_busy(&self->load, shortest_load_window))
         be_writer_warn(self->writer, "Other work kept the CPU busy during this run, so times may "
-                                     "be too long, OpenMP's above all.");
+                                     "be too long, especially those of OpenMP.");
 }
 
 /* In naps, since each waking is a chance for a virtual CPU to move. */
@@ -196,8 +196,8 @@ static void warn_of_signal(supervisor *self, const be_visit *visit)
     be_writer_warn(self->writer,
                    be_format(&self->arena,
                              "A signal ended or stopped the worker while it ran %s in %s, and the "
-                             "point was measured again. If nobody "
-                             "sent one, memory ran short or that code raises it now and then.",
+                             "point was measured again. If you did not send the signal, then "
+                             "memory ran out, or that code sometimes raises it.",
                              named == BE_ABSENT ? "the plugin" : be_variant_in(visit, named),
                              place_of(self, visit)));
 }
@@ -255,10 +255,11 @@ static bool pay_visit(supervisor *self, be_visit *visit, be_error *error)
                             "changed during the run",
                             benchmark->name);
     if (reply)
-        record_reply(self, visit, &reply->measure,
-                     visit->apart
-                         ? "timed in a process of its own, since another variant failed beside it"
-                         : "");
+        record_reply(
+            self, visit, &reply->measure,
+            visit->apart
+                ? "timed in a process of its own, since another variant failed when they shared one"
+                : "");
     if (reply && self->child->unexplained > unexplained)
         warn_of_signal(self, visit);
     remember(self, visit);
@@ -282,15 +283,16 @@ static void warn_of(supervisor *self, const be_benchmark *benchmark, const be_en
     const char *const no_card = be_why_no_card(&self->writer->run->machine, benchmark->device);
     if (no_card && be_backends[entrant->backend].is_cuda && !be_needs_cuda(entrant))
         be_writer_warn(self->writer, be_format(&self->arena,
-                                               "The program %s is run, and counts for the GPU, "
-                                               "although Breakeven itself found no GPU: %s.",
+                                               "The program %s is run as a GPU variant, although "
+                                               "Breakeven itself found no GPU: %s.",
                                                entrant->variant, no_card));
     if (card && card->far && be_needs_cuda(entrant))
-        be_writer_warn(self->writer,
-                       be_format(&self->arena,
-                                 "GPU %u is driven from a CPU on another socket or memory node, so "
-                                 "its copies and launches may be slower than they could be.",
-                                 card->device));
+        be_writer_warn(
+            self->writer,
+            be_format(&self->arena,
+                      "GPU %u is controlled from a CPU on another socket or memory node, so its "
+                      "copies and launches may be slower than they could be.",
+                      card->device));
     const uint32_t threads = be_threads_of(&self->writer->run->machine, entrant);
     const uint32_t cpus = be_backends[entrant->backend].threaded ? be_usable_cpus("") : UINT32_MAX;
     if (threads > cpus && !entrant->unavailable)

@@ -33,7 +33,7 @@ static bool size_from_file(be_child *child, const be_plan *plan, size_t index, b
     if (!reply)
         return be_error_set(error, "%s", fault.cause.text);
     return (size->size > 0 && size->size <= INT64_MAX) ||
-           be_error_set(error, "the plugin takes no size from this file");
+           be_error_set(error, "the plugin did not set a size for this file");
 }
 
 bool be_survey_files(be_arena *arena, be_child *child, be_plan *plan, be_error *error)
@@ -49,7 +49,8 @@ bool be_survey_files(be_arena *arena, be_child *child, be_plan *plan, be_error *
     be_part_equal_sizes(arena, plan);
     return plan->benchmark_count <= BE_MAX_SECTIONS ||
            be_error_set(error,
-                        "%s: files of one size get a section each, which passes the limit of %s",
+                        "%s: files of equal size need a section each, which goes past the limit of "
+                        "%s sections",
                         plan->config, be_grouped(BE_MAX_SECTIONS).text);
 }
 
@@ -140,13 +141,16 @@ bool be_survey_print(be_child *child, const be_run *run, FILE *out, be_error *er
                         (run->machine.card_count > 0 ? CUDA_BYTES : 0);
     fprintf(out, "A worker needs at most %s of host memory", be_bytes_label(host).text);
     if (run->machine.card_count > 0)
-        fprintf(out, ", and %s on the GPU beside CUDA's own%s",
+        fprintf(out, ", and %s on the GPU, plus what CUDA itself needs%s",
                 be_bytes_label(most.device_bytes).text,
                 run->machine.cards[0].integrated ? ", all from the same memory" : "");
-    fprintf(out, ".\nThe first run on a machine also measures its ceilings, in %s.\n",
+    fprintf(out,
+            ".\nThe first run on a machine also measures its ceilings, which takes %s of memory.\n",
             be_bytes_label(be_ceilings_bytes(&run->machine)).text);
     if (no_card)
-        fprintf(out, "These figures leave out CUDA variants, which need a GPU to be asked: %s.\n",
-                no_card);
+        fprintf(
+            out,
+            "These figures leave out CUDA variants, whose needs are known only with a GPU: %s.\n",
+            no_card);
     return true;
 }

@@ -93,8 +93,7 @@ static void enter_near_best(const be_benchmark *benchmark, const be_side *side,
         const be_cell *const cell = &point->cells[side->entrants[i]];
         if (may_go_on(benchmark, cell, last_pass) && be_cell_time(cell, last_pass).value <= limit &&
             !entered[side->entrants[i]])
-            entered[side->entrants[i]] =
-                "the winner here is in doubt, or a crossover is next to it";
+            entered[side->entrants[i]] = "the winner here is unclear, or a crossover is next to it";
     }
 }
 

@@ -48,8 +48,9 @@ static be_cause reason_to_skip(be_arena *arena, const be_run *run, const be_swee
     if (be_needs_cuda(entrant) && no_card)
         return (be_cause){BE_CAUSE_NO_GPU, no_card};
     if (would_hang(sweep, e, size))
-        return (be_cause){BE_CAUSE_HANG, "it timed out at a smaller size, and not only there: "
-                                         "fix the hang, or raise `timeout`"};
+        return (be_cause){
+            BE_CAUSE_HANG,
+            "it timed out at a smaller size, and more than once: fix the hang, or raise `timeout`"};
     return (be_cause){BE_CAUSE_TOO_SLOW, be_too_slow(arena, sweep, e, size)};
 }
 

@@ -152,10 +152,12 @@ static size_t place(be_run *run, const be_benchmark *old)
         fresh.title = be_format(run->arena, "%s (%zu)", old->title, number);
     }
     if (why)
-        be_names_add(run->arena, &run->warnings,
-                     be_format(run->arena,
-                               "the runs of [%s] differ in %s, so a later one stands apart as [%s]",
-                               old->name, why, fresh.name));
+        be_names_add(
+            run->arena, &run->warnings,
+            be_format(
+                run->arena,
+                "The runs of [%s] differ in %s, so the later one is shown separately as [%s].",
+                old->name, why, fresh.name));
     *BE_PUSH(run->arena, plan->benchmarks, plan->benchmark_count) = fresh;
     return plan->benchmark_count - 1;
 }
@@ -265,14 +267,14 @@ be_run *be_join_runs(const be_run *runs, size_t count, size_t *machines, size_t 
         joined[m] = member_count > 1 ? rebuild(members, member_count) : *members;
         if (cores)
             be_names_add(arena, &joined[m].warnings,
-                         be_format(arena, "the joined runs differ in %s", cores));
+                         be_format(arena, "The joined runs differ in %s.", cores));
         for (size_t earlier = 0; earlier < m; earlier++)
             if (!machines_differ(&joined[earlier], &joined[m], BE_HARDWARE))
                 be_names_add(
                     arena, &joined[m].warnings,
                     be_format(arena,
-                              "an earlier run on the same hardware differs in %s, so this one "
-                              "counts as another machine",
+                              "An earlier run on the same hardware differs in %s, so this one "
+                              "counts as another machine.",
                               machines_differ(&joined[earlier], &joined[m], BE_ENVIRONMENT)));
     }
     return joined;

@@ -30,7 +30,8 @@ static const char *changed_list(const be_benchmark *then, const be_benchmark *no
 bool be_may_resume(const be_run *stored, const be_run *current, be_error *error)
 {
     if (strcmp(stored->version, current->version) != 0)
-        return be_error_set(error, "Breakeven %s began it, and another release may time otherwise",
+        return be_error_set(error,
+                            "Breakeven %s began it, and different releases may measure differently",
                             stored->version);
     if (stored->plan.benchmark_count != current->plan.benchmark_count)
         return be_error_set(error, "the config has changed: the run had %zu sections, not %zu",

@@ -27,7 +27,7 @@ static void faults_on_the_gpu_are_found(void **state)
         {"changes_input", "wrong", "read-only input"},
         {"idle_later", "wrong", "never written"},
         {"faults", "error", "illegal memory access"},
-        {"hangs", "timeout", "no answer"},
+        {"hangs", "timeout", "did not finish"},
     };
     const outcome run = CHECK(BUILT("tests/faults/good/faulty_gpu"), "--set", "timeout=2s");
     assert_status(&run, 1);

@@ -8,13 +8,13 @@ static void a_lax_check_fails(void **state)
     (void)state;
     static const char *const flaws[][2] = {
         {"anything", "`check` accepts \"y\" when it is all zeros"},
-        {"first_only", "\"y\" with wild values in its second half"},
-        {"all_but_last", "\"y\" with a wild last element"},
-        {"strides", "\"y\" with a wild element near the middle"},
+        {"first_only", "\"y\" with very wrong values in its second half"},
+        {"all_but_last", "\"y\" with a very wrong last element"},
+        {"strides", "\"y\" with a very wrong element near the middle"},
         {"one_output", "\"keys\" when it is all zeros"},
         {"absolute", "\"y\" when it is all zeros"},
         {"wide", "\"y\" when every element is a quarter too large"},
-        {"no_fabs", "\"y\" with wild values in its second half"},
+        {"no_fabs", "\"y\" with very wrong values in its second half"},
         {"passes_nan", "with a NaN in place of a number"},
         {"only_order", "\"keys\" when it is all zeros"},
         {"only_sum", "\"keys\" as it was before the call"},
@@ -52,7 +52,7 @@ static void outputs_that_may_differ_raise_no_alarm(void **state)
         const outcome run = CHECK(BUILT("tests/check/plugins/loose"), "--set", "sizes=1,2,1000",
                                   "--set", text_of("seed=%d", seed));
         assert_status(&run, 0);
-        assert_contains(run.out, "overlooks a single wrong element of \"pixels\"");
+        assert_contains(run.out, "does not notice a single wrong element of \"pixels\"");
     }
 }
 

@@ -33,7 +33,7 @@ static void wrong_answers_and_breakage(void **state)
         {"segfaults", "error", "Segmentation fault"},
         {"aborts", "error", "Aborted"},
         {"exits", "error", "exited with status 0"},
-        {"hangs", "timeout", "no answer within 2 s"},
+        {"hangs", "timeout", "did not finish within 2 s"},
         {"reports", "error", "the moon is full"},
         {"misnames", "error", "unknown buffer"},
     };

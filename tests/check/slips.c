@@ -67,7 +67,7 @@ static void a_reference_that_builds_on_junk_takes_the_blame(void **state)
         assert_status(&run, 1);
         assert_string_equal(result_of(&run, "clears"), "not checked");
         assert_contains(failure_of(&run, "the workload unzeroed"),
-                        "serial never wrote y[0], or built on what it held");
+                        "serial never wrote y[0], or used its old value");
     }
     const outcome run = CHECK(UNZEROED, "--set", "type=f32", "--set", "sizes=100");
     assert_contains(failure_of(&run, "serial"), "or only added to");

@@ -108,8 +108,8 @@ static void bad_lines_are_refused_with_their_number(void **state)
         {"[sort]\nsizes = 1\nkey = u32\n", "line 3|did you mean \"keys\"|keys, order, max_key"},
         {"[stream]\nchart.format = png\n", "line 2|did you mean \"chart.formats\""},
         {"[sort]\n", "line 1|needs \"sizes\""},
-        {"", "test.ini|no benchmark"},
-        {"; nothing\n[global]\npasses = 1\n", "no benchmark"}};
+        {"", "test.ini|no section"},
+        {"; nothing\n[global]\npasses = 1\n", "no section"}};
     for (size_t i = 0; i < BE_COUNT(cases); i++)
         assert_mentions(refusal_of(cases[i][0], ""), cases[i][1]);
 }

@@ -37,7 +37,7 @@ static void each_slip_is_named(void **state)
         {"integer tolerance", 1, "write a `check`"},
         {"negative tolerance", 1, "finite and not negative"},
         {"parameter name", 1, "did you mean \"edges\""},
-        {"parameter kind", 1, "be_real is for reals and integers"},
+        {"parameter kind", 1, "be_real is only for reals and integers"},
         {"choice name", 1, "its choices are: clamp, wrap"},
         {"tuning", 1, "\"block\" is BE_PER_VARIANT"},
         {"size", 1, "the flag BE_SETS_SIZE"},

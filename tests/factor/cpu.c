@@ -49,7 +49,7 @@ static void the_check_rejects_corrupted_outputs(void **state)
     const outcome run = HARNESS("check", "factor", "--set", "batch=1, 3");
     assert_status(&run, 0);
     assert_contains(run.out, "corrupted outputs were rejected");
-    assert_lacks(run.out, "overlooks");
+    assert_lacks(run.out, "does not notice");
 }
 
 static void threads_share_a_batch_of_tiny_matrices(void **state)

@@ -84,7 +84,7 @@ static void a_hang_is_told_at_once_and_not_awaited_at_every_size(void **state)
     (void)state;
     const outcome run =
         run_plugin("neighbours", "sizes = 1..64\nvariants = hangs\ntile = 1, 2\ntimeout = 200ms");
-    assert_failure(&run, "size=1", "timeout", "no answer");
+    assert_failure(&run, "size=1", "timeout", "did not finish");
     assert_contains(run.err, "hangs timed out in [neighbours] at size 1");
     assert_int_equal(count_rows(&run.results, "status=skipped"), 2 * 6);
     assert_contains(field_where(&run.results, "size=64", "note"), "timed out at a smaller size");

@@ -4,9 +4,12 @@ static void a_fault_costs_one_point(void **state)
 {
     (void)state;
     static const char *const faults[][3] = {
-        {"segfaults", "error", "Segmentation fault"}, {"aborts", "error", "Aborted"},
-        {"exits", "error", "exited with status 0"},   {"hangs", "timeout", "no answer within 1 s"},
-        {"reports", "error", "the moon is full"},     {"misnames", "error", "unknown buffer \"z\""},
+        {"segfaults", "error", "Segmentation fault"},
+        {"aborts", "error", "Aborted"},
+        {"exits", "error", "exited with status 0"},
+        {"hangs", "timeout", "did not finish within 1 s"},
+        {"reports", "error", "the moon is full"},
+        {"misnames", "error", "unknown buffer \"z\""},
     };
     for (size_t i = 0; i < BE_COUNT(faults); i++) {
         const outcome run =

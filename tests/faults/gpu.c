@@ -140,7 +140,7 @@ static void a_fault_or_a_hang_costs_one_point(void **state)
         "faulty_gpu",
         "sizes = 500, 1k, 2k\ntimeout = 2s\ntimings = kernel\nvariants = cuda, faults, hangs");
     assert_failure(&run, "variant=faults;size=1000", "error", "illegal memory access");
-    assert_failure(&run, "variant=hangs;size=1000", "timeout", "no answer");
+    assert_failure(&run, "variant=hangs;size=1000", "timeout", "did not finish");
     assert_int_equal(count_rows(&run.results, "status=ok"), 7);
 }
 

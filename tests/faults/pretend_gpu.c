@@ -106,7 +106,7 @@ static void a_dry_run_says_what_it_cannot_know_without_a_gpu(void **state)
     const outcome absent = run_config(config, WORDS("--dry-run", "--set", "device=7"));
     assert_status(&absent, 0);
     assert_contains(absent.out, "unknown     unknown\n");
-    assert_contains(absent.out, "need a GPU to be asked: there are only two devices");
+    assert_contains(absent.out, "known only with a GPU: there are only two devices");
     assert_lacks(run_config(config, WORDS("--dry-run")).out, "unknown");
 }
 

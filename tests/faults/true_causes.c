@@ -32,7 +32,7 @@ static void a_sentinel_hides_nothing(void **state)
         run_plugin("wide", "sizes = 256\ntype = f32, f64\nlarge = 3.4e38, -1e30\nmax_time = 10ms");
     assert_failure(&run, "variant=lazy", "wrong", "y[1] is ");
     assert_int_equal(count_rows(&run.results, "status=ok"), 8);
-    assert_lacks(unwrapped(run.out), "the check can see");
+    assert_lacks(unwrapped(run.out), "really checked");
     const outcome infinite = run_plugin("wide", "sizes = 256\nlarge = -1e39\nvariants = lazy");
     assert_failure(&infinite, "variant=lazy", "wrong", "y[1] is ");
 }
@@ -47,7 +47,7 @@ static void a_blind_spot_is_measured(void **state)
     const outcome checked = CHECK("wide", "--set", "sizes=128", "--set", "type=f32");
     assert_status(&checked, 0);
     for (const char *const *out = WORDS(run.out, checked.out); *out; out++) {
-        assert_contains(unwrapped(*out), "the check can see less than 1% of its other values");
+        assert_contains(unwrapped(*out), "less than 1% of its other values are really checked");
         assert_contains(unwrapped(*out), "lazy of wide may be wrong");
         assert_lacks(*out, "\"copy\"");
     }
@@ -61,7 +61,7 @@ static void noise_in_small_values_names_no_variant(void **state)
     const outcome run = run_plugin("wide", "sizes = 128\nvariants = noisy");
     assert_all_ok(&run, 1);
     assert_string_equal(note_of(&run, "noisy"), "");
-    assert_contains(unwrapped(run.out), "the check can see less than 1% of its other values");
+    assert_contains(unwrapped(run.out), "less than 1% of its other values are really checked");
 }
 
 static void each_element_can_have_its_own_tolerance(void **state)
@@ -72,10 +72,10 @@ static void each_element_can_have_its_own_tolerance(void **state)
         const outcome run = run_plugin("wide", text_of("sizes = 128\n%s", *keys));
         assert_failure(&run, "variant=lazy", "wrong", "the tolerance for each element is 0.001");
         assert_int_equal(count_rows(&run.results, "status=ok"), 2);
-        assert_lacks(unwrapped(run.out), "the check can see");
+        assert_lacks(unwrapped(run.out), "really checked");
     }
     const outcome strict = run_plugin("wide", "sizes = 128\nvariants = close\nown = 1e-5");
-    assert_failure(&strict, "variant=close", "wrong", "off by 0.0001 of itself");
+    assert_failure(&strict, "variant=close", "wrong", "relative error of 0.0001");
     const outcome either =
         run_plugin("wide", "sizes = 128\nvariants = close\nown = 1e-5\ntolerance = 1e-12");
     assert_all_ok(&either, 1);
@@ -87,7 +87,7 @@ static void an_exact_sum_passes_a_drifting_reference(void **state)
     for (const char *const *keys = WORDS("sizes = 2M", "sizes = 300k\nroutine = mean"); *keys;
          keys++) {
         const outcome run = run_plugin("drifting", *keys);
-        assert_contains(note_of(&run, "exact"), "whose own rounding can explain that");
+        assert_contains(note_of(&run, "exact"), "the reference's own rounding can explain");
         assert_string_equal(note_of(&run, "serial"), "");
         assert_contains(unwrapped(run.out), "Write a `reference` in higher precision");
         assert_failure(&run, "variant=drops_some", "wrong", "result[0] is");
@@ -99,7 +99,7 @@ static void padding_passes_or_is_named(void **state)
     (void)state;
     const outcome run = run_plugin("padded", "sizes = 100");
     assert_int_equal(count_rows(&run.results, "status=ok"), 2);
-    assert_contains(unwrapped(run.out), "taken for padding");
+    assert_contains(unwrapped(run.out), "treated as padding");
     assert_failure(&run, "variant=wrong_tag", "wrong", "1 of 100 elements are bad");
     assert_failure(&run, "variant=wrong_value", "wrong", "1 of 100 elements are bad");
     assert_lacks(field_where(&run.results, "variant=wrong_value", "note"), "if that is padding");
@@ -128,7 +128,7 @@ static void random_numbers_of_its_own_are_named(void **state)
     assert_failure(&run, "variant=unseeded", "wrong", "differs from call to call");
     assert_failure(&run, "variant=unseeded_gpu", "wrong", "differs from call to call");
     const outcome reference = run_plugin("sampler", "sizes = 100\nserial_draws = unseeded");
-    assert_failure(&reference, "variant=serial", "error", "random numbers of its own");
+    assert_failure(&reference, "variant=serial", "error", "its own random numbers");
     assert_lacks(stored(&reference), "never wrote");
     const outcome steady = run_plugin("wide", "sizes = 100\nlarge = 1\nvariants = lazy");
     assert_lacks(field_where(&steady.results, "status=wrong", "note"), "call to call");

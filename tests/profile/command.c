@@ -180,7 +180,7 @@ static void profiles_join_a_run_and_leave_its_measurements_alone(void **state)
 
     const outcome other = profile_into(measured.folder, ONE_CALL, NULL, "seed=99");
     assert_status(&other, 2);
-    assert_contains(other.err, "join a run of the same plan");
+    assert_contains(other.err, "hold a run of the same config");
 }
 
 static void a_run_of_profiles_alone_reports_them_alone(void **state)

@@ -74,7 +74,7 @@ static void numbers_have_a_tolerance_and_lines_can_be_left_out(void **state)
                              "output.ignore = ^process \\d+$\n";
     const outcome run = run_lab(text_of("%stolerance = 1e-3\noutput.near_zero = 1e-9", keys));
     assert_int_equal(count_rows(&run.results, "status=ok"), 2);
-    assert_note(&run, "cpu-far", "wrong", "off by 0.002 of itself");
+    assert_note(&run, "cpu-far", "wrong", "relative error of 0.002");
     assert_note(&run, "cpu-word", "wrong", "a1.0");
     assert_note(&run, "cpu-short", "wrong", "ends after 1 line");
     const outcome exact = run_lab(text_of("%svariants = cpu-near", keys));

@@ -100,7 +100,7 @@ static void serial_code_runs_on_the_fast_core(void **state)
     const outcome joined = NO_CHARTS("report", old, now, "--out", new_path(""), "--full");
     assert_status(&joined, 0);
     assert_lacks(joined.out, "Machine B");
-    assert_contains(joined.out, "the joined runs differ in the cores");
+    assert_contains(joined.out, "The joined runs differ in the cores");
 }
 
 static void the_users_places_hold(void **state)
@@ -128,7 +128,7 @@ static void the_first_thread_moves_to_the_gpu(void **state)
         assert_status(&run, 0);
         assert_contains(run.err, text_of("serial: cpu=%u ", device == 0 ? high : low));
         assert_lacks(run.err, text_of("serial: cpu=%u ", device == 0 ? low : high));
-        assert_lacks(stored(&run), "is driven from");
+        assert_lacks(stored(&run), "is controlled from");
     }
 }
 
@@ -138,7 +138,7 @@ static void a_gpu_with_no_cpu_near_it_gets_a_warning(void **state)
     describe_two_sockets(8);
     attach_device("0000:ca:00.0", ~(1U << low | 1U << high));
     const outcome run = run_config(ONE_QUICK_PASS "[first]\nsizes = 100\n" ON_GPU, NULL);
-    assert_contains(stored(&run), "GPU 0 is driven from a CPU on another socket");
+    assert_contains(stored(&run), "GPU 0 is controlled from a CPU on another socket");
 }
 
 static void a_team_has_all_its_caches(void **state)
@@ -150,11 +150,11 @@ static void a_team_has_all_its_caches(void **state)
     assert_string_equal(field_where(&run.results, "variant=openmp", "fits_cache"), "yes");
 
     describe_two_sockets(32);
-    assert_contains(dry_run(WHEREABOUTS "sizes = 100").out, "its ceilings, in 384 MiB");
+    assert_contains(dry_run(WHEREABOUTS "sizes = 100").out, "its ceilings, which takes 384 MiB");
     setenv("OMP_NUM_THREADS", "1", 1);
     const outcome alone = dry_run(WHEREABOUTS "sizes = 100");
     setenv("OMP_NUM_THREADS", "2", 1);
-    assert_contains(alone.out, "its ceilings, in 256 MiB");
+    assert_contains(alone.out, "its ceilings, which takes 256 MiB");
 }
 
 static void siblings_count_as_one_core(void **state)

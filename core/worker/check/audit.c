@@ -26,7 +26,7 @@ static bool refuse_fill(be_job *job, const char *hook)
     BE_EACH_REGION(region, &job->layout)
         has_structs |= be_region_has(region, BE_IN) && region->buffer.type == BE_OPAQUE;
     return be_job_fail(job, BE_STATUS_ERROR,
-                       "`%s` made different inputs from the same seed: draw them with "
+                       "`%s` made different inputs from the same seed: generate them with "
                        "be_random(call->seed, index)%s",
                        hook, has_structs ? ", and leave no junk in the padding of structs" : "");
 }
@@ -173,17 +173,17 @@ static bool weigh(const audit *self, const be_region *region)
                             fates[BE_CORRUPT_LAST] == ACCEPTED;
     for (be_corruption way = 0; way < (as_a_whole ? BE_CORRUPT_FIRST : BE_CORRUPTION_COUNT); way++)
         if (fates[way] == ACCEPTED)
-            return be_job_fail(
-                job, BE_STATUS_WRONG, "%s accepts \"%s\" %s%s",
-                has_hook ? "`check`" : "the tolerance is so wide that it", name,
-                be_corruption_phrases[way],
-                way == BE_CORRUPT_ZEROS && may_hold_positions(job, &region->buffer)
-                    ? "; if every answer ties on these inputs, make `fill` vary them more"
-                    : "");
+            return be_job_fail(job, BE_STATUS_WRONG, "%s accepts \"%s\" %s%s",
+                               has_hook ? "`check`" : "the tolerance is so wide that it", name,
+                               be_corruption_phrases[way],
+                               way == BE_CORRUPT_ZEROS && may_hold_positions(job, &region->buffer)
+                                   ? "; if several outputs are equally right for these inputs, "
+                                     "make `fill` vary them more"
+                                   : "");
     if (as_a_whole || fates[BE_CORRUPT_FIRST] == NOT_TRIED)
         *BE_PUSH(job->arena, self->reply->doubts, self->reply->doubt_count) =
             be_format(job->arena, "%s \"%s\"",
-                      as_a_whole ? "`check` overlooks a single wrong element of"
+                      as_a_whole ? "`check` does not notice a single wrong element of"
                                  : "there was nothing to corrupt in",
                       name);
     return true;

@@ -8,12 +8,12 @@ const char *const be_corruption_phrases[BE_CORRUPTION_COUNT] = {
     [BE_CORRUPT_ZEROS] = "when it is all zeros",
     [BE_CORRUPT_UNTOUCHED] = "as it was before the call",
     [BE_CORRUPT_SCALED] = "when every element is a quarter too large",
-    [BE_CORRUPT_FIRST_HALF] = "with wild values in its first half",
-    [BE_CORRUPT_SECOND_HALF] = "with wild values in its second half",
+    [BE_CORRUPT_FIRST_HALF] = "with very wrong values in its first half",
+    [BE_CORRUPT_SECOND_HALF] = "with very wrong values in its second half",
     [BE_CORRUPT_NAN] = "with a NaN in place of a number",
-    [BE_CORRUPT_FIRST] = "with a wild first element",
-    [BE_CORRUPT_MIDDLE] = "with a wild element near the middle",
-    [BE_CORRUPT_LAST] = "with a wild last element"};
+    [BE_CORRUPT_FIRST] = "with a very wrong first element",
+    [BE_CORRUPT_MIDDLE] = "with a very wrong element near the middle",
+    [BE_CORRUPT_LAST] = "with a very wrong last element"};
 
 static uint8_t *element_at(const be_target *target, size_t index)
 {

@@ -57,7 +57,7 @@ static bool check_buffer(const be_layout *layout, be_region *region, be_error *e
         !be_region_has(region, BE_OUT))
         return be_error_set(error,
                             "the length of the output \"%s\" must come from an output of one "
-                            "integer that is not resident, and \"%s\" is none",
+                            "integer that is not resident, and \"%s\" is not such an output",
                             buffer->name, buffer->length_from);
     return true;
 }

@@ -153,7 +153,7 @@ static be_instance *instance_for(be_job *job, const be_entrant_request *request)
         if (strcmp(variant->name, request->variant) == 0 && variant->run)
             return new_instance(job, workload, plugin, variant, &request->tuning, request->threads);
     }
-    be_job_fail(job, BE_STATUS_ERROR, "the plugin has changed, and has lost this variant");
+    be_job_fail(job, BE_STATUS_ERROR, "the plugin has changed, and no longer has this variant");
     return NULL;
 }
 
@@ -179,8 +179,8 @@ static void choose_reference(be_job *job)
     BE_EACH_ENTRANT(entrant, job)
         if (!job->reference && !base->check)
             be_skip(entrant, BE_CAUSE_DECLINED,
-                    "cannot be verified: the plugin has no `reference`, no `check`, and no "
-                    "serial variant that takes this point");
+                    "cannot be verified: the plugin has no `reference`, no `check`, and no serial "
+                    "variant that accepts this point");
 }
 
 static bool open_device(be_job *job)

@@ -30,7 +30,7 @@ static void describe(be_call *call)
 
 static void never_called(be_call *call)
 {
-    be_fail(call, "a whole program has no call to look into: it can only be timed");
+    be_fail(call, "a whole program can only be timed, since it has no call to examine");
 }
 
 /* The variants are all serial, since the worker's own part is only to wait. */

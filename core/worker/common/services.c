@@ -16,7 +16,7 @@ static be_hook_call *hook_of(be_call *call)
 /* Fails the job unless `allowed`. */
 static bool require(be_call *call, bool allowed, const char *what, const char *where)
 {
-    return allowed || FAIL(call, BE_STATUS_ERROR, "%s is for %s", what, where);
+    return allowed || FAIL(call, BE_STATUS_ERROR, "%s is only for %s", what, where);
 }
 
 static bool describing_workload(be_call *call, const char *what)

@@ -155,7 +155,7 @@ static const char *discrepancy(const be_instance *instance, const usage *used)
     if (used->team_spins || used->ended > REAL_SHARE * used->caller)
         return NULL;
     if (2 * used->cpus <= BE_MIN(used->working, cpus))
-        return "its threads are confined to half of their CPUs or fewer";
+        return "its threads are limited to half of their CPUs or fewer";
     if (used->caller > WORTH_SHARING_SECONDS && 2 * used->woken <= BE_MIN(threads, cpus))
         return be_format(arena, "works on %u of its %u threads", (unsigned)used->woken, threads);
     return NULL;

@@ -6,7 +6,7 @@
 
 #include <assert.h>
 
-#define SET_IGNORE "leave lines such as timings out with `output.ignore`"
+#define SET_IGNORE "use `output.ignore` for lines that change, such as times"
 
 typedef struct program_run {
     be_job *job;
@@ -73,8 +73,8 @@ static bool compare_with_reference(program_run *self)
         return false;
     if (!be_texts_agree(&self->arena, &self->rules, again, expected, &change))
         return be_job_fail_in(job, BE_PHASE_REFERENCE, BE_STATUS_ERROR,
-                              "%s prints something else in each run: %s; give random numbers a "
-                              "fixed seed, and " SET_IGNORE,
+                              "%s prints something different in each run: %s; give random numbers "
+                              "a fixed seed, and " SET_IGNORE,
                               name, change.text);
     return be_job_fail(job, BE_STATUS_WRONG, "%s; the reference is %s", self->error.text, name);
 }

@@ -47,8 +47,8 @@ static bool read_the_right_input(be_verifier *verifier, be_entrant_state *entran
         return true;
     if (job->fault.status == BE_STATUS_WRONG)
         be_error_set(&job->fault.cause,
-                     "%s, in a call whose input was still on its way in call->stream. Any work on "
-                     "a private stream must wait for call->stream first",
+                     "%s, in a call whose input was still being copied on call->stream. Any work "
+                     "on a private stream must wait for call->stream first",
                      job->fault.cause.text);
     return false;
 }
@@ -71,7 +71,8 @@ bool be_stays_on_stream(be_verifier *verifier, be_entrant_state *entrant)
         if (!strays)
             return read_the_right_input(verifier, entrant);
     }
-    return be_job_fail(instance->job, BE_STATUS_ERROR,
-                       "its work goes to a private stream, where it cannot be timed: use "
-                       "call->stream, or tie the two together with events at both ends");
+    return be_job_fail(
+        instance->job, BE_STATUS_ERROR,
+        "its work goes to a private stream, where it cannot be timed: use call->stream, or use "
+        "events to make the two streams wait for each other, before and after the work");
 }

@@ -6,8 +6,9 @@
 #include "worker/verify/compare.h"
 
 #define BE_WHY_CALLS_DIFFER                                                                        \
-    "the cause may be a race, state kept between calls, or random numbers of its own: draw those " \
-    "with be_random from a seed in an input, or allow for them with a `tolerance` or a `check`"
+    "the cause may be a data race, state kept between calls, or its own random numbers: generate " \
+    "those with be_random from a seed in an input, or allow for them with a `tolerance` or a "     \
+    "`check`"
 
 /* For structs that differ only in bytes where padding could be. */
 const char *be_padding_hint(be_arena *arena, be_output_data got, be_output_data expected);

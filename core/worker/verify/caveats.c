@@ -4,8 +4,8 @@
 #include <math.h>
 
 #define SET_ELEMENT_TOLERANCE                                                                      \
-    "To judge each element by its own size, set `tolerance.element` in the config, or the "        \
-    "buffer's `element_tolerance`."
+    "To check each element relative to its own value, set `tolerance.element` in the config, or "  \
+    "the buffer's `element_tolerance`."
 
 void be_evidence_add(be_evidence *all, const be_evidence *one)
 {
@@ -37,15 +37,15 @@ const char *be_caveat_note(const be_job *job, const be_entrant_state *entrant)
         be_words_add(arena, &parts,
                      be_format(arena,
                                "%.0f%% of \"%s\" differs from the reference, and passes only "
-                               "because the tolerance follows the largest magnitude",
+                               "because the tolerance is relative to the largest value",
                                fmax(1, floor(100 * (double)doubtful.share)),
                                output_of(job, doubtful)));
     if (rounded.share > 0)
-        be_words_add(
-            arena, &parts,
-            be_format(arena,
-                      "\"%s\" is %.2g%% off the reference, whose own rounding can explain that",
-                      output_of(job, rounded), 100 * (double)rounded.share));
+        be_words_add(arena, &parts,
+                     be_format(arena,
+                               "\"%s\" differs from the reference by %.2g%%, which the reference's "
+                               "own rounding can explain",
+                               output_of(job, rounded), 100 * (double)rounded.share));
     BE_EACH_REGION(region, &job->layout)
         if (entrant->evidence.empty >> (region - job->layout.regions) & 1)
             be_words_add(arena, &parts,
@@ -88,19 +88,17 @@ be_words be_caveat_warnings(const be_job *job)
         if (hidden.share > 0)
             texts[BE_CAVEAT_HIDDEN] =
                 be_format(arena,
-                          "The tolerance for \"%s\" of %s follows its "
-                          "largest magnitude, so the check can see "
-                          "less than %s of its other values: zeros would "
-                          "pass for the rest. " SET_ELEMENT_TOLERANCE,
+                          "The tolerance for \"%s\" of %s is relative to its largest value, so "
+                          "less than %s of its other values are really checked. The rest would "
+                          "pass even if they were zero. " SET_ELEMENT_TOLERANCE,
                           output_of(job, hidden), workload, share_seen(hidden));
         if (caveats[BE_CAVEAT_DOUBTFUL].share > 0)
-            texts[BE_CAVEAT_DOUBTFUL] = be_format(arena,
-                                                  "%s of %s may be wrong: many small values in "
-                                                  "\"%s\" differ from the reference's, and "
-                                                  "pass only because the tolerance follows the "
-                                                  "largest magnitude. " SET_ELEMENT_TOLERANCE,
-                                                  entrant->request->variant, workload,
-                                                  output_of(job, caveats[BE_CAVEAT_DOUBTFUL]));
+            texts[BE_CAVEAT_DOUBTFUL] = be_format(
+                arena,
+                "%s of %s may be wrong: many small values in \"%s\" differ from the reference's, "
+                "and pass only because the tolerance is relative to the largest "
+                "value. " SET_ELEMENT_TOLERANCE,
+                entrant->request->variant, workload, output_of(job, caveats[BE_CAVEAT_DOUBTFUL]));
         if (caveats[BE_CAVEAT_ROUNDED].share > 0)
             texts[BE_CAVEAT_ROUNDED] = be_format(
                 arena,
@@ -109,13 +107,12 @@ be_words be_caveat_warnings(const be_job *job)
                 "precision.",
                 workload, output_of(job, caveats[BE_CAVEAT_ROUNDED]));
         if (caveats[BE_CAVEAT_PADDED].share > 0)
-            texts[BE_CAVEAT_PADDED] = be_format(
-                arena,
-                "The reference of %s never writes some bytes of the structs in \"%s\", so they "
-                "were taken for padding and not compared. If they are a field, write it. If not, "
-                "make "
-                "the padding a field and set it to 0.",
-                workload, output_of(job, caveats[BE_CAVEAT_PADDED]));
+            texts[BE_CAVEAT_PADDED] =
+                be_format(arena,
+                          "The reference of %s never writes some bytes of the structs in \"%s\", "
+                          "so they were treated as padding and not compared. If they are a field, "
+                          "write it. If not, make the padding a field and set it to 0.",
+                          workload, output_of(job, caveats[BE_CAVEAT_PADDED]));
         for (be_caveat_kind kind = 0; kind < BE_CAVEAT_KINDS; kind++)
             if (texts[kind])
                 be_words_add_new(arena, &warnings, texts[kind]);

@@ -82,10 +82,11 @@ static void advise(be_error *error, const be_buffer *buffer, const be_tolerance 
     enum { ROUNDINGS_OF_A_LONG_SUM = 1 << 14, NEAR = 10 };
     const double enough = 1.06 * needed; /* a little over, so that the printed digits will do */
     if (tolerance->own > 0) {
-        be_error_set(error,
-                     "%s; the tolerance for each element is %.2g, and the worst is off by %.2g of "
-                     "itself; if that is rounding in a value near zero, set `tolerance` as well",
-                     error->text, tolerance->own, needed);
+        be_error_set(
+            error,
+            "%s; the tolerance for each element is %.2g, and the worst has a relative error of "
+            "%.2g; if that is rounding in a value near zero, set `tolerance` as well",
+            error->text, tolerance->own, needed);
         return;
     }
     const bool far = enough > fmax(ROUNDINGS_OF_A_LONG_SUM * be_types[buffer->type].epsilon,
@@ -93,7 +94,7 @@ static void advise(be_error *error, const be_buffer *buffer, const be_tolerance 
     if (isfinite(enough))
         be_error_set(error, "%s; the tolerance is %.2g, and %.2g would have passed%s", error->text,
                      tolerance->share, enough,
-                     far ? ", but rounding seldom explains so much"
+                     far ? ", but rounding errors are rarely so large"
                          : "; if this is rounding, declare the flops with be_work, or set the "
                            "buffer's or the config's `tolerance`");
 }

@@ -210,8 +210,7 @@ static void question_reference(match *self)
     be_error unused;
     if (!be_outputs_agree(after, before, &self->tolerance, &(size_t){0}, &unused))
         be_job_fail_in(self->job, BE_PHASE_REFERENCE, BE_STATUS_ERROR,
-                       "%s never wrote %s[%zu], or built on what it held: " BE_OUTPUTS_ARE_JUNK
-                       "%s",
+                       "%s never wrote %s[%zu], or used its old value: " BE_OUTPUTS_ARE_JUNK "%s",
                        name_of_reference(self->job), buffer->name, self->bad,
                        buffer->element_size == 1 ? "; if that byte is padding in a struct, declare "
                                                    "BE_OPAQUE with the struct's element_size"

@@ -189,7 +189,7 @@ static bool lines_agree(be_arena *arena, const be_text_rules *rules, const line 
         advice = "; if that is rounding near zero, set `output.near_zero`";
     else if (!found.in_text && found.worst < MAY_BE_ROUNDING)
         advice = be_format(
-            arena, "; a number is off by %.2g of itself: if that is rounding, %s `tolerance`",
+            arena, "; a number has a relative error of %.2g: if that is rounding, %s `tolerance`",
             found.worst, rules->relative > 0 ? "raise" : "set");
     return be_error_set(error, "line %zu of its output is %s, expected %s%s", got->number,
                         quoted(arena, got, found.first),
