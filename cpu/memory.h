@@ -9,7 +9,7 @@
 void *be_host_map(size_t bytes);
 void be_host_unmap(void *memory, size_t bytes);
 
-/* Called by each thread of a team, these do its share of the bytes, as a static schedule would. */
+/* Every thread of a team calls these, and each does its own share of the bytes. */
 void be_copy_share(void *to, const void *from, size_t bytes);
 void be_set_share(void *to, uint8_t byte, size_t bytes);
 

@@ -57,7 +57,7 @@ be_places be_choose_places(be_arena *arena, be_topology *topology, const char *b
     }
     if (mixed)
         places.bind = "close";
-    /* Otherwise OpenMP's own list, which starts at the lowest number, does as well. */
+    /* In the other cases OpenMP's own list, which starts at the lowest number, is just as good. */
     if (mixed || !starts_at_lowest)
         places.list = list;
     return places;

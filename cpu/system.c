@@ -58,8 +58,9 @@ static double memory_used(be_arena *arena, const char *folder, const char *key, 
     return isfinite(bytes) ? bytes : 0;
 }
 
-/* The page cache counts against the limit too, but gives way. Shared memory, which includes the
- * files in /dev/shm, does not. Above memory.high nothing is killed, but every process is slowed. */
+/* The page cache counts against the limit too, but Linux frees it on demand. It does not free
+ * shared memory, which includes the files in /dev/shm. Above memory.high nothing is killed, but
+ * every process is slowed. */
 static double memory_left(be_arena *arena, const char *folder)
 {
     const double limit = fmin(

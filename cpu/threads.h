@@ -25,7 +25,7 @@ be_threads be_team_threads(be_arena *arena, int threads);
 /* NULL if it is not among them. */
 const be_thread *be_find_thread(be_threads threads, pid_t id);
 
-/* Sleeps until the other threads do too. Returns those that spin on and on instead. */
+/* Sleeps until the other threads do too. Returns those that keep running instead. */
 be_threads be_await_idle_threads(be_arena *arena);
 
 /* The CPU seconds of the calling thread. */

@@ -44,7 +44,7 @@ void reserve_events(size_t count)
         check(cudaEventCreate(&events[event_count]));
 }
 
-/* The runtime's own words for a missing driver speak of an insufficient one. */
+/* If there is no driver, CUDA's own message says that it is too old, which would mislead. */
 bool find_device(uint32_t device)
 {
     int count = 0;

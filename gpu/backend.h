@@ -63,8 +63,8 @@ typedef struct be_gpu {
     void (*wait_device)(void);
 
     /* A closed gate holds the stream back, so that what is queued behind it runs with no gaps for
-     * launching. It gives way by itself after a while, since the code that is being queued may
-     * wait for the stream; `gate_gave_way` tells, once the stream has been waited for. */
+     * launching. It opens by itself after a while, since the code that is being queued may wait for
+     * the stream; `gate_gave_way` tells, once the stream has been waited for. */
     void (*close_gate)(void);
     void (*open_gate)(void);
     bool (*gate_gave_way)(void);

@@ -1,4 +1,4 @@
-/* The card's condition, from NVML. Whatever that cannot tell reads as zero. */
+/* The card's condition, from NVML. What NVML does not know is zero. */
 #pragma once
 
 #include <stdbool.h>

@@ -18,7 +18,7 @@ void be_arena_free(be_arena *arena)
     }
 }
 
-/* One block an allocation, so that AddressSanitizer sees every overrun. */
+/* Each allocation is a separate block, so that AddressSanitizer sees every overrun. */
 void *be_alloc(be_arena *arena, size_t count, size_t size)
 {
     size_t bytes = 0;

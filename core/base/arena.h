@@ -1,5 +1,5 @@
-/* Small allocations that are freed together. They never fail: a machine that cannot spare them
- * aborts the program, and every finished measurement is on disk already. */
+/* Small allocations that are freed together. They never return NULL. If memory runs out, the
+ * program aborts, which loses nothing, since every finished measurement is on disk already. */
 #pragma once
 
 #include "base/error.h"
@@ -22,7 +22,7 @@ BE_PRINTF(2) char *be_format(be_arena *arena, const char *format, ...);
 __attribute__((returns_nonnull, format(printf, 2, 0))) char *
 be_vformat(be_arena *arena, const char *format, va_list args);
 
-/* An array that BE_PUSH built, with room for one more. */
+/* Makes room for one more item in an array that BE_PUSH built. */
 __attribute__((returns_nonnull)) void *be_grow(be_arena *arena, void *items, size_t count,
                                                size_t size);
 

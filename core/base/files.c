@@ -101,7 +101,7 @@ bool be_write_at(int fd, const void *from, size_t bytes, size_t offset)
 const char *be_hash_file(be_arena *arena, const char *path, be_error *error)
 {
     /* Reading a file that is larger than memory takes minutes, and its plugin may well refuse it.
-     * So its size and age stand in for its bytes. */
+     * So its size and the time of its last change are hashed instead. */
     struct stat status;
     if (stat(path, &status) == 0 &&
         status.st_size / sysconf(_SC_PAGESIZE) > sysconf(_SC_PHYS_PAGES)) {

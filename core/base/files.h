@@ -7,8 +7,7 @@
 /* Like mkdir -p. */
 bool be_make_folders(const char *path, be_error *error);
 
-/* Both fail with "cannot write PATH: the cause"; closing does so if any write to the file failed.
- */
+/* Both fail with "cannot write PATH: the cause". Closing fails if any write has failed. */
 FILE *be_create_file(const char *path, be_error *error);
 bool be_close_file(FILE *file, const char *path, be_error *error);
 

@@ -1,5 +1,5 @@
-/* Numbers as configs spell them. Whatever has two readings is refused. Errors quote the text and
- * leave it to the caller to say where it stood. */
+/* Reads the numbers of a config. Text that could mean two things is refused. Errors quote the text,
+ * and the caller adds the file and line. */
 #pragma once
 
 #include "base/names.h"
@@ -41,7 +41,7 @@ bool be_range_expand(be_arena *arena, const be_range *range, be_integers *values
 /* As a bound, a range with no stride stated holds every number between its ends. */
 bool be_ranges_hold(be_ranges ranges, int64_t value);
 
-/* The number that they hold, of which there must be one, that is nearest to `target`. */
+/* The number in the ranges that is nearest to `target`. There must be at least one range. */
 int64_t be_ranges_nearest(be_ranges ranges, double target);
 
 /* One whole number: `-3`, `4Mi`, `2^20`. */

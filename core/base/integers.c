@@ -35,7 +35,7 @@ static bool is_digit(char c)
     return isdigit((unsigned char)c);
 }
 
-/* Passes over a sign such as ".." and the blanks round it, if that comes next. */
+/* Skips a sign such as ".." and the blanks around it, if that comes next. */
 static bool accept(scanner *scan, const char *sign)
 {
     const char *const next = scan->at + strspn(scan->at, BE_BLANKS);
@@ -123,7 +123,7 @@ static int64_t scan_number(scanner *scan)
     return negative ? -magnitude : magnitude;
 }
 
-/* Names the usual slips in what follows a range. */
+/* Reports the usual mistakes in the text that follows a range. */
 static void scan_end(scanner *scan)
 {
     const char *const next = scan->at + strspn(scan->at, BE_BLANKS);
@@ -293,7 +293,7 @@ bool be_ranges_hold(be_ranges ranges, int64_t value)
     return false;
 }
 
-/* By ratio where there is one, since sizes are spread by ratio. */
+/* Sizes grow by factors, so positive numbers are compared by their ratio to the target. */
 static int64_t nearer(int64_t a, int64_t b, double target)
 {
     if (a > 0 && b > 0 && target > 0)

@@ -29,7 +29,7 @@ double be_median(double *values, size_t count);
 /* A Fisher-Yates shuffle that depends on the seed alone. */
 void be_shuffle(size_t *items, size_t count, uint64_t seed);
 
-/* FNV-1a, for telling inputs apart and not against an adversary. Chain calls through `hash`. */
+/* FNV-1a, which tells inputs apart but is not secure. Pass one result as the next call's `hash`. */
 uint64_t be_hash(uint64_t hash, const void *bytes, size_t count);
 uint64_t be_hash_text(uint64_t hash, const char *text);
 #define BE_HASH_START UINT64_C(0xcbf29ce484222325)

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Keeps from strtod what it would read but nobody means: hex, nan, inf, and the 000 of `5 000`. */
+/* Refuses some texts that strtod would accept: hex, nan, inf, and the 000 of `5 000`. */
 static bool parse_decimal(const char *text, double *value)
 {
     const char *const digits = text + (*text == '-');

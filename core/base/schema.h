@@ -6,7 +6,7 @@
  *         BE_LIST(pet, toys, toy_count, "toys", .fields = toy_fields),
  *         {0}};
  *
- * The member's C type decides its JSON type, so the two cannot drift apart. */
+ * The member's C type decides its JSON type, so the two always agree. */
 #pragma once
 
 #include "base/arena.h"

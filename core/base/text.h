@@ -37,8 +37,7 @@ char *be_lower_case(be_arena *arena, const char *text);
 /* Cut short, between characters, so that a message keeps room for its cause. */
 const char *be_excerpt(be_arena *arena, const char *text);
 
-/* The length to cut a UTF-8 text to, so that it has at most `most` bytes and no broken character.
- */
+/* The longest start of a UTF-8 text that has at most `most` bytes and no broken character. */
 int be_length_within(const char *text, size_t most);
 
 /* Not empty, and only lower-case letters, digits and the characters in `others`. */

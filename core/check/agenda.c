@@ -6,8 +6,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Just off the usual widths of vectors, warps, blocks and tiles; and some round ones, for workloads
- * that take no others. */
+/* Most sizes are just above or below the usual widths of vectors, warps, blocks and tiles. Some are
+ * round, for workloads that take no others. */
 #define MANY_SIZES                                                                                 \
     "1, 2, 3, 7, 31, 32, 33, 64, 127, 257, 513, 1000, 1024, 4096, 4097, 16411, 65537, 262147, "    \
     "1048583"
@@ -16,15 +16,15 @@
 /* No calls are long here, so a hang need not take a run's whole minute to show. */
 #define TIMEOUT "20s"
 
-/* Alone, uneven, and more than the elements of the smallest sizes. */
+/* One thread, an odd number, and more threads than the smallest sizes have elements. */
 #define THREADS "1, 3, 8"
 
-/* Those of a config's own keys that bear on a check. */
+/* The config keys that a check accepts. */
 static const char *const KEYS[] = {"sizes",   "variants",  "threads",
                                    "seed",    "tolerance", "tolerance.element",
                                    "timeout", "device",    NULL};
 
-/* Beyond this, a number of the problem may be a count of steps that takes all day. */
+/* Larger values of a parameter are not tried, since it may be a count of steps that takes hours. */
 enum { LARGEST_EDGE = 4096 };
 
 typedef struct drafter {

@@ -11,7 +11,7 @@
 /* The sizes up to this one are tried however long their calls take. */
 enum { BE_NEVER_TOO_SLOW_SIZE = 33 };
 
-/* How one variant has fared. Its first failure is its last. */
+/* One variant's results so far. It is not tried again after a failure. */
 typedef struct be_variant_summary {
     const be_variant_spec *variant;
     be_status status; /* skipped until a point has passed or failed */
@@ -28,7 +28,7 @@ typedef struct be_variant_summary {
 
 typedef struct be_passed {
     be_entrant_point point;
-    bool typical; /* the one size of its problem for tests that are too dear to make at all */
+    bool typical; /* the one size of its problem that gets the slowest tests */
 } be_passed;
 
 typedef struct be_failure {
@@ -49,7 +49,7 @@ typedef struct be_checker {
     size_t failure_count;
     be_words warnings;
     size_t rejected;   /* corrupted outputs */
-    bool hooks_failed; /* a corrupted output or a `fill` got the better of them */
+    bool hooks_failed; /* `check` accepted a corrupted output, or `fill` was faulty */
     bool cut_short;    /* the workload broke, so nothing more could be tried */
 } be_checker;
 

@@ -86,7 +86,8 @@ static bool has_spoken(const sanitizer *self)
     return stat(self->log, &log) == 0 && log.st_size > 0;
 }
 
-/* Tells a tool that cannot work here from one that finds fault with a variant. */
+/* Tries the tool with no plugin first, so that no variant is blamed if the tool cannot work
+ * here. */
 static bool open_sanitizer(sanitizer *self, be_error *error)
 {
     be_error why = {"no reason was given"};

@@ -95,8 +95,8 @@ static bool fails_alone(const walk *self, be_entrant_point *point, be_fault *fau
     return false;
 }
 
-/* A variant that damages the heap brings the worker down later, perhaps between two calls. Blames
- * those that do so alone. False if all do or none does. */
+/* A variant that damages the heap makes the worker crash later, perhaps between two calls. This
+ * blames the variants that crash when they run alone. False if all do or none does. */
 static bool blame_for_crash(const walk *self, const be_fault *crash)
 {
     be_checker *const checker = self->checker;

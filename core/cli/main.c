@@ -116,7 +116,8 @@ static be_exit dispatch(be_arena *arena, int argc, char **argv, be_error *error)
     }
 }
 
-/* Were stdout closed, the next file to be opened would get its number, and all that we print. */
+/* If stdout were closed, the next file to be opened would get its number, and we would print into
+ * that file. */
 static void fill_standard_files(void)
 {
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)

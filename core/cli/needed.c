@@ -1,8 +1,8 @@
 /* harness --needed-of=PLUGINS ARGUMENT...
  *
  * Prints which of the bundled PLUGINS the command line may load, so that the launcher can build
- * them first. They may be missing or stale, so none of them is loaded here. Faults are passed over
- * in silence, since the real run reports them. */
+ * them first. They may be missing or stale, so none of them is loaded here. Errors are ignored,
+ * since the real run reports them. */
 #include "cli/commands.h"
 
 #include "cli/folders.h"

@@ -83,7 +83,7 @@ static const char *cmake_text(be_arena *arena, const char *text)
 }
 
 /* The project must find what this program has found: Breakeven itself, and the workload that it
- * extends. Beside a checkout it goes through the launcher, which keeps that build fresh. */
+ * extends. With a checkout, it calls the launcher, which keeps that build up to date. */
 static void define_places(be_project *project, const be_entry *base)
 {
     be_arena *const arena = project->arena;

@@ -119,7 +119,7 @@ void be_help_print(FILE *out)
 
 static const double default_threshold = 0.05;
 
-/* With no sign, 0.1 might mean a tenth. */
+/* Without a % sign, 0.1 could mean 0.1% or 10%, so it is refused. */
 static bool take_threshold(const char *value, double *threshold, be_error *error)
 {
     char *end = NULL;

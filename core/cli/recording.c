@@ -19,7 +19,7 @@ static const char *time_now(be_arena *arena)
     return be_strdup(arena, text);
 }
 
-/* A run's own report is one of measurements. */
+/* The report that ends a run shows measurements, and never predictions. */
 static bool predicts_nothing(be_arena *arena, const be_plan *plan, be_error *error)
 {
     for (size_t b = 0; b < plan->benchmark_count; b++)

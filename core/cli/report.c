@@ -18,7 +18,7 @@
 
 enum { MOST_MACHINES = 'Z' - 'A' + 1 };
 
-/* The same passes twice would pass for more evidence than there is. */
+/* A run that was named twice would make the intervals too narrow, so it is refused. */
 static bool read_runs(be_arena *arena, const be_options *options, be_run *runs, be_error *error)
 {
     be_names hashes = {0};
@@ -38,7 +38,7 @@ static bool read_runs(be_arena *arena, const be_options *options, be_run *runs, 
     return true;
 }
 
-/* As one plan, so that a setting need suit only one machine's sections. */
+/* All sections are treated as one plan, so it is enough that a setting suits one of them. */
 static bool restyle(be_arena *arena, be_run *runs, size_t count, const be_overrides *overrides,
                     be_error *error)
 {

@@ -37,8 +37,7 @@ static bool read_number(const command *self, const char *option, const char *tex
                         option, least, most, be_excerpt(self->arena, text));
 }
 
-/* A run may have been copied from another machine, so a plugin that is gone is looked for by name.
- */
+/* A run may come from another machine, so a plugin that is missing is looked for by name. */
 static be_plugin_spec *load_plugin(const command *self, be_plugin_file *file)
 {
     const bool in_place = access(file->path, F_OK) == 0;
@@ -114,8 +113,7 @@ static bool plan_validations(command *self)
     return !options->out || be_make_folders(options->out, self->error);
 }
 
-/* A validation under other conditions is a fair question too, so a difference is only pointed out.
- */
+/* A user may want to validate under other conditions, so a difference gives only a warning. */
 static bool meet_machine(const command *self, be_child *child, be_validation *validation)
 {
     be_arena *const arena = self->arena;

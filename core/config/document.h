@@ -17,7 +17,7 @@ typedef struct be_document {
     size_t section_count;
 } be_document;
 
-/* The settings that bear on one section: --set overrides its own, which override [global]. */
+/* The settings that apply to one section: --set overrides its own, which override [global]. */
 typedef struct be_scope {
     const be_document *document;
     const be_section *section;

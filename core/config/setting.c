@@ -13,7 +13,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-/* Word processors and slides turn the first two into the others. */
+/* Word processors turn straight quotes into curly ones, so both kinds are accepted. */
 static const be_quote quotes[] = {
     {"\"", "\""}, {"'", "'"}, {"\u201c", "\u201d"}, {"\u2018", "\u2019"}};
 
@@ -281,7 +281,7 @@ bool be_setting_file(be_arena *arena, const be_setting *setting, be_line name, c
         whole ? name.text : be_format(arena, "%s/%s", setting->folder, name.text);
     struct stat status;
     char folder[PATH_MAX];
-    /* The last part stays as typed, even if it is a link: a plugin may go by a file's ending. */
+    /* The last part stays as typed, even if it is a link, since a plugin may look at the ending. */
     if (stat(typed, &status) != 0 || !realpath(dirname(be_strdup(arena, typed)), folder)) {
         const char *const cause = strerror(errno);
         be_error_set(error, "cannot read %s: %s%s", be_excerpt(arena, typed), cause,

@@ -28,7 +28,7 @@ typedef struct be_setting {
 be_setting be_setting_make(be_arena *arena, const char *key, be_line line, be_origin origin,
                            const char *folder);
 
-/* Stands in for a setting that the config leaves out. */
+/* Makes the setting for a key that the config leaves out. */
 be_setting be_setting_default(be_arena *arena, const char *key, const char *text,
                               const char *folder);
 

@@ -23,7 +23,7 @@ typedef enum be_phase {
     BE_PHASE_COUNT
 } be_phase;
 
-/* Who sent the signal that ended a worker. SIGKILL leaves it no time to find out. */
+/* Who sent the signal that ended a worker. After SIGKILL, it is unknown. */
 typedef enum be_sender { BE_SENDER_UNKNOWN, BE_SENDER_WORKER, BE_SENDER_OUTSIDE } be_sender;
 
 enum { BE_ALL_ENTRANTS = -1, BE_NOTE_BYTES = 1024 };

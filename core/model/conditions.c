@@ -14,8 +14,8 @@ size_t be_find_problem(const be_benchmark *in, const be_benchmark *from, size_t 
     return BE_ABSENT;
 }
 
-/* Where neither run sweeps the threads, each has only one candidate. Those two are then the same
- * entrant under other conditions, even if their thread counts differ. */
+/* If neither run sweeps `threads`, two entrants match even if their thread counts differ. That
+ * difference is then reported as one of the runs' conditions. */
 size_t be_find_entrant(be_conditions in, be_conditions from, size_t entrant)
 {
     const be_entrant *const wanted = &from.benchmark->entrants[entrant];
@@ -111,8 +111,8 @@ static void compare_cpus(differences *found, const be_machine *then, const be_ma
                    now->layout.efficiency_cores);
 }
 
-/* The same kind of hardware will do, since a cluster may requeue a job on another node. A run that
- * did not ask for a GPU says nothing about it. */
+/* The same kind of hardware is enough, since a cluster may restart a job on another node. A run
+ * that did not ask for a GPU says nothing about it. */
 static void compare_hardware(differences *found, const be_machine *then, const be_machine *now)
 {
     compare_cpus(found, then, now);
@@ -139,8 +139,8 @@ static bool has_default_places(const be_machine *machine)
             strcmp(setting_in(machine, "OMP_PLACES"), "threads") == 0);
 }
 
-/* The harness's own places name CPUs, whose numbers differ from one node of a cluster to the next.
- */
+/* The harness's own OMP_PLACES is not compared. It lists CPU numbers, and those differ between the
+ * nodes of a cluster. */
 static void compare_environment(differences *found, const be_machine *then, const be_machine *now)
 {
     const bool default_places = has_default_places(then) && has_default_places(now);

@@ -27,12 +27,12 @@ typedef enum be_aspect {
 const char *be_conditions_differ(be_arena *arena, be_conditions then, be_conditions now,
                                  uint32_t aspects);
 
-/* These find what another run's problem or entrant is called in this benchmark, going by its values
- * and not by its label. Each returns an index, or BE_ABSENT. */
+/* These find another run's problem or entrant in this benchmark. They compare values, and not
+ * labels. Each returns an index, or BE_ABSENT. */
 size_t be_find_problem(const be_benchmark *in, const be_benchmark *from, size_t problem);
 size_t be_find_entrant(be_conditions in, be_conditions from, size_t entrant);
 
-/* Each goes by the name or the size, and returns an index or BE_ABSENT. */
+/* Each searches by name or by size, and returns an index or BE_ABSENT. */
 size_t be_find_benchmark(const be_plan *in, const char *name);
 size_t be_find_plugin(const be_benchmark *in, const char *name);
 size_t be_find_size(const be_benchmark *in, uint64_t size);

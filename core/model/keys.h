@@ -37,8 +37,8 @@ typedef enum be_key_storage {
     BE_NEVER_STORED
 } be_key_storage;
 
-/* One of these is `times / over` of the member's own unit. Dividing by 1000, and not multiplying by
- * 0.001, makes 100ms and 0.1s the same double. */
+/* A value in this unit is multiplied by `times` and divided by `over`. Dividing by 1000, where
+ * multiplying by 0.001 would not, makes 100ms and 0.1s exactly the same double. */
 typedef struct be_unit {
     const char *name;
     double times, over;

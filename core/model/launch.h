@@ -100,7 +100,8 @@ extern const struct be_codec be_launch_codec;
 
 bool be_has_counters(const be_launch *launch);
 
-/* The stall that costs most after `rank` others, or BE_METRIC_COUNT if none is known. */
+/* The costliest stall for a `rank` of 0, the next for 1, and so on; or BE_METRIC_COUNT if none is
+ * known. */
 be_metric be_stall_ranked(const be_launch *launch, size_t rank);
 
 /* The arithmetic unit nearest to its peak, or BE_METRIC_COUNT if none is known. */

@@ -13,7 +13,7 @@ typedef enum be_status {
     BE_STATUS_SKIPPED
 } be_status;
 
-/* What vouched for a result. */
+/* How a result was verified. */
 typedef enum be_check {
     BE_CHECK_NONE,
     BE_CHECK_REFERENCE,
@@ -50,7 +50,7 @@ static inline bool be_casts_doubt(be_cause_kind kind)
     return kind == BE_CAUSE_PREPARED || kind == BE_CAUSE_CORES;
 }
 
-/* Code goes by the kind. The text is for people alone. */
+/* Code tests the kind. The text is only for people to read. */
 typedef struct be_cause {
     be_cause_kind kind;
     const char *text; /* "" for none */
@@ -69,8 +69,8 @@ typedef struct be_workload {
     bool double_precision; /* some buffer is f64, so the flops are taken to be too */
 } be_workload;
 
-/* The bytes of each buffer that a call copies one way. It is empty if be_workload's total says it
- * all, which means that there is one buffer at most, copied whole. Release 1.0 stored none. */
+/* The bytes of each buffer that a call copies one way. It is empty if the call copies at most one
+ * buffer, and copies all of it, since be_workload then has the size. Release 1.0 stored none. */
 typedef struct be_buffer_sizes {
     uint64_t *bytes;
     size_t count;
@@ -109,7 +109,8 @@ typedef struct be_habits {
 
 extern const be_field be_habits_fields[];
 
-/* Then it has visits of its own, where it neither disturbs other variants nor is disturbed. */
+/* Such a variant has visits of its own, where it neither disturbs other variants nor is
+ * disturbed. */
 static inline bool be_is_measured_apart(const be_habits *habits)
 {
     return habits->remembers || habits->own_threads || habits->spins;

@@ -106,7 +106,7 @@ typedef struct be_try_reply {
     be_entrant_tried *entrants; /* none if the cost is over the limit */
     size_t entrant_count;
     double verify_seconds; /* the harness's side of a call on a new input, reference included */
-    const char *weakness;  /* what is amiss with the inputs */
+    const char *weakness;  /* what is wrong with the inputs */
     const char **warnings; /* of what verification could not see */
     size_t warning_count;
 } be_try_reply;
@@ -122,7 +122,7 @@ typedef struct be_sanitize_reply {
     double seconds;
 } be_sanitize_reply;
 
-/* Why a request has no reply. */
+/* Why a request failed. */
 typedef struct be_fault {
     be_status status;
     be_cause_kind kind;

@@ -24,8 +24,7 @@ typedef struct be_entrant {
     const char *unavailable; /* why the build cannot run it, or NULL */
     bool tensor_cores;       /* it says that it uses them */
     bool hides; /* it is an extension's, and the workload has one of its name too; not stored */
-    const char
-        *old_of; /* in a run of two builds, the variant of which this is the old one; or NULL */
+    const char *old_of; /* for the old build's copy of a variant, that variant's name; else NULL */
     const char *device; /* the name of its GPU, if it gives one itself; or NULL */
     be_program program; /* if it is a whole program */
 } be_entrant;
@@ -87,9 +86,9 @@ typedef struct be_expectation {
 
 typedef struct be_benchmark {
     const char *name, *title;
-    const char
-        *parted_from;      /* the config's section, if be_part_equal_sizes made this; not stored */
-    const char *size_name; /* "keys" */
+    /* The config's section, if be_part_equal_sizes split this off it. Not stored. */
+    const char *parted_from;
+    const char *size_name;     /* "keys" */
     const char *allowed_sizes; /* as the plugin declares them, or NULL for any */
     be_rate rate;
     bool cold, refine;
@@ -186,8 +185,8 @@ bool be_has_variant(const be_benchmark *benchmark, const char *variant); /* fals
 /* The problems' values, then the entrants' tunings; NULL after the last. */
 const be_values *be_values_at(const be_benchmark *benchmark, size_t index);
 
-/* Whether two entrants of one benchmark differ at most in their timing. A timing may bring threads
- * of its own, so `cuda threads=4 (staged)` is the same code as `cuda (kernel)`. */
+/* Whether two entrants of one benchmark differ at most in their timing. A timing may use threads
+ * for its copies, so `cuda threads=4 (staged)` is the same code as `cuda (kernel)`. */
 bool be_same_code(const be_entrant *a, const be_entrant *b);
 
 /* The entrant with the same variant and tuning under another timing, or BE_ABSENT. */

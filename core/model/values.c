@@ -45,7 +45,7 @@ const be_value *be_values_find(const be_values *values, const char *name)
     return NULL;
 }
 
-/* A file's absolute path changes with the checkout, so it also goes by the path in the config. */
+/* A file's absolute path changes with the checkout, so the path in the config is compared too. */
 static bool same_value(const be_value *a, const be_value *b)
 {
     if (strcmp(a->text, b->text) == 0)
@@ -148,8 +148,8 @@ static bool decode(be_arena *arena, const json_t *json, void *member)
 
 const be_codec be_values_codec = {encode, decode};
 
-/* The label lists the values in their order, so it is taken apart from its end. Only a file's path
- * can hold spaces; any other value must stand there in its one spelling. */
+/* The label lists the values in order, and is read from its end. Only a file's path can hold
+ * spaces. Any other value must appear there exactly as its `text`. */
 void be_values_take_label(be_arena *arena, be_values *values, const char *label,
                           const be_values *defaults)
 {

@@ -8,7 +8,7 @@
 
 typedef struct be_value {
     const char *name;
-    const char *text;  /* in its one spelling: plain digits, a choice's name or an absolute path */
+    const char *text;  /* in standard form: plain digits, a choice's name or an absolute path */
     const char *hash;  /* of a file's contents, else NULL */
     const char *shown; /* as a label shows it; NULL unless the config sets it */
     double number;     /* NaN unless the text is a number */

@@ -102,8 +102,8 @@ static bool list_plugins(const be_chosen_variants *chosen, be_benchmark *benchma
     return true;
 }
 
-/* `--set variants=serial` should work on any config, even one whose baseline or chart speaks of
- * something that it has just taken away. The default then stands in. */
+/* `--set variants=serial` should work on any config, even one whose baseline or chart names a
+ * variant that is now left out. Such a key then gets its default. */
 static bool may_dangle(be_arena *arena, const be_scope *scope, const be_key *key,
                        const be_setting *setting)
 {

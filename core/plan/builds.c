@@ -66,8 +66,7 @@ static bool pair_section(be_arena *arena, const be_builds *builds, be_benchmark 
     moved.name = be_format(arena, "%.*s-new", BE_MAX_NAME_BYTES - 4, moved.name);
     *BE_PUSH(arena, benchmark->plugins, benchmark->plugin_count) = moved;
     benchmark->plugins[plugin] = builds->before->file;
-    benchmark->refine =
-        false; /* a size near a crossover says no more about a change than another */
+    benchmark->refine = false; /* crossovers do not matter when two builds are compared */
 
     const size_t count = benchmark->entrant_count;
     const be_benchmark unpaired = *benchmark;

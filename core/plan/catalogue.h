@@ -46,11 +46,11 @@ be_entry *be_catalogue_named(be_catalogue *catalogue, const char *name, be_error
 /* What a loaded extension extends: by its name, or else beside the extension. */
 be_entry *be_catalogue_base(be_catalogue *catalogue, const be_entry *extension, be_error *error);
 
-/* NULL if the file is not a sound plugin; entry->fault then says why. */
+/* NULL if the file is not a valid plugin; entry->fault then says why. */
 be_plugin_spec *be_catalogue_load(be_catalogue *catalogue, be_entry *entry);
 
 /* From now on this build stands for every plugin of its name, wherever a config looks for that. */
 void be_catalogue_prefer(be_catalogue *catalogue, be_plugin_spec *spec);
 
-/* Marks a loaded plugin as unsound. Always false. */
+/* Marks a loaded plugin as invalid. Always false. */
 bool be_catalogue_reject(be_catalogue *catalogue, be_entry *entry, const be_error *cause);

@@ -24,7 +24,7 @@ static void name_file_in_title(be_arena *arena, be_benchmark *benchmark)
     benchmark->title = be_format(arena, "%.*s", be_length_within(title, BE_MAX_TITLE_BYTES), title);
 }
 
-/* An expectation that covers no size fails, but the first section answers for those. */
+/* An `expect` that covers no size fails, so a new section gets only those that cover its size. */
 static void keep_expectations_that_apply(be_arena *arena, be_benchmark *part)
 {
     const be_benchmark whole = *part;

@@ -129,7 +129,7 @@ bool be_check_clashes(const be_plugin_spec *a, const be_plugin_spec *b, be_error
         const char *const name = a->params[i].name;
         if (!be_spec_param(b, name))
             continue;
-        /* The loser keeps its default, so it needs one, and not a file that a config must find. */
+        /* The hidden parameter keeps its default. So it must have one, which must not be a file. */
         const be_param_spec *const loser = be_spec_param(a->has_precedence ? b : a, name);
         if (!has_winner || !loser->fallback || (loser->kind == BE_PATH && *loser->fallback))
             return be_error_set(error, "the parameter \"%s\" is declared by both %s and %s", name,

@@ -6,7 +6,8 @@
 bool be_extension_check(be_arena *arena, const be_plugin_spec *extension,
                         const be_plugin_spec *base, be_error *error);
 
-/* False if the two declare a variant or a parameter of one name, and neither can win it. */
+/* False if the two declare a variant or a parameter of the same name, and neither has
+ * precedence. */
 bool be_check_clashes(const be_plugin_spec *a, const be_plugin_spec *b, be_error *error);
 
 /* Fills in why an extension that has passed the check cannot run a problem. `plugin` is its index

@@ -8,7 +8,7 @@ static bool is_named_after(const be_entry *entry, const be_plugin_spec *base)
     return strncmp(entry->stem, base->file.name, length) == 0 && entry->stem[length] == '-';
 }
 
-/* Takes the file in if it extends the workload. False if it is unsound. */
+/* Adds the file to the family if it extends the workload. False if it is not a valid plugin. */
 static bool consider(be_family *family, be_entry *entry)
 {
     be_arena *const arena = family->catalogue->arena;
@@ -89,8 +89,8 @@ static bool search(const be_family *family, const char *name, const be_variant_s
     return true;
 }
 
-/* A bundled peer whose library has gone missing cannot even declare its variant. That should cost
- * the one variant, and not the run. */
+/* A bundled peer whose library is missing cannot even declare its variant. This makes an
+ * unavailable one in its place, so that the rest of the run goes on. */
 static const be_variant_spec *stand_in(const be_family *family, const char *name, const char *fault)
 {
     be_variant_spec *const variant = BE_NEW(family->catalogue->arena, be_variant_spec, 1);
@@ -124,8 +124,8 @@ const be_variant_spec *be_family_variant(be_family *family, const char *name, be
     if (variant && (variant->plugin != workload || family->closed))
         return variant;
 
-    /* All the user's files, since any of them may have it, but only the likely bundled one. That is
-     * gemm-openblas for both `openblas` and `openblas-serial`. */
+    /* Any of the user's files may have the variant, so all are loaded. Of the bundled files, only
+     * the likely one is: gemm-openblas for both `openblas` and `openblas-serial`. */
     be_entry *const peer =
         be_catalogue_lookup(catalogue, be_format(catalogue->arena, "%s-%.*s", workload->file.name,
                                                  (int)strcspn(name, "-"), name));

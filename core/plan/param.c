@@ -90,7 +90,7 @@ static bool may_have_decimal_comma(const char *text)
     return false;
 }
 
-/* The values in their one spelling. */
+/* The values in standard form. */
 static bool real_texts(be_arena *arena, const be_param_spec *param, const be_setting *setting,
                        be_words *texts, be_error *error)
 {

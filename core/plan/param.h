@@ -7,7 +7,7 @@
 typedef struct be_param_spec {
     const char *name, *help;
     const char *fallback;     /* NULL if a value must be given */
-    const char *default_text; /* the same in its one spelling; NULL for a path */
+    const char *default_text; /* the same in standard form; NULL for a path */
     const char *allowed;      /* as declared; "" for anything */
     be_param_kind kind;
     uint32_t flags;
@@ -24,5 +24,5 @@ bool be_param_prepare(be_arena *arena, be_param_spec *param, be_error *error);
 bool be_param_values(be_arena *arena, const be_param_spec *param, const be_setting *setting,
                      be_values *values, be_error *error);
 
-/* For a value of a number or a choice, in its one spelling. */
+/* For a number or a choice in standard form. */
 bool be_param_allows(const be_param_spec *param, const char *text);

@@ -39,7 +39,7 @@ static bool open_families(planner *plan, const char *config, be_words only, be_e
     return true;
 }
 
-/* Looks for extensions only if no plugin at hand has the parameter. */
+/* Looks for extensions only if no loaded plugin has the parameter. */
 static bool any_has_param(be_family *families, size_t count, const char *name)
 {
     for (int round = 0; round < 2; round++)
@@ -53,8 +53,8 @@ static bool any_has_param(be_family *families, size_t count, const char *name)
     return false;
 }
 
-/* A key in [global] may be meant for a section that --only leaves out, and whose plugin need not
- * even be at hand. */
+/* A key in [global] may be meant for a section that --only leaves out, and whose plugin may not
+ * even be installed. */
 static bool may_serve_other_section(const planner *plan, const char *name)
 {
     for (size_t i = 0; i < plan->document.section_count; i++) {
@@ -170,7 +170,7 @@ bool be_plan_restyle(be_arena *arena, be_plan *plan, const be_overrides *overrid
         const be_setting *const setting = be_section_find(&sets, key->name);
         if (!setting || key->kind != BE_KEY_REPORT)
             continue;
-        bool applied = false; /* A benchmark that lacks what the setting names is passed over. */
+        bool applied = false; /* A benchmark that lacks what the setting names is left alone. */
         for (size_t i = 0; i < plan->benchmark_count; i++)
             applied |= be_key_set(arena, key, setting, &plan->benchmarks[i], error);
         if (!applied)

@@ -77,7 +77,7 @@ static void print_winner(const be_family *family, const be_plugin_spec *member, 
     }
 }
 
-/* Adds to `faults` the names that its extensions fight over. */
+/* Adds to `faults` the names that two of its extensions both declare. */
 static void print_family(const be_family *family, bool in_full, be_words *faults, FILE *out)
 {
     be_arena *const arena = family->catalogue->arena;

@@ -64,7 +64,7 @@ bool be_read_x_axis(const be_key_input *in)
     be_chart_options *const chart = &in->benchmark->chart;
     if (!pick(in, in->text, dimensions(in, "size"), "choices", &chart->x))
         return false;
-    /* A stored run's chart.series gives way. One that comes with this chart.x is set after it. */
+    /* A stored chart.series that equals the new chart.x is dropped. A new one is read later. */
     if (chart->series && strcmp(chart->series, chart->x) == 0)
         chart->series = NULL;
     return true;
@@ -152,7 +152,7 @@ bool be_read_timings(const be_key_input *in)
                                          in->benchmark->name, be_words_join(in->arena, taken));
 }
 
-/* VARIANT [TIMING]. The timing may go unsaid if the variant has only one, or has `implied`. */
+/* VARIANT [TIMING]. The timing may be left out if the variant has only one, or has `implied`. */
 static bool read_timed_variant(const be_key_input *in, be_words words, const char *implied,
                                be_timed_variant *read)
 {

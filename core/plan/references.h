@@ -1,5 +1,5 @@
 /* The keys whose values name variants, timings or parameters. They are checked against the
- * benchmark alone, so that a stored run can take new ones with no plugin at hand. */
+ * benchmark alone, so that a stored run can take new ones without loading any plugin. */
 #pragma once
 
 #include "config/setting.h"

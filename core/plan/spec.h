@@ -29,7 +29,7 @@ typedef struct be_plugin_spec {
     size_t variant_count;
 } be_plugin_spec;
 
-/* From a probe's answer. An extension is sound only after be_extension_check too. */
+/* From a probe's answer. An extension is known to be valid only after be_extension_check too. */
 bool be_spec_read(be_arena *arena, const json_t *json, const char *path, be_plugin_spec *spec,
                   be_error *error);
 

@@ -20,7 +20,7 @@ static size_t grid_size(grid sweep)
     return size;
 }
 
-/* The last axis turns fastest. */
+/* The last parameter changes fastest. */
 static be_values grid_point(be_arena *arena, grid sweep, size_t index)
 {
     be_value *const items = BE_NEW(arena, be_value, sweep.count);

@@ -1,4 +1,4 @@
-/* Spreads a section's lists into sizes, problems and entrants. */
+/* Expands a section's lists into sizes, problems and entrants. */
 #pragma once
 
 #include "config/document.h"

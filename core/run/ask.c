@@ -17,8 +17,7 @@
 
 enum { LOOK_EVERY_MS = 200 };
 
-/* A signal of unknown origin that ends the same request so many times is the request's own doing.
- */
+/* If a signal of unknown origin ends the same request so many times, the request is blamed. */
 enum { TRIES_TO_BLAME = 3, MOST_TRIES = 20 };
 
 /* A short `timeout` is meant for a plugin's calls, not for loading it or for the harness's work. */
@@ -39,7 +38,7 @@ static double limit_now(const be_child *child, double timeout)
 
 typedef enum wait_result { ANSWERED, DIED, HUNG } wait_result;
 
-/* What, beside the plugin, may account for the way that a request went. */
+/* What, other than the plugin, may have affected a request. */
 typedef enum disturbance {
     UNDISTURBED,
     PAUSED,
@@ -47,7 +46,8 @@ typedef enum disturbance {
     UNEXPLAINED /* a signal that may be another program's, or the plugin's own */
 } disturbance;
 
-/* A frozen container or a suspended machine gets no signal, but our own look comes late. */
+/* A frozen container or a suspended machine gets no signal. It shows in a poll that returns
+ * late. */
 static bool was_paused(const be_child *child, int64_t look_began, double timeout)
 {
     const double late = be_seconds_since(look_began) - LOOK_EVERY_MS * 1e-3;
@@ -58,7 +58,7 @@ static bool was_paused(const be_child *child, int64_t look_began, double timeout
 static wait_result await_line(const be_child *child, double timeout, FILE *line, bool *paused)
 {
     uint64_t step = child->activity->step;
-    double stuck = 0; /* summed in looks, so that time spent suspended does not count */
+    double stuck = 0; /* counted in polls, so that time spent suspended is left out */
     while (!be_interrupted()) {
         const int64_t began = be_now();
         const int ready =
@@ -184,7 +184,7 @@ static const be_reply *ask_once(be_arena *arena, be_child *child, const be_reque
     if (json && !reply)
         be_child_stop(child);
     json_decref(json);
-    /* A pause spoils times. It excuses neither a crash nor a wrong answer. */
+    /* A pause makes the times useless, but a crash or a wrong output still counts. */
     if (paused && (reply ? request->kind != BE_ASK_PROBE : fault->status == BE_STATUS_TIMEOUT))
         *disturbed = PAUSED;
     return reply;

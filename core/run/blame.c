@@ -4,7 +4,7 @@
 #include "base/signals.h"
 #include "run/job.h"
 
-/* A fault that needs two variants may need them in a certain order, which each retry draws anew. */
+/* A fault may show only if two variants run in a certain order, so each retry shuffles them. */
 enum { TRIES = 3 };
 
 /* `variant` at the point that failed, beside `other` if that is not NULL. */
@@ -23,7 +23,7 @@ static const be_reply *ask(be_inquiry *self, const be_visit *visit, be_fault *fa
     return be_child_ask(self->arena, self->child, &request, request.job.timeout, fault);
 }
 
-/* A failure that names the other variant is not the one that we are after. */
+/* A failure that names the other variant is not the one that we are looking for. */
 static bool fails_once(be_inquiry *self, retry *tried)
 {
     const bool other_first = tried->other && tried->other_at != self->visit;
@@ -160,8 +160,7 @@ be_blame be_find_blame(be_inquiry *inquiry, const be_fault *fault)
         return as_found;
 
     if (fails(inquiry, &alone, 1)) {
-        /* A fault in what all of them share, such as the reference, strikes any other variant too.
-         */
+        /* A fault in something shared, such as the reference, makes other variants fail too. */
         const bool shared =
             be_position_of(&alone.fault, &alone.visit) == BE_ABSENT &&
             (others.count == 0 || fails(inquiry, &(retry){.variant = others.items[0]}, 1));

@@ -17,7 +17,7 @@ enum { MIB = 1 << 20, TRANSFER_BYTES = 256 * MIB };
 /* Ceilings taken beside other work are too low, so they are soon taken again. */
 enum { KEEP_SECONDS = 30 * 24 * 3600, KEEP_SECONDS_IF_BUSY = 600 };
 
-/* With less memory than so many times the caches, a good part of a sweep would hit them. */
+/* The memory must be so many times the size of the caches, or many accesses would hit them. */
 enum { TIMES_THE_CACHES = 4 };
 
 /* A container may be allowed any CPU of a large server, but the time of only a few. */
@@ -43,7 +43,7 @@ static const char *cache_folder(be_arena *arena)
                : be_format(arena, "%s/.cache/breakeven", home ? home : "/nonexistent");
 }
 
-/* Named after all that the figures depend on. `card` is NULL for the CPU's. */
+/* Its name is a hash of everything that the ceilings depend on. `card` is NULL for the CPU's. */
 static const char *cache_path(be_arena *arena, const be_machine *machine, const be_card *card)
 {
     be_machine identity = *machine;

@@ -47,7 +47,7 @@ void be_child_move_near(be_child *child, be_arena *arena, const char *bus_id)
         be_child_stop(child); /* OpenMP reads its places only as it starts */
 }
 
-/* Out of the way of the numbers that it is to get in the worker. Leaves `fd` open. */
+/* Copies a descriptor to a number above those that the worker is given. Leaves `fd` open. */
 static int high_copy(int fd)
 {
     return fcntl(fd, F_DUPFD_CLOEXEC, BE_RESULT_CACHE_FD + 1);

@@ -9,7 +9,8 @@
 #include <limits.h>
 #include <sys/types.h>
 
-/* Outlasts the processes, which start when asked something and end when stopped or at a fault. */
+/* One be_child serves for many processes in turn. Each starts at the first request, and ends when
+ * it is stopped or after a failure. */
 typedef struct be_child {
     const char *program;
     char **command; /* NULL, or a tool from the PATH that starts the worker, and its arguments */
@@ -40,8 +41,8 @@ be_child be_child_under(be_arena *arena, const be_child *plain, const char *cons
                         size_t count);
 
 /* `timeout` bounds each call into a plugin. Returns NULL, with the process ended, if the request
- * failed, the worker crashed or hung, or we were interrupted. A request that a pause or another
- * program's signal has spoilt is made again. */
+ * failed, the worker crashed or hung, or we were interrupted. The request is repeated if a pause or
+ * another program's signal has disturbed it. */
 const be_reply *be_child_ask(be_arena *arena, be_child *child, const be_request *request,
                              double timeout, be_fault *fault);
 

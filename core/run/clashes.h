@@ -8,7 +8,8 @@
 #include "run/child.h"
 
 /* A process holds one library of each name. So if the code under test is in a libfilter.so that
- * each build links, both would run the old one, and no change could show. False in that case. */
+ * each build links, both would run the old one, and no change would be measured. False in that
+ * case. */
 bool be_builds_stay_apart(be_arena *arena, be_child *child, const be_builds *builds,
                           be_error *error);
 

@@ -215,7 +215,6 @@ bool be_machine_was_busy(be_load_meter *meter, double shortest)
         return false;
     const be_load_meter before = *meter;
     *meter = be_load_meter_start();
-    /* A third of one CPU is past the error of the kernel's accounting, and holds up a whole team.
-     */
+    /* A third of one CPU is more than the error in Linux's counts, and slows a whole team down. */
     return (meter->others - before.others) / seconds > fmax(1.0 / 3, 0.05 * be_usable_cpus(""));
 }

@@ -16,7 +16,7 @@ bool be_ask_for_card(be_arena *arena, be_child *child, uint32_t device, be_card 
 be_machine be_machine_describe(be_arena *arena, be_child *child, const be_plan *plan,
                                bool with_gpu);
 
-/* What is amiss with the way that an entrant's plugin was compiled. */
+/* What is wrong with the way that an entrant's plugin was compiled. */
 be_words be_build_warnings(be_arena *arena, const be_benchmark *benchmark,
                            const be_entrant *entrant);
 
@@ -33,5 +33,5 @@ typedef struct be_load_meter {
 
 be_load_meter be_load_meter_start(void);
 
-/* Judges the time since the last verdict, if that is at least `shortest` seconds. */
+/* Looks at the time since the last check. False if that is under `shortest` seconds. */
 bool be_machine_was_busy(be_load_meter *meter, double shortest);

@@ -104,7 +104,8 @@ static uint64_t stamp_with_files_in(uint64_t stamp, const be_values *values)
     return stamp;
 }
 
-/* Each worker opens them anew, so a rebuild would mix two programs into one result. */
+/* A number that changes if one of the sweep's files does. Each worker opens the files again, so a
+ * rebuild would mix two builds in one result. */
 static uint64_t stamp_of_files(const be_run *run, const be_sweep *sweep)
 {
     const be_benchmark *const benchmark = sweep->benchmark;
@@ -143,7 +144,7 @@ static void settle_fault(supervisor *self, const be_visit *visit, const be_visit
                          const be_fault *fault)
 {
     const size_t named = be_position_of(fault, visit);
-    /* Its ordinary call was right just before, and a variant need not be fit for a graph. */
+    /* Its ordinary call was right just before, and a variant need not work as a CUDA graph. */
     if (named != BE_ABSENT && self->child->activity->in_graph) {
         const be_cause cause = {
             BE_CAUSE_NO_GRAPH,
@@ -152,7 +153,7 @@ static void settle_fault(supervisor *self, const be_visit *visit, const be_visit
               visit->entrants[named].entrant);
         return;
     }
-    if (fault->status == BE_STATUS_TIMEOUT) { /* the user has waited, and may rather not go on */
+    if (fault->status == BE_STATUS_TIMEOUT) { /* say so now, since the user may want to stop */
         be_progress_end(&self->progress);
         fprintf(stderr, "%s timed out in %s: %s.\n",
                 named == BE_ABSENT ? "The plugin" : be_variant_in(visit, named),
@@ -182,7 +183,7 @@ static void retire_worker(supervisor *self, double shortest_load_window)
                                      "be too long, especially those of OpenMP.");
 }
 
-/* In naps, since each waking is a chance for a virtual CPU to move. */
+/* In short sleeps, since the hypervisor may move a virtual CPU each time that it wakes. */
 void be_idle_for(double seconds)
 {
     static const struct timespec nap = {.tv_nsec = 20000000};
@@ -227,8 +228,9 @@ static bool pay_visit(supervisor *self, be_visit *visit, be_error *error)
     record_skips(self, visit);
     if (visit->entrant_count == 0)
         return true;
-    /* A worker that holds CUDA open would spare a program a part of its start. And one that runs
-     * programs leaves its folder, and ends every process that a plugin has started. */
+    /* Programs and plugins get separate workers. A program would start faster if its worker held
+     * CUDA open. And a worker that runs programs changes its folder, and ends every process that a
+     * plugin has started. */
     const bool ran_programs =
         self->earlier.sweep && be_runs_programs(self->earlier.sweep->benchmark);
     if (be_runs_programs(benchmark) != ran_programs)

@@ -1,4 +1,4 @@
-/* Does what the schedule says and appends what comes of it. */
+/* Makes the visits that the schedule chooses, and stores their results. */
 #pragma once
 
 #include "run/child.h"

@@ -34,8 +34,8 @@ static uint32_t passes_within(const be_benchmark *benchmark, double seconds, dou
     return (uint32_t)fmin(benchmark->passes, seconds / cost);
 }
 
-/* A fourth and fifth pass are of no use without the sixth, which brings the interval. Further ones
- * only narrow it, and get half the budget. */
+/* An interval needs six passes, so a cell that cannot afford six stops at three. Further passes
+ * only narrow the interval, so they may use just half of max_time. */
 uint32_t be_passes_when_clear(const be_benchmark *benchmark, double cost)
 {
     const uint32_t for_interval = BE_MIN(benchmark->passes, BE_PASSES_FOR_INTERVAL);
@@ -44,8 +44,8 @@ uint32_t be_passes_when_clear(const be_benchmark *benchmark, double cost)
     return BE_MAX(for_interval, passes_within(benchmark, benchmark->max_time / 2, cost));
 }
 
-/* Every pass is a new process, and pays a variant's setup again. Importing PyTorch takes seconds,
- * which the interval is worth, but not the passes that would only narrow it. */
+/* Every pass is a new process, and pays a variant's setup again. That can take seconds, as when it
+ * imports PyTorch. Such a cell gets the passes that an interval needs, and no more. */
 uint32_t be_most_passes(const be_benchmark *benchmark, const be_cell *cell)
 {
     if (cell->costs[BE_PILOT].setup > benchmark->max_time && !be_has_two_builds(benchmark))
@@ -62,7 +62,7 @@ static bool may_go_on(const be_benchmark *benchmark, const be_cell *cell, uint32
 static bool affords_another(const be_benchmark *benchmark, const be_cell *cell, bool in_doubt)
 {
     const uint32_t taken = be_passes_taken(cell, benchmark->passes);
-    /* A busy machine makes visits costly, and that is just when a gate needs every pass. */
+    /* A comparison of two builds gets every pass, even if a busy machine makes the visits slow. */
     if (taken < BE_PASSES_FOR_WINNER || be_has_two_builds(benchmark))
         return true;
     const uint32_t allowed = in_doubt
@@ -97,9 +97,10 @@ static void enter_near_best(const be_benchmark *benchmark, const be_side *side,
     }
 }
 
-/* A match is in doubt at a point with no winner or next to a crossing. Ratios pair by pass, so
- * there both sides go on or neither does. Only earlier passes are consulted, and a cell that has
- * been timed in this one counts as willing: a visit that was cut short comes up again unchanged. */
+/* A comparison needs more passes at a point that has no winner, or is next to a crossover. A
+ * speedup divides two times from the same pass, so both sides get another pass or neither does. The
+ * choice depends on earlier passes alone, so that a visit that was cut short is chosen again in the
+ * same way. */
 static void enter_if_in_doubt(const be_sweep *sweep, const be_match *match, size_t point,
                               uint32_t pass, const char **entered)
 {

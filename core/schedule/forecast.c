@@ -1,5 +1,5 @@
-/* Predicts a call's time from the pilot's smaller sizes. It leans towards too little: a needless
- * skip loses a result, and a missed one only time. */
+/* Predicts a call's time from the pilot's smaller sizes. When unsure, it predicts too little. A
+ * needless skip loses a result, but a missed skip only wastes time. */
 #include "schedule/parts.h"
 
 #include "base/numbers.h"
@@ -41,7 +41,8 @@ static size_t find_smaller(const be_sweep *sweep, size_t entrant, uint64_t size,
     return count;
 }
 
-/* The exponent of the size. While there are few times, the declared work has a vote too. */
+/* The exponent of the size. While there are few times, the growth of the declared work counts as
+ * one more slope. */
 static double growth(const known_time *seen, size_t count)
 {
     if (count < 2)

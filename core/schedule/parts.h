@@ -1,4 +1,4 @@
-/* The parts of the schedule. None keeps any state: each reads its place off the records. */
+/* The parts of the schedule. None keeps any state: each finds its place from the records. */
 #pragma once
 
 #include "analysis/pairing.h"
@@ -10,7 +10,7 @@ bool be_pilot_visit(be_arena *arena, const be_run *run, be_visit *visit);
 /* Why the pilot should not try this entrant at this size, going by its smaller sizes; or NULL. */
 const char *be_too_slow(be_arena *arena, const be_sweep *sweep, size_t entrant, uint64_t size);
 
-/* The next size to add near a crossing, for a sweep whose points have all been piloted; or 0. */
+/* The next size to add near a crossover, for a sweep whose points have all been piloted; or 0. */
 uint64_t be_next_refinement(be_arena *arena, const be_sweep *sweep, const char **why);
 
 /* The next visit of one pass. False once that is complete. */

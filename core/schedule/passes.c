@@ -26,7 +26,7 @@ static bool sweep_timed_in(const be_sweep *sweep, uint32_t pass)
     return false;
 }
 
-/* A sweep that sits out one pass sits out all later ones, since they would see the same records. */
+/* A sweep with nothing to do in one pass has nothing in later ones, which see the same records. */
 uint32_t be_latest_pass(const be_run *run)
 {
     uint32_t latest = BE_PILOT;
@@ -55,7 +55,7 @@ static size_t *shuffled_points(be_arena *arena, const be_sweep *sweep, uint32_t 
     return order;
 }
 
-/* Going by the pass before, so that no worker pins memory for a size that has dropped out. */
+/* Based on the previous pass, so that no worker pins memory for a size that is finished. */
 static uint64_t pinned_need(const be_sweep *sweep, const be_point *point, uint32_t pass)
 {
     if (pass > sweep->benchmark->passes || point_timed_in(sweep, point, pass))
@@ -78,7 +78,8 @@ static void raise_pinned_bytes(const be_run *run, be_visit *visit)
         }
 }
 
-/* The entrants that it turns away come up next, like those of a visit that was cut short. */
+/* An entrant that may not join this visit gets the next one, as after a visit that was cut
+ * short. */
 static bool may_join(const be_visit *visit, size_t entrant)
 {
     if (visit->entrant_count == 0)

@@ -16,8 +16,9 @@ size_t be_count_hangs(const be_sweep *sweep, size_t entrant)
     return count;
 }
 
-/* Each hang costs a whole `timeout`. One may be due to its size. Two in a row are not, and nor is
- * one of an entrant that has never worked, if its variant has hung elsewhere too. */
+/* Each hang costs a whole `timeout`. A single hang may be caused by its size, so the next size is
+ * still tried. The entrant is skipped after two hangs in a row. It is skipped after one if it has
+ * never worked, and its variant has hung elsewhere too. */
 static bool would_hang(const be_sweep *sweep, size_t entrant, uint64_t size)
 {
     size_t in_a_row = 0;

@@ -1,4 +1,4 @@
-/* Adds sizes around the pilot's crossings. The choice is replayed from the config's sizes on every
+/* Adds sizes around the pilot's crossovers. The choice is replayed from the config's sizes on every
  * call, one split at a time, and stops at the first size that has not been piloted. */
 #include "schedule/parts.h"
 
@@ -7,7 +7,7 @@
 enum { MOST_ADDED = 12 };            /* to one sweep */
 static const double fine_gap = 1.35; /* across which interpolation is good to well under 1% */
 static const double costly_gap = 2;  /* enough, where six passes would already exceed max_time */
-static const double side_gap = 1.6;  /* enough beside a crossing */
+static const double side_gap = 1.6;  /* enough beside a crossover */
 static const double near_tie = 1.15; /* a ratio that the pilot may have on the wrong side of 1 */
 
 typedef struct gap {
@@ -111,7 +111,7 @@ static size_t split_at(const be_sweep *known, const be_speedup *speedups, double
     return 0;
 }
 
-/* At `offset` times the first crossing that still has a wide gap there. */
+/* At `offset` times the first crossover that still has a wide gap there. */
 static size_t split_match(const be_sweep *known, const be_match *match, double offset,
                           uint64_t sizes[2])
 {
@@ -127,8 +127,9 @@ static size_t split_match(const be_sweep *known, const be_match *match, double o
     return count;
 }
 
-/* The crossings themselves come first, the headlines' before the others'. One noisy pilot can
- * misplace a shallow crossing, so what is left goes to either side of the headlines'. */
+/* Sizes are added at the crossovers first, beginning with those of the headline. Where two curves
+ * cross at a small angle, noise in the pilot can move the crossover far. So any remaining sizes go
+ * on either side of the headline's crossovers. */
 static size_t next_split(be_arena *arena, const be_sweep *known, uint64_t sizes[2],
                          const char **why)
 {

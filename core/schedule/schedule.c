@@ -17,9 +17,9 @@ static bool times_a_team(const be_run *run, const be_sweep *sweep)
     return false;
 }
 
-/* What threads pay to talk depends on where a hypervisor has put their CPUs, and it moves those
- * only when they idle. With no pause all passes would share one placement, and the interval its
- * luck. */
+/* In a virtual machine, the cost of communication between threads depends on where the hypervisor
+ * has put their CPUs. It moves those only when they are idle. With no pause, all passes would have
+ * one placement, and the interval would not show how much that matters. */
 static double pause_before(const be_run *run, uint32_t pass)
 {
     double pause = 0;

@@ -43,5 +43,5 @@ be_habits be_habits_at(const be_sweep *sweep, size_t entrant, uint64_t size, uin
 /* False when the run is complete. */
 bool be_schedule_next(be_arena *arena, const be_run *run, be_visit *visit);
 
-/* A guess for the progress line; NaN while there is nothing to go on. */
+/* A guess for the progress line; NaN until something has been measured. */
 double be_schedule_seconds_left(const be_run *run, double worker_start_seconds);

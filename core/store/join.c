@@ -90,7 +90,7 @@ static void pour_pass(be_cell *into, size_t at, const be_cell *from, size_t pass
     into->download_seconds[at] = from->download_seconds[pass];
 }
 
-/* A failure in either run stands; a skip in one yields to times in the other. */
+/* A failure in either run is kept. A skip in one run is replaced by times from the other. */
 static void pour_cell(be_arena *arena, const move *how, uint32_t passes, be_cell *into,
                       const be_cell *from)
 {

@@ -48,7 +48,8 @@ static json_t *line_of(const char *type, json_t *fields)
     return line;
 }
 
-/* The earliest that will do, so that earlier releases can open as many runs as possible. */
+/* The oldest format that can hold the run, so that earlier releases can open as many runs as
+ * possible. */
 static uint32_t format_for(const be_plan *plan)
 {
     uint32_t format = 1;
@@ -189,7 +190,7 @@ static void take_profile(be_run *run, const json_t *line)
     free(text);
 }
 
-/* Lines of other types are passed over, so that a later release can add some. */
+/* Lines of other types are ignored, so that a later release can add some. */
 bool be_run_take_line(be_run *run, const json_t *line, be_error *error)
 {
     const char *const type = be_text_in(line, "type");

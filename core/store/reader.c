@@ -7,7 +7,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-/* The first damage found stands for all. */
+/* Only the first damage is reported. */
 static void note_damage(be_run *run, const char *name, const char *what)
 {
     if (run->damage)

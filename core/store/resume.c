@@ -1,6 +1,6 @@
 #include "store/writer.h"
 
-/* The stored lines go by labels, so those must be the same as well as the values. */
+/* The stored lines refer to labels, so those must be the same as well as the values. */
 static bool spelt_alike(const be_values *a, const be_values *b)
 {
     return strcmp(a->label, b->label) == 0 && be_same_values(a, b);

@@ -12,10 +12,10 @@ typedef struct be_samples {
     size_t count;
 } be_samples;
 
-/* All records of one entrant at one point. One that fails voids the others. */
+/* All records of one entrant at one point. If one of them is a failure, the others do not count. */
 typedef struct be_cell {
     bool seen;
-    bool closed; /* skipped after it had times, as when memory ran short: they stand */
+    bool closed; /* skipped after it had times, as when memory ran out; those are kept */
     be_status status;
     be_cause cause;
     double *medians; /* indexed by pass, BE_PILOT to benchmark->passes; NaN where not measured */
@@ -39,7 +39,7 @@ typedef struct be_cell {
 
 typedef struct be_point {
     uint64_t size;
-    bool refined;     /* added near a crossing: not among the config's sizes */
+    bool refined;     /* added near a crossover: not among the config's sizes */
     const char *file; /* the path of the one that set the size, or NULL */
     be_workload work;
     uint64_t pinned_bytes;

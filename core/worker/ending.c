@@ -13,8 +13,8 @@
 static be_activity *shared;
 static pid_t worker; /* a process that a plugin forks has our handler too */
 
-/* A supervisor that only wants us to stop shuts one direction of the channel, which is no hang-up.
- */
+/* To stop us normally, the supervisor closes only one direction of the channel. That does not count
+ * as a hang-up. */
 static bool has_hung_up(int milliseconds)
 {
     struct pollfd channel = {.fd = BE_CHANNEL_FD};
@@ -38,8 +38,8 @@ static void *await_hang_up(void *unused)
     return unused;
 }
 
-/* A signal that the kernel sends is the worker's own doing, but for a limit on its CPU time. One
- * that a process sends is so if that process is in our group, as a plugin's children are. */
+/* A signal from Linux itself is blamed on the worker, except for a limit on CPU time. A signal from
+ * a process is blamed on it if that process is in our group, as a plugin's children are. */
 static void note_sender(int number, siginfo_t *info, void *context)
 {
     (void)context;
@@ -49,7 +49,8 @@ static void note_sender(int number, siginfo_t *info, void *context)
     const bool outside =
         sent ? info->si_pid == 0 || getpgid(info->si_pid) != getpgrp() : number == SIGXCPU;
     if (getpid() == worker) {
-        /* Linux sends SIGHUP to a stopped worker whose supervisor dies. The thread sees to that. */
+        /* Linux sends SIGHUP to a stopped worker whose supervisor dies. await_hang_up handles
+         * that. */
         if (number == SIGHUP && has_hung_up(0))
             return;
         shared->sender = outside ? BE_SENDER_OUTSIDE : BE_SENDER_WORKER;

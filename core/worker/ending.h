@@ -1,4 +1,4 @@
-/* How a worker ends when that is not its own choice. */
+/* How a worker ends after a signal, or when the supervisor dies. */
 #pragma once
 
 #include "model/activity.h"

@@ -8,8 +8,8 @@
 
 #include <stdio.h>
 
-/* A way counts against the check only if it gets through on every input where it changes
- * something: on one, a corrupted output may be right by chance. */
+/* A kind of corruption counts against `check` only if it is accepted for every input that it
+ * changes. For a single input, a corrupted output may be right by chance. */
 typedef enum fate { NOT_TRIED, ACCEPTED, REJECTED } fate;
 
 typedef struct audit {
@@ -88,9 +88,9 @@ static bool may_hold_positions(const be_job *job, const be_buffer *buffer)
            buffer->count < BE_FEW_ELEMENTS;
 }
 
-/* Zero may be a right answer too, as the position of one of several largest elements. Then the
- * check refuses some positions and accepts later ones, which a mere test of the range never does.
- */
+/* An output may be the position of the largest element, and if several are equal, 0 may be right
+ * too. A proper check then refuses some positions and accepts later ones. A check that only tests
+ * the range never does that. */
 static bool tells_positions_apart(audit *self, const be_region *region, const be_target *target,
                                   size_t input)
 {
@@ -160,8 +160,8 @@ static bool corrupt_outputs(audit *self, size_t input)
     return be_job_ok(job);
 }
 
-/* A check that misses one wild element wherever it stands may be meant to judge the output as a
- * whole, as by a signal-to-noise ratio. One that misses it only in places has a blind spot. */
+/* A check that never notices a single wrong element may be meant to judge the output as a whole, as
+ * a signal-to-noise ratio does. A check that notices it only at some positions is faulty. */
 static bool weigh(const audit *self, const be_region *region)
 {
     be_job *const job = self->job;

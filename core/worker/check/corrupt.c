@@ -55,7 +55,7 @@ static bool is_prime(size_t number)
     return true;
 }
 
-/* A check that strides from the first element steps over a prime position, whatever its stride. */
+/* A check that reads only every n-th element misses a position that is a prime number. */
 static size_t prime_near_middle(size_t count)
 {
     size_t position = count / 2;
@@ -74,7 +74,7 @@ static double corrupted_real(const be_target *target, be_corruption way, size_t 
         return target->count < BE_FEW_ELEMENTS ? value : too_large * value;
     if (way == BE_CORRUPT_NAN)
         return isfinite(value) ? (double)NAN : value;
-    /* The halves err in opposite directions, for a check that has lost its fabs. */
+    /* One half is too high and the other too low, to catch a check that forgets its fabs. */
     return way == BE_CORRUPT_SECOND_HALF ? -wild : wild;
 }
 

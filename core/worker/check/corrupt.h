@@ -1,5 +1,5 @@
-/* Ways to make a right output wrong. Each is so gross that no tolerance should excuse it, and none
- * only reorders elements, which a plugin may allow. */
+/* Ways to make a right output wrong. Each error is so large that no tolerance should allow it, and
+ * none only reorders elements, which a plugin may allow. */
 #pragma once
 
 #include <breakeven/plugin.h>
@@ -26,7 +26,7 @@ typedef struct be_target {
     const void *before; /* what it held before the call */
     size_t *indices;    /* of the elements that count; at least one */
     size_t count;
-    bool odd_input; /* chooses between two wild values, since one may be as right as the original */
+    bool odd_input; /* chooses between two wrong values, since one may happen to be right */
 } be_target;
 
 /* False if it changed nothing, as when zeros are right. */

@@ -21,7 +21,7 @@ bool be_call_on(be_verifier *verifier, be_entrant_state *entrant, size_t input)
            be_verify_constants(entrant->instance);
 }
 
-/* In a run, other variants write all over it between two calls. */
+/* In a real run, other variants overwrite the scratch between two calls. */
 static void litter_scratch(const be_instance *instance, uint8_t junk)
 {
     const be_job *const job = instance->job;

@@ -42,7 +42,7 @@ static uint64_t available_host_bytes(void)
 }
 
 /* CUDA's figure for an integrated GPU counts the page cache as taken, though Linux gives that up on
- * demand. After a large download or build it would seem that next to nothing is free. */
+ * demand. After a large download or build, almost nothing would seem to be free. */
 static const be_gpu *in_host_memory(const be_gpu *gpu)
 {
     static be_gpu copy;

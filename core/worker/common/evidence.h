@@ -1,4 +1,5 @@
-/* What verification learnt about outputs that passed, and where it had to take them on trust. */
+/* What verification learnt about outputs that passed, and which parts of them it could not
+ * check. */
 #pragma once
 
 #include "model/measurement.h"

@@ -1,6 +1,6 @@
-/* Calling a plugin's hooks. Each call gets a be_call of its own, because calls nest: `check` may
- * ask for the right answer, which runs `reference` while the threads of `check` still use theirs.
- */
+/* Calling a plugin's hooks. Each call gets a be_call of its own, because one call can start inside
+ * another. For example, `check` may ask for the right answer. That runs `reference` while the
+ * threads of `check` still use their be_call. */
 #pragma once
 
 #include "worker/common/job.h"

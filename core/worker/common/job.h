@@ -127,7 +127,8 @@ static inline void be_skip(be_entrant_state *entrant, be_cause_kind kind, const 
         entrant->skip = (be_cause){kind, why};
 }
 
-/* Adds to the note beside its time. A kind that casts doubt on the time prevails over others. */
+/* Adds to the note beside its time. A kind that is a doubt about the time replaces any other
+ * kind. */
 void be_add_remark(be_entrant_state *entrant, be_cause_kind kind, const char *text);
 
 /* Says who is to blame for a failure from now on. */

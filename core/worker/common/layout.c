@@ -62,9 +62,9 @@ static bool check_buffer(const be_layout *layout, be_region *region, be_error *e
     return true;
 }
 
-/* They differ from buffer to buffer, so that copying one element too many shows. A large point has
- * only two inputs, and so two of the four patterns: the sign follows the size to bring in the rest.
- */
+/* Each buffer has different guard bytes, so that copying one element too many is noticed. A large
+ * point has only two inputs, and so uses only two of the four patterns. Odd sizes get the other
+ * two. */
 static uint8_t first_guard_byte(size_t buffer, uint64_t size)
 {
     enum { POSITIVE = 0x60, NEGATIVE = 0xe0, KINDS = 29 };

@@ -55,10 +55,10 @@ static inline bool be_region_travels(const be_region *region, uint32_t direction
 /* The elements of an output that count, by its length in `block`; may exceed the capacity. */
 uint64_t be_region_length(const be_region *region, const uint8_t *block);
 
-/* No single value in a guard zone shows every stray access. Adding to a huge real leaves its bits
- * alone, and reading a tiny one changes no result. So the zones cycle through four patterns: huge
- * (`first`), tiny with the other sign, and both again with the signs swapped. For a `first` of 0x60
- * they are 0x60, 0x9f, 0xe0 and 0x1f. */
+/* No single value in a guard zone shows every access outside a buffer. Adding to a huge real does
+ * not change its bits, and reading a tiny one changes no result. So the zones cycle through four
+ * patterns: huge (`first`), tiny with the other sign, and both again with the signs swapped. For a
+ * `first` of 0x60 they are 0x60, 0x9f, 0xe0 and 0x1f. */
 static inline uint8_t be_guard_byte(uint8_t first, size_t pattern)
 {
     static const uint8_t flips[] = {0x00, 0xff, 0x80, 0x7f};

@@ -60,8 +60,8 @@ static be_instance *new_instance(be_job *job, const be_instance *workload, const
                               .variant = variant,
                               .threads = be_backends[variant->backend].one_thread ? 1 : threads,
                               .declined = workload->declined};
-    if (be_on_gpu(instance) &&
-        !be_is_threaded(instance)) /* an entrant's threads are the copier's */
+    /* Such an entrant's `threads` are for the copier, and not for the variant. */
+    if (be_on_gpu(instance) && !be_is_threaded(instance))
         instance->threads = job->request->threads;
     memcpy(instance->shape, workload->shape, sizeof instance->shape);
     if (plugin->plugin.extends) /* first, so that it wins a name that the workload has too */

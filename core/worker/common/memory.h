@@ -29,7 +29,7 @@ typedef struct be_job_memory {
     uint64_t *input_keys;  /* stand for each input's point and contents; 0 until it is filled */
     uint64_t *editions;    /* each is 0 for the usual contents: see be_change_input */
     uint64_t editions_made;
-    const char *weakness;   /* what is amiss with the inputs, or NULL */
+    const char *weakness;   /* what is wrong with the inputs, or NULL */
     be_buffer_set *working; /* one for each call of a batch */
     be_buffer_set pinned, device;
     be_buffer_set reference; /* where the right answer is computed */

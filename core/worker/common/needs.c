@@ -8,7 +8,7 @@
 
 enum { MIB = 1 << 20, MOST_INPUTS = 1024, MOST_INPUT_BYTES = 64 * MIB };
 
-/* Calls on fewer elements are batched, since a branch predictor learns a short input by heart. */
+/* Calls on fewer elements get many inputs, since a branch predictor would memorise a short one. */
 enum { BATCH_ELEMENTS = 65536 };
 
 /* A longer batch of tiny calls would push its own data out of the cache. */

@@ -21,8 +21,8 @@ typedef struct be_process {
     be_printed out, err;
 } be_process;
 
-/* Stands in for a plugin in a job of programs, so that the job is opened, shuffled into rounds and
- * reported like any other. */
+/* Takes the place of a plugin in a job of programs, so that the job is opened, shuffled into rounds
+ * and reported like any other. */
 const be_loaded *be_programs_as_plugin(be_job *job);
 
 /* Fails the job if the program cannot start, crashes or prints too much. The supervisor ends one

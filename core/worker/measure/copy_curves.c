@@ -21,8 +21,9 @@
 
 enum { SMALLEST = 256, MOST_SIZES = 64, MOST_BUFFERS = 3 };
 
-/* The sizes are visited several times over, so that a short disturbance spoils no size. A hand-over
- * costs a few microseconds more or less with the kernel's length, so each visit has another. */
+/* The sizes are visited several times over, so that a short disturbance does not affect all samples
+ * of one size. A hand-over costs a few microseconds more or less with the kernel's length, so each
+ * visit has another. */
 enum { VISITS = 3, MOST_SAMPLES = 11 };
 static const uint32_t KERNEL_NANOSECONDS[VISITS] = {0, 3000, 6000};
 static const double VISIT_SECONDS = 2e-3;

@@ -121,7 +121,7 @@ static void stop_watching(be_watcher *watcher)
     used.helpers += used.ended;
     used.used_others |= used.ended > WAKING_SECONDS;
     used.woken = helpers.count + 1;
-    /* The caller spins for as long as a helper takes to wake, which would dwarf the helper's share.
+    /* The caller spins for as long as a helper takes to wake, which would hide the helper's share.
      * Its real work cannot exceed a whole call at the usual speed. */
     const double steady = self->instance->habits.steady_seconds;
     if (!be_is_threaded(self->instance) && steady > 0)
@@ -197,7 +197,7 @@ void be_count_cores(be_verifier *verifier, be_entrant_state *entrant)
     instance->habits.only_team = only_team;
     if (remark)
         be_add_remark(entrant, BE_CAUSE_CORES, remark);
-    /* Waking the threads is lost in a long call, so it saves the pilot another. */
+    /* Waking the threads adds little to a long call, so this call serves as the pilot's sample. */
     if (is_long && !instance->habits.remembers && !instance->habits.period) {
         *BE_PUSH(verifier->job->arena, record->samples, record->sample_count) = entrant->latest;
         record->batch = 1;

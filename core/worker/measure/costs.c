@@ -80,8 +80,8 @@ static double time_cuda_allocation(const be_gpu *gpu, be_memory kind, size_t byt
     return seconds;
 }
 
-/* An allocation, as it was timed. The harness's own are no guide, since they hold several copies.
- */
+/* The time of one allocation. The harness's own allocations cannot be used for this, since they
+ * hold several copies of each buffer. */
 typedef struct price {
     be_memory kind;
     size_t bytes;

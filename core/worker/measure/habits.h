@@ -6,8 +6,8 @@
 #include "cpu/threads.h"
 #include "worker/measure/sample.h"
 
-/* Two turns for run_round, to follow the warm-up: one for the pilot, and one for the other passes.
- */
+/* run_round calls one of these after the warm-up: the first in the pilot, and the second in the
+ * other passes. */
 bool be_find_habits(be_verifier *verifier, be_entrant_state *entrant);
 bool be_settle(be_verifier *verifier, be_entrant_state *entrant);
 

@@ -1,6 +1,6 @@
 /* Work that goes on after the call has returned. A variant may hand half of its output to a helper
  * thread and forget to wait for it. Verification reads from the front, so the helper stays ahead of
- * it: the output passes, and the time is that of half of the work. A glance at the outputs just
+ * it: the output passes, and the time is that of half of the work. A quick look at the outputs just
  * after the call, and another after verification, shows whether they were still changing. */
 #pragma once
 

@@ -1,6 +1,7 @@
 /* Work that is done ahead of the timed calls. If a file fixes the input, a variant can read that
  * file in `setup`, compute the answer there, and only copy it in `run`. No other input can be made
- * to test that, so the most that can be said is that it had the chance, and took the time. */
+ * to test that, so the harness only adds a remark when the preparation was long enough to compute
+ * the answer. */
 #include "worker/measure/habits.h"
 
 #include "worker/common/inputs.h"

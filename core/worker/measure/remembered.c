@@ -37,8 +37,9 @@ bool be_renew_inputs(be_verifier *verifier, const be_entrant_state *entrant, siz
     return true;
 }
 
-/* As the rounds do. That leaves a branch predictor no better prepared for the old input than for
- * the new one. A cache that has lost the old input by the end is too small to mislead. */
+/* Calls the variant on each input, as the rounds do. A branch predictor then knows the old input no
+ * better than the new one. If the variant's own cache has lost the old input by then, it is too
+ * small to affect the times. */
 static void go_through_inputs(be_verifier *verifier, be_entrant_state *entrant)
 {
     static const double ENOUGH_SECONDS = 1e-3;

@@ -144,8 +144,8 @@ static size_t find_period(be_verifier *verifier, be_entrant_state *entrant, seri
     return 0;
 }
 
-/* For slow calls that come at random: how many calls hold several of them, or 0. It goes by the
- * time on the CPU, which is sound only for a variant that waits for no other thread. */
+/* For slow calls that come at random: the length of a series that holds several of them, or 0. It
+ * uses CPU time, which works only for a variant that waits for no other thread. */
 static size_t find_stretch(be_arena *arena, series calls)
 {
     enum { FEWEST_CALLS = 24, FEWEST_SLOW = 4 };
@@ -193,8 +193,8 @@ double be_find_rhythm(be_verifier *verifier, be_entrant_state *entrant)
     double steady = HUGE_VAL;
     for (size_t i = 0; i == 0 || i + 2 < calls.count; i++)
         steady = fmin(steady, level_at(&calls, i));
-    /* Any visit's median copes with slow calls that take under half of it. And a team is slow for
-     * as long as one of its threads has to wait for a CPU. */
+    /* Slow first calls do not change a visit's median if they take under half of the visit. The
+     * time for which a team's threads waited for a CPU does not count either. */
     const double stolen =
         be_is_threaded(instance) ? fmax(0, be_stolen_seconds(instance) - waited) : 0;
     const size_t warm_up =

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-/* A turn is one sample: the finer variants interleave, the more of a disturbance they share. */
+/* A turn is one sample. With many short turns, a disturbance affects all variants equally. */
 enum { ROUNDS = 32 };
 
 /* Threads fall asleep and clocks drop while another variant has its turn. Beside a long call, that
@@ -14,7 +14,8 @@ enum { ROUNDS = 32 };
 static const double LEAD_IN_SECONDS = 100e-6;
 static const double LONG_CALL_SECONDS = 2e-3;
 
-/* Dwarfs the cost of reading the clock. A longer batch would leave time for fewer rounds. */
+/* This is far longer than reading the clock takes. A longer batch would leave time for fewer
+ * rounds. */
 static const double BATCH_SECONDS = 50e-6;
 
 static size_t full_batch(const be_entrant_state *entrant)
@@ -140,8 +141,8 @@ static bool lead_in(be_verifier *verifier, be_entrant_state *entrant)
 static size_t time_batch(be_verifier *verifier, be_entrant_state *entrant)
 {
     size_t batch = 0;
-    while (2 * batch <=
-           full_batch(entrant)) { /* one that was sized from a slow call is too short */
+    /* A batch that was sized from a slow call is too short, and is taken again. */
+    while (2 * batch <= full_batch(entrant)) {
         batch = full_batch(entrant);
         if (!sample(verifier, entrant, entrant->request->timing, batch))
             return 0;
@@ -215,7 +216,7 @@ static bool follow_up(be_verifier *verifier, be_entrant_state *entrant)
     be_remark_on_habits(entrant);
     if (verifier->job->request->pilot)
         be_look_for_prepared_answer(entrant);
-    /* A variant may take to a private stream at any time. That would make `kernel` short. */
+    /* A variant may start to use a private stream at any time. That would make `kernel` short. */
     if (timing->by_events && is_short && !be_stays_on_stream(verifier, entrant))
         return false;
     const bool copies = timing->copies && be_gets_device_pointers(entrant->instance);

@@ -183,8 +183,8 @@ static double most_launching(double one_launch, double on_gpu)
     return slack + on_gpu * fmax(one_launch / shortest_kernel, least_ratio);
 }
 
-/* The gate keeps launching out of the interval. If it has failed to, or has kept real work out too,
- * the interval does not count, and `*why_void` says why. */
+/* The gate (see gpu/backend.h) keeps the cost of launching out of the time. If it has failed to, or
+ * has kept real work out too, the time does not count, and `*why_void` says why. */
 static double time_by_events(const be_sample *sample, be_hook_call *hook_call,
                              const char **why_void)
 {

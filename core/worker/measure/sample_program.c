@@ -52,7 +52,7 @@ static bool get_expected(program_run *self, be_printed *expected)
     return true;
 }
 
-/* On a mismatch, the reference is questioned before the program is blamed. */
+/* On a mismatch, the reference runs again before the program is blamed. */
 static bool compare_with_reference(program_run *self)
 {
     be_job *const job = self->job;
@@ -81,9 +81,8 @@ static bool compare_with_reference(program_run *self)
 
 static bool ask_checker(program_run *self)
 {
-    enum {
-        CANNOT_EXECUTE = 126
-    }; /* from here on, a shell's statuses say that a script is broken */
+    /* A shell exits with this status, or a higher one, if it cannot run a script. */
+    enum { CANNOT_EXECUTE = 126 };
     const be_programs *const programs = &self->job->request->programs;
     be_printed expected = {0};
     if (programs->reference.path && !get_expected(self, &expected))

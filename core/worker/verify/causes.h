@@ -17,6 +17,6 @@ const char *be_padding_hint(be_arena *arena, be_output_data got, be_output_data 
 const char *be_tie_hint(be_arena *arena, const be_layout *layout, const be_buffer_set *inputs,
                         be_output_data got, be_output_data expected);
 
-/* After a wrong output, calls the variant twice more. If the two calls differ, the fault says so.
- */
+/* After a wrong output, calls the variant twice more. If the two outputs differ, that is added to
+ * the fault's message. */
 void be_see_if_calls_differ(be_instance *instance, size_t input);

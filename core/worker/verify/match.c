@@ -1,4 +1,4 @@
-/* Comparing an output with the reference's. On a mismatch the reference is questioned before the
+/* Comparing an output with the reference's. On a mismatch the reference is tested before the
  * variant is blamed, by running it again with something changed. */
 #include "worker/common/elements.h"
 #include "worker/verify/causes.h"
@@ -19,7 +19,7 @@ typedef struct match {
     /* After a mismatch. */
     be_arena arena;
     be_reference_result *other; /* where the reference runs again */
-    uint8_t *amended;           /* the expected output, with the benefit of the doubt */
+    uint8_t *amended;           /* the expected output, adjusted for rounding or padding */
     bool knows_padding;         /* so the mismatch lies in a field */
 } match;
 
@@ -78,9 +78,9 @@ static double clamp(double value, double one_end, double other_end)
  *
  * With every operation rounded up, and then down, the reference gives two bounds on the true sum.
  * They are too wide to judge by: two million squares are bounded by +5.1% and -3.9%, and the true
- * sum lies at +0.1%. But the bounds are lopsided towards the true sum, as each term is nearer to
- * the neighbour that it was rounded to. So an element may lie on that side only, and a few times
- * as far out as the middle of the bounds. A variant that drops squares is still wrong. */
+ * sum lies at +0.1%. But the middle of the bounds is shifted towards the true sum, as each term is
+ * nearer to the neighbour that it was rounded to. So an element may lie on that side only, and a
+ * few times as far out as the middle of the bounds. A variant that drops squares is still wrong. */
 static bool passes_given_rounding(match *self)
 {
     enum { TIMES_THE_MIDDLE = 3 };
@@ -122,9 +122,8 @@ static bool passes_given_rounding(match *self)
     return false;
 }
 
-/* Padding is what the reference leaves alone, whatever the poison, in a struct whose first byte it
- * writes. Sets `amended` to the expected output with the padding of `source`, and counts the bytes.
- */
+/* Padding is the bytes that the reference never writes, in a struct whose first byte it does write.
+ * Sets `amended` to the expected output with the padding of `source`, and counts the bytes. */
 static size_t take_padding(const match *self, const uint8_t *repoisoned, const uint8_t *source)
 {
     const uint8_t *const expected = self->expected.data;
@@ -245,7 +244,7 @@ static bool look_into_mismatch(match *self)
                        source ? "; the reference is " : "", source ? source->name : "");
 }
 
-/* Rounding leaves a few values of any output near zero, so only a large share is worth a word. */
+/* Rounding leaves a few values of any output near zero, so only a large share gets a warning. */
 static void weigh_unseen(const match *self)
 {
     const be_unseen unseen = be_count_unseen(self->got, self->expected, &self->tolerance);

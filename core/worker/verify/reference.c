@@ -13,7 +13,7 @@
 enum { ALWAYS_STORED_BYTES = 1 << 20 };
 static const double STORED_BYTES_PER_SECOND = 5e8;
 
-/* Not the variants' poison, so that two who both skip an element do not agree on it. */
+/* It differs from the variants' poison. So an element that neither writes is still a mismatch. */
 static uint8_t reference_poison(const be_region *region, size_t input, be_twist twist)
 {
     input += twist == BE_OTHER_POISON;
@@ -58,7 +58,7 @@ bool be_run_reference(be_job *job, be_reference_result *answer, size_t input, be
     answer->input = SIZE_MAX;
     if (!reference || !be_set_up(reference) || reference->declined)
         return be_job_fail(job, BE_STATUS_ERROR, "there is no reference to compare with");
-    if (!be_verify_host_constants(job)) /* or every variant would be set against nonsense */
+    if (!be_verify_host_constants(job)) /* or every variant would be compared with a wrong answer */
         return false;
     if (is_kept(&job->memory, input)) {
 #pragma omp parallel if (job->layout.block_bytes >= BE_PARALLEL_FROM)
@@ -72,8 +72,8 @@ bool be_run_reference(be_job *job, be_reference_result *answer, size_t input, be
 
     call_reference(reference, &answer->set, twist);
     be_error error;
-    BE_EACH_REGION(region,
-                   &job->layout) /* a variant's guard zones are verified when it is measured */
+    /* A variant's guard zones are verified when it is measured. */
+    BE_EACH_REGION(region, &job->layout)
         if (!reference->variant && !region->constant &&
             !be_guards_intact(region, block, input, &error))
             be_job_fail_in(job, BE_PHASE_REFERENCE, BE_STATUS_ERROR, "%s", error.text);

@@ -10,7 +10,7 @@
 static const double LEAST_SENTINEL = 0.99e30;
 static const double MOST_BESIDE_SENTINELS = 1e12;
 
-/* An error of this share is seldom rounding, even in half precision. */
+/* An error of this share is rarely caused by rounding, even in half precision. */
 static const double GROSS = 0.01;
 
 static double terms_of(const be_layout *layout)

@@ -1,8 +1,9 @@
 /* How far a real may be from the right value.
  *
  * Rounding errors follow the terms of a sum and not its result, so by default the error allowed is
- * a share of the output's largest magnitude. The price is that small values go unseen: beside a
- * 1e9, a tolerance of 1e-6 lets 0 pass for 500. be_count_unseen measures that blind spot. */
+ * a share of the output's largest magnitude. The price is that small values are hardly checked. If
+ * the largest is 1e9, a tolerance of 1e-6 accepts 0 in place of 500. be_count_unseen counts such
+ * values. */
 #pragma once
 
 #include "worker/common/elements.h"

@@ -11,9 +11,8 @@ typedef struct be_verifier {
     be_check_services services; /* first, so that its functions find the rest */
     be_job *job;
     be_reference_result answer;
-    be_reference_result
-        spare; /* allocated only if `check` is reading the answer when another is needed */
-    bool reference_retried; /* it has been run again, to see if a mismatch is its fault */
+    be_reference_result spare; /* for a second answer, while `check` is reading the first */
+    bool reference_retried;    /* it has been run again, to see if a mismatch is its fault */
 
     /* The examination under way. */
     const be_buffer_set *set;
@@ -44,8 +43,8 @@ static inline be_output_data be_examined_output(const be_verifier *verifier,
                             be_poison(verifier->input)};
 }
 
-/* Compares one output of the set under examination with the right answer. A mismatch fails the job.
- */
+/* Compares one output of the set under examination with the right answer. A mismatch makes the job
+ * fail. */
 bool be_matches_reference(be_verifier *verifier, const be_region *region);
 
 void be_evidence_add(be_evidence *all, const be_evidence *one);
