@@ -27,22 +27,22 @@ static const char *const KEYS[] = {"sizes",   "variants",  "threads",
 /* Larger values of a parameter are not tried, since it may be a count of steps that takes hours. */
 enum { LARGEST_EDGE = 4096 };
 
-typedef struct drafter {
+typedef struct builder {
     be_arena *arena;
     be_agenda *agenda;
     be_family family;
     be_section sets;
     be_document document; /* its global section holds what all cases share */
     size_t case_count;
-} drafter;
+} builder;
 
-static void put(const drafter *self, be_section *section, const char *key, const char *text)
+static void put(const builder *self, be_section *section, const char *key, const char *text)
 {
     *BE_PUSH(self->arena, section->settings, section->setting_count) = be_setting_make(
         self->arena, key, (be_line){self->agenda->plan.config, text}, BE_FROM_GLOBAL, ".");
 }
 
-static bool is_set(const drafter *self, const char *key)
+static bool is_set(const builder *self, const char *key)
 {
     return be_section_find(&self->sets, key) != NULL;
 }
@@ -54,7 +54,7 @@ bool be_case_concerns(const be_case *self, const be_variant_spec *variant)
     return !self->tuning || be_words_find(variant->params, self->tuning) >= 0;
 }
 
-static bool choose_variants(drafter *self, be_error *error)
+static bool choose_variants(builder *self, be_error *error)
 {
     be_agenda *const agenda = self->agenda;
     const be_setting *const given = be_section_find(&self->sets, "variants");
@@ -75,7 +75,7 @@ static bool choose_variants(drafter *self, be_error *error)
     return true;
 }
 
-static bool is_in_use(const drafter *self, const char *tuning)
+static bool is_in_use(const builder *self, const char *tuning)
 {
     for (size_t i = 0; i < self->agenda->variant_count; i++)
         if (be_case_concerns(&(be_case){.tuning = tuning}, self->agenda->variants[i]))
@@ -83,7 +83,7 @@ static bool is_in_use(const drafter *self, const char *tuning)
     return false;
 }
 
-static bool is_open(const drafter *self, const be_param_spec *param)
+static bool is_open(const builder *self, const be_param_spec *param)
 {
     return !is_set(self, param->name) &&
            be_family_sets(&self->family, self->agenda->variants, self->agenda->variant_count,
@@ -91,7 +91,7 @@ static bool is_open(const drafter *self, const be_param_spec *param)
            (!param->per_variant || is_in_use(self, param->name));
 }
 
-static bool check_sets(const drafter *self, be_error *error)
+static bool check_sets(const builder *self, be_error *error)
 {
     be_words known = be_words_of(self->arena, KEYS);
     for (size_t m = 0; m < self->family.count; m++)
@@ -108,7 +108,7 @@ static bool check_sets(const drafter *self, be_error *error)
     return true;
 }
 
-static bool has_value(const drafter *self, const be_param_spec *param, be_error *error)
+static bool has_value(const builder *self, const be_param_spec *param, be_error *error)
 {
     return param->fallback || param->kind == BE_CHOICE || !is_open(self, param) ||
            be_error_set(error, "\"%s\"%s%s%s has no default: add --set %s=%s", param->name,
@@ -118,7 +118,7 @@ static bool has_value(const drafter *self, const be_param_spec *param, be_error 
 
 /* Each of our sizes moves to the nearest that the workload allows. It may decline them all even so,
  * but it takes its own. */
-static const char *sizes_for(const drafter *self, be_case_kind kind)
+static const char *sizes_for(const builder *self, be_case_kind kind)
 {
     be_arena *const arena = self->arena;
     const be_plugin_spec *const workload = self->family.members[0];
@@ -133,7 +133,7 @@ static const char *sizes_for(const drafter *self, be_case_kind kind)
 }
 
 /* `key` may be NULL. */
-static bool add_case(drafter *self, be_case kind, const char *key, const char *values,
+static bool add_case(builder *self, be_case kind, const char *key, const char *values,
                      be_error *error)
 {
     be_plan *const plan = &self->agenda->plan;
@@ -188,7 +188,7 @@ static be_words values_to_try(be_arena *arena, const be_param_spec *param)
     return values;
 }
 
-static bool list_choices(drafter *self, const be_param_spec *param, be_error *error)
+static bool list_choices(builder *self, const be_param_spec *param, be_error *error)
 {
     if (param->kind != BE_CHOICE || !is_open(self, param))
         return has_value(self, param, error);
@@ -200,7 +200,7 @@ static bool list_choices(drafter *self, const be_param_spec *param, be_error *er
     return true;
 }
 
-static bool add_edges(drafter *self, const be_param_spec *param, be_error *error)
+static bool add_edges(builder *self, const be_param_spec *param, be_error *error)
 {
     if (!is_open(self, param) || param->kind == BE_PATH ||
         (param->kind == BE_CHOICE && !param->per_variant))
@@ -213,8 +213,8 @@ static bool add_edges(drafter *self, const be_param_spec *param, be_error *error
     return true;
 }
 
-static bool for_each_param(drafter *self,
-                           bool (*step)(drafter *self, const be_param_spec *param, be_error *error),
+static bool for_each_param(builder *self,
+                           bool (*step)(builder *self, const be_param_spec *param, be_error *error),
                            be_error *error)
 {
     for (size_t m = 0; m < self->family.count; m++)
@@ -224,7 +224,7 @@ static bool for_each_param(drafter *self,
     return true;
 }
 
-static bool add_cases(drafter *self, be_error *error)
+static bool add_cases(builder *self, be_error *error)
 {
     put(self, &self->document.global, "timeout", TIMEOUT);
     put(self, &self->document.global, "timings", "resident, pinned, staged, pageable");
@@ -242,7 +242,7 @@ bool be_agenda_make(be_arena *arena, const char *plugin, const be_overrides *ove
                     be_catalogue *catalogue, be_agenda *agenda, be_error *error)
 {
     *agenda = (be_agenda){.plan.config = plugin};
-    drafter self = {.arena = arena, .agenda = agenda, .document.folder = "."};
+    builder self = {.arena = arena, .agenda = agenda, .document.folder = "."};
     be_entry *const entry = be_catalogue_find_typed(catalogue, "check", plugin, error);
     if (!entry || !be_family_open(catalogue, entry, &self.family, error) ||
         !be_sets_read(arena, overrides->sets, &self.sets, error))

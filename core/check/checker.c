@@ -7,11 +7,11 @@ void be_checker_begin(be_checker *checker, const char *no_gpu)
 {
     const be_agenda *const agenda = &checker->agenda;
     checker->threads = be_default_threads();
-    checker->standings = BE_NEW(checker->arena, be_variant_summary, agenda->variant_count);
+    checker->summaries = BE_NEW(checker->arena, be_variant_summary, agenda->variant_count);
     for (size_t i = 0; i < agenda->variant_count; i++) {
         const be_variant_spec *const variant = agenda->variants[i];
         const char *const obstacle = be_backends[variant->backend].is_cuda ? no_gpu : NULL;
-        checker->standings[i] = (be_variant_summary){
+        checker->summaries[i] = (be_variant_summary){
             .variant = variant,
             .status = BE_STATUS_SKIPPED,
             .obstacle = variant->unavailable ? variant->unavailable : obstacle};
@@ -28,18 +28,18 @@ const be_entrant *be_entrant_at(const be_checker *checker, be_entrant_point poin
     return &be_benchmark_at(checker, point)->entrants[point.entrant];
 }
 
-be_variant_summary *be_standing_at(const be_checker *checker, be_entrant_point point)
+be_variant_summary *be_summary_at(const be_checker *checker, be_entrant_point point)
 {
-    be_variant_summary *standing = checker->standings;
-    while (strcmp(standing->variant->name, be_entrant_at(checker, point)->variant) != 0)
-        standing++;
-    return standing;
+    be_variant_summary *summary = checker->summaries;
+    while (strcmp(summary->variant->name, be_entrant_at(checker, point)->variant) != 0)
+        summary++;
+    return summary;
 }
 
-bool be_is_out(const be_variant_summary *standing)
+bool be_is_dropped(const be_variant_summary *summary)
 {
-    return standing->obstacle ||
-           (standing->status != BE_STATUS_OK && standing->status != BE_STATUS_SKIPPED);
+    return summary->obstacle ||
+           (summary->status != BE_STATUS_OK && summary->status != BE_STATUS_SKIPPED);
 }
 
 const char *be_place_of(const be_checker *checker, be_entrant_point point)
@@ -90,9 +90,9 @@ static be_failure *add_failure(be_checker *checker, const char *culprit, be_entr
 
 be_failure *be_blame_variant(be_checker *checker, be_entrant_point point, const be_fault *fault)
 {
-    be_variant_summary *const standing = be_standing_at(checker, point);
-    standing->status = fault->status;
-    return add_failure(checker, standing->variant->name, point, fault);
+    be_variant_summary *const summary = be_summary_at(checker, point);
+    summary->status = fault->status;
+    return add_failure(checker, summary->variant->name, point, fault);
 }
 
 void be_blame_workload(be_checker *checker, be_entrant_point point, const be_fault *fault)

@@ -42,7 +42,7 @@ typedef struct be_checker {
     be_invocation invocation;
     const char *gpu;               /* NULL if none is in use */
     uint32_t threads;              /* the default team */
-    be_variant_summary *standings; /* one for each of the agenda's variants */
+    be_variant_summary *summaries; /* one for each of the agenda's variants */
     be_passed *passed;
     size_t passed_count;
     be_failure *failures;
@@ -58,8 +58,8 @@ void be_checker_begin(be_checker *checker, const char *no_gpu);
 
 const be_benchmark *be_benchmark_at(const be_checker *checker, be_entrant_point point);
 const be_entrant *be_entrant_at(const be_checker *checker, be_entrant_point point);
-be_variant_summary *be_standing_at(const be_checker *checker, be_entrant_point point);
-bool be_is_out(const be_variant_summary *standing);
+be_variant_summary *be_summary_at(const be_checker *checker, be_entrant_point point);
+bool be_is_dropped(const be_variant_summary *summary);
 
 /* "size 33, keys=u64, block=32" */
 const char *be_place_of(const be_checker *checker, be_entrant_point point);

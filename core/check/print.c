@@ -5,44 +5,44 @@
 
 enum { MARGIN = 2, HANG = 4 };
 
-static const char *result_of(const be_checker *checker, const be_variant_summary *standing)
+static const char *result_of(const be_checker *checker, const be_variant_summary *summary)
 {
-    if (standing->status == BE_STATUS_SKIPPED)
+    if (summary->status == BE_STATUS_SKIPPED)
         return "not checked";
-    if (standing->status != BE_STATUS_OK)
-        return be_status_names[standing->status];
+    if (summary->status != BE_STATUS_OK)
+        return be_status_names[summary->status];
     if (checker->cut_short)
         return "unfinished";
     return checker->hooks_failed ? "unproven" : "ok";
 }
 
-static const char *reach_of(be_arena *arena, const be_variant_summary *standing)
+static const char *sizes_tried(be_arena *arena, const be_variant_summary *summary)
 {
-    const be_label least = be_grouped(standing->least);
+    const be_label least = be_grouped(summary->least);
     const char *const sizes =
-        standing->least == standing->most
+        summary->least == summary->most
             ? be_strdup(arena, least.text)
-            : be_format(arena, "%s to %s", least.text, be_grouped(standing->most).text);
-    return standing->sanitized == 0 ? sizes
-                                    : be_format(arena, "%s; %s calls sanitized, up to %s", sizes,
-                                                be_grouped(standing->sanitized).text,
-                                                be_grouped(standing->most_sanitized).text);
+            : be_format(arena, "%s to %s", least.text, be_grouped(summary->most).text);
+    return summary->sanitized == 0 ? sizes
+                                   : be_format(arena, "%s; %s calls sanitized, up to %s", sizes,
+                                               be_grouped(summary->sanitized).text,
+                                               be_grouped(summary->most_sanitized).text);
 }
 
-static void print_standings(const be_checker *checker, FILE *out)
+static void print_summaries(const be_checker *checker, FILE *out)
 {
-    const be_variant_summary *const end = checker->standings + checker->agenda.variant_count;
+    const be_variant_summary *const end = checker->summaries + checker->agenda.variant_count;
     int width = (int)strlen("variant");
-    for (const be_variant_summary *standing = checker->standings; standing < end; standing++)
-        width = BE_MAX(width, (int)strlen(standing->variant->name));
+    for (const be_variant_summary *summary = checker->summaries; summary < end; summary++)
+        width = BE_MAX(width, (int)strlen(summary->variant->name));
     fprintf(out, "  %-*s   %-11s   %6s   %s\n", width, "variant", "result", "points", "sizes");
-    for (const be_variant_summary *standing = checker->standings; standing < end; standing++) {
-        fprintf(out, "  %-*s   ", width, standing->variant->name);
-        if (standing->status == BE_STATUS_OK)
-            fprintf(out, "%-11s   %6s   %s\n", result_of(checker, standing),
-                    be_grouped(standing->points).text, reach_of(checker->arena, standing));
+    for (const be_variant_summary *summary = checker->summaries; summary < end; summary++) {
+        fprintf(out, "  %-*s   ", width, summary->variant->name);
+        if (summary->status == BE_STATUS_OK)
+            fprintf(out, "%-11s   %6s   %s\n", result_of(checker, summary),
+                    be_grouped(summary->points).text, sizes_tried(checker->arena, summary));
         else
-            fprintf(out, "%s\n", result_of(checker, standing));
+            fprintf(out, "%s\n", result_of(checker, summary));
     }
 }
 
@@ -99,15 +99,15 @@ static be_words varied_in(const be_checker *checker)
 }
 
 /* What a variant's row does not vouch for, or NULL. */
-static const char *gap_of(be_arena *arena, const be_variant_summary *standing)
+static const char *gap_of(be_arena *arena, const be_variant_summary *summary)
 {
-    if (standing->obstacle)
-        return standing->obstacle;
-    if (standing->status == BE_STATUS_SKIPPED && standing->skip)
-        return be_format(arena, "every point was skipped, such as %s", standing->skip);
-    if (standing->status == BE_STATUS_OK && standing->skips > 0)
-        return be_format(arena, "%s skipped point%s %s", be_grouped(standing->skips).text,
-                         standing->skips > 1 ? "s, such as" : ",", standing->skip);
+    if (summary->obstacle)
+        return summary->obstacle;
+    if (summary->status == BE_STATUS_SKIPPED && summary->skip)
+        return be_format(arena, "every point was skipped, such as %s", summary->skip);
+    if (summary->status == BE_STATUS_OK && summary->skips > 0)
+        return be_format(arena, "%s skipped point%s %s", be_grouped(summary->skips).text,
+                         summary->skips > 1 ? "s, such as" : ",", summary->skip);
     return NULL;
 }
 
@@ -116,13 +116,13 @@ static be_words gaps_in(const be_checker *checker)
     be_arena *const arena = checker->arena;
     groups by_gap = {.arena = arena};
     for (size_t i = 0; i < checker->agenda.variant_count; i++) {
-        const be_variant_summary *const standing = &checker->standings[i];
-        const char *const gap = gap_of(arena, standing);
+        const be_variant_summary *const summary = &checker->summaries[i];
+        const char *const gap = gap_of(arena, summary);
         if (gap)
-            add_to_group(&by_gap, gap, standing->variant->name);
-        if (standing->is_reference && standing->status == BE_STATUS_OK)
+            add_to_group(&by_gap, gap, summary->variant->name);
+        if (summary->is_reference && summary->status == BE_STATUS_OK)
             add_to_group(&by_gap, "whether it computes what you meant, since it is the reference",
-                         standing->variant->name);
+                         summary->variant->name);
     }
     be_words lines = {0};
     for (size_t i = 0; i < by_gap.count; i++)
@@ -159,7 +159,7 @@ void be_checker_print(const be_checker *checker, FILE *out)
                       be_format(arena, "%s%s%s", plugin->file.path, checker->gpu ? ", on " : "",
                                 checker->gpu ? checker->gpu : ""));
     fputc('\n', out);
-    print_standings(checker, out);
+    print_summaries(checker, out);
     if (checker->rejected > 0 && !checker->hooks_failed)
         fprintf(out, "\n  %s corrupted outputs were rejected.\n",
                 be_grouped(checker->rejected).text);

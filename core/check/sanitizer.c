@@ -131,9 +131,9 @@ static double call_under_tool(sanitizer *self, be_entrant_point point)
     }
     if (!reply || !reply->sanitize.called)
         return 0;
-    be_variant_summary *const standing = be_standing_at(checker, point);
-    standing->sanitized++;
-    standing->most_sanitized = BE_MAX(standing->most_sanitized, point.size);
+    be_variant_summary *const summary = be_summary_at(checker, point);
+    summary->sanitized++;
+    summary->most_sanitized = BE_MAX(summary->most_sanitized, point.size);
     return reply->sanitize.seconds;
 }
 
@@ -141,10 +141,10 @@ static double call_under_tool(sanitizer *self, be_entrant_point point)
 static bool is_due(const sanitizer *self, const be_passed *passed)
 {
     const be_checker *const checker = self->checker;
-    const be_variant_summary *const standing = be_standing_at(checker, passed->point);
+    const be_variant_summary *const summary = be_summary_at(checker, passed->point);
     const bool in_long_list = checker->agenda.cases[passed->point.benchmark].kind == BE_CASE_SIZES;
-    const uint64_t slow = standing->slow_size;
-    if (!be_backends[standing->variant->backend].is_cuda || be_is_out(standing))
+    const uint64_t slow = summary->slow_size;
+    if (!be_backends[summary->variant->backend].is_cuda || be_is_dropped(summary))
         return false;
     if (be_timings[be_entrant_at(checker, passed->point)->timing].by_copier)
         return false; /* the tool would see the same call as under `resident` */
@@ -156,7 +156,7 @@ static bool is_due(const sanitizer *self, const be_passed *passed)
 /* A kernel's first launch also pays for instrumenting it, so only a second call can tell. */
 static void sanitize_point(sanitizer *self, be_entrant_point point)
 {
-    uint64_t *const slow = &be_standing_at(self->checker, point)->slow_size;
+    uint64_t *const slow = &be_summary_at(self->checker, point)->slow_size;
     if (call_under_tool(self, point) > SLOW_SECONDS && *slow == 0 &&
         point.size >= BE_NEVER_TOO_SLOW_SIZE && call_under_tool(self, point) > SLOW_SECONDS)
         *slow = point.size;
@@ -167,7 +167,7 @@ static bool run_tool(sanitizer *self, const be_child *plain, bool quiet, be_erro
     be_checker *const checker = self->checker;
     bool opened = false;
     for (size_t i = 0; i < checker->agenda.variant_count; i++)
-        checker->standings[i].slow_size = 0;
+        checker->summaries[i].slow_size = 0;
     self->child = child_under_tool(self, plain);
     for (size_t i = 0; i < checker->passed_count && !be_interrupted(); i++) {
         if (!is_due(self, &checker->passed[i]))

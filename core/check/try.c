@@ -41,18 +41,18 @@ static void warn(be_checker *checker, const char *text)
 
 static void note_skip(be_checker *checker, be_entrant_point point, const char *why)
 {
-    be_variant_summary *const standing = be_standing_at(checker, point);
-    if (standing->skips++ == 0)
-        standing->skip = be_format(checker->arena, "%s: %s", be_place_of(checker, point), why);
+    be_variant_summary *const summary = be_summary_at(checker, point);
+    if (summary->skips++ == 0)
+        summary->skip = be_format(checker->arena, "%s: %s", be_place_of(checker, point), why);
 }
 
 static void note_pass(const walk *self, be_entrant_point point)
 {
     be_checker *const checker = self->checker;
-    be_variant_summary *const standing = be_standing_at(checker, point);
-    standing->status = BE_STATUS_OK;
-    standing->least = standing->points++ ? BE_MIN(standing->least, point.size) : point.size;
-    standing->most = BE_MAX(standing->most, point.size);
+    be_variant_summary *const summary = be_summary_at(checker, point);
+    summary->status = BE_STATUS_OK;
+    summary->least = summary->points++ ? BE_MIN(summary->least, point.size) : point.size;
+    summary->most = BE_MAX(summary->most, point.size);
     /* An entrant's typical size is the largest that is not past TYPICAL_SIZE, or else its first. */
     be_passed fresh = {.point = point, .typical = true};
     for (size_t i = self->first; i < checker->passed_count; i++)
@@ -67,7 +67,7 @@ static void drop_failed(walk *self)
 {
     size_t kept = 0;
     for (size_t i = 0; i < self->count; i++)
-        if (!be_is_out(be_standing_at(self->checker, self->points[i])))
+        if (!be_is_dropped(be_summary_at(self->checker, self->points[i])))
             self->points[kept++] = self->points[i];
     self->count = kept;
 }
@@ -117,7 +117,7 @@ static bool blame_for_crash(const walk *self, const be_fault *crash)
     if (failed == self->count)
         return false;
     for (size_t i = 0; i < failed; i++)
-        if (!be_is_out(be_standing_at(checker, points[i])))
+        if (!be_is_dropped(be_summary_at(checker, points[i])))
             be_blame_variant(checker, points[i], &faults[i]);
     return failed > 0;
 }
@@ -155,8 +155,8 @@ static void take_reply(walk *self, const be_try_reply *reply)
     for (size_t i = 0; i < self->count; i++) {
         const be_entrant_point point = self->points[i];
         const be_entrant_tried *const tried = &reply->entrants[i];
-        be_variant_summary *const standing = be_standing_at(checker, point);
-        standing->is_reference |= tried->is_reference;
+        be_variant_summary *const summary = be_summary_at(checker, point);
+        summary->is_reference |= tried->is_reference;
         if (tried->skip[0]) {
             note_skip(checker, point, tried->skip);
         } else {
@@ -213,7 +213,7 @@ static void audit_once(const walk *self)
     const be_checker *const checker = self->checker;
     for (size_t i = self->first; i < checker->passed_count; i++) {
         const be_entrant_point point = checker->passed[i].point;
-        if (checker->passed[i].typical && !be_is_out(be_standing_at(checker, point)) &&
+        if (checker->passed[i].typical && !be_is_dropped(be_summary_at(checker, point)) &&
             be_timings[be_entrant_at(checker, point)->timing].data != BE_IN_PINNED_MEMORY) {
             audit(self, point);
             return;
@@ -246,13 +246,13 @@ static void choose_points(walk *self, be_entrant_point point)
     const be_case *const current = &checker->agenda.cases[point.benchmark];
     self->count = 0;
     for (; point.entrant < self->benchmark->entrant_count; point.entrant++) {
-        be_variant_summary *const standing = be_standing_at(checker, point);
+        be_variant_summary *const summary = be_summary_at(checker, point);
         const char *const refusal =
             self->benchmark->problems[point.problem].unsupported[point.entrant];
-        if (refusal && !standing->skip)
-            standing->skip = refusal; /* shown only if it takes nothing else either */
-        if (!refusal && !be_is_out(standing) && be_case_concerns(current, standing->variant) &&
-            is_own_path(be_entrant_at(checker, point), standing->variant, current->kind) &&
+        if (refusal && !summary->skip)
+            summary->skip = refusal; /* shown only if it takes nothing else either */
+        if (!refusal && !be_is_dropped(summary) && be_case_concerns(current, summary->variant) &&
+            is_own_path(be_entrant_at(checker, point), summary->variant, current->kind) &&
             (current->kind == BE_CASE_CHOICES || !has_passed_case(checker, point)))
             self->points[self->count++] = point;
     }

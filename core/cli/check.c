@@ -38,8 +38,8 @@ static size_t count_unchecked(const be_checker *checker, bool cuda_only)
 {
     size_t count = 0;
     for (size_t i = 0; i < checker->agenda.variant_count; i++)
-        count += checker->standings[i].status == BE_STATUS_SKIPPED &&
-                 (!cuda_only || be_backends[checker->standings[i].variant->backend].is_cuda);
+        count += checker->summaries[i].status == BE_STATUS_SKIPPED &&
+                 (!cuda_only || be_backends[checker->summaries[i].variant->backend].is_cuda);
     return count;
 }
 
@@ -49,7 +49,7 @@ static const char *objection_to(const be_checker *checker, const be_options *opt
     const size_t failures = checker->failure_count;
     size_t sanitized = 0;
     for (size_t i = 0; i < checker->agenda.variant_count; i++)
-        sanitized += checker->standings[i].sanitized;
+        sanitized += checker->summaries[i].sanitized;
     if (failures > 0)
         return be_format(checker->arena, "%zu failure%s", failures, failures > 1 ? "s" : "");
     if (checker->passed_count == 0)

@@ -131,19 +131,19 @@ static bool decode(be_arena *arena, const json_t *json, void *member)
     be_values *const values = member;
     *values = (be_values){.label = ""};
     json_t *const object = json_deep_copy(json); /* jansson walks only objects that may change */
-    bool sound = json_is_object(object);
+    bool valid = json_is_object(object);
     const char *name = NULL;
     json_t *item = NULL;
     json_object_foreach(object, name, item) {
         const bool is_file = json_is_object(item);
         const char *const text = json_string_value(is_file ? json_object_get(item, "path") : item);
-        sound &= text && (!is_file || be_text_in(item, "hash")[0]);
+        valid &= text && (!is_file || be_text_in(item, "hash")[0]);
         be_value *const value = BE_PUSH(arena, values->items, values->count);
         *value = be_default_value(be_strdup(arena, name), be_strdup(arena, text ? text : ""));
         value->hash = is_file ? be_strdup(arena, be_text_in(item, "hash")) : NULL;
     }
     json_decref(object);
-    return sound;
+    return valid;
 }
 
 const be_codec be_values_codec = {encode, decode};

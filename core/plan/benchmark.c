@@ -104,8 +104,8 @@ static bool list_plugins(const be_chosen_variants *chosen, be_benchmark *benchma
 
 /* `--set variants=serial` should work on any config, even one whose baseline or chart names a
  * variant that is now left out. Such a key then gets its default. */
-static bool may_dangle(be_arena *arena, const be_scope *scope, const be_key *key,
-                       const be_setting *setting)
+static bool may_be_dropped(be_arena *arena, const be_scope *scope, const be_key *key,
+                           const be_setting *setting)
 {
     if (!key->refers || setting->origin == BE_FROM_SET)
         return false;
@@ -130,7 +130,7 @@ static bool apply_keys(be_arena *arena, const be_scope *scope, be_benchmark *ben
         }
         if (setting && key->kind != BE_KEY_POINTS &&
             !be_key_set(arena, key, setting, benchmark, error) &&
-            !may_dangle(arena, scope, key, setting))
+            !may_be_dropped(arena, scope, key, setting))
             return false;
     }
     return true;

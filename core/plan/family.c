@@ -91,7 +91,8 @@ static bool search(const be_family *family, const char *name, const be_variant_s
 
 /* A bundled peer whose library is missing cannot even declare its variant. This makes an
  * unavailable one in its place, so that the rest of the run goes on. */
-static const be_variant_spec *stand_in(const be_family *family, const char *name, const char *fault)
+static const be_variant_spec *unavailable_variant(const be_family *family, const char *name,
+                                                  const char *fault)
 {
     be_variant_spec *const variant = BE_NEW(family->catalogue->arena, be_variant_spec, 1);
     *variant = (be_variant_spec){
@@ -137,7 +138,7 @@ const be_variant_spec *be_family_variant(be_family *family, const char *name, be
     if (variant)
         return variant;
     if (peer && peer->bundled && peer->fault)
-        return stand_in(family, name, peer->fault);
+        return unavailable_variant(family, name, peer->fault);
 
     const be_words faults = be_family_complete(family);
     if (!search(family, name, &variant, error))

@@ -338,8 +338,9 @@ static bool take_reference(be_arena *arena, const be_scope *scope, const be_plug
                         &benchmark->programs.reference, benchmark, error);
 }
 
-static bool take_judges(be_arena *arena, const be_scope *scope, const be_plugin_spec *spec,
-                        be_benchmark *benchmark, be_error *error)
+static bool take_reference_and_checker(be_arena *arena, const be_scope *scope,
+                                       const be_plugin_spec *spec, be_benchmark *benchmark,
+                                       be_error *error)
 {
     const be_setting *const setting = be_scope_find(scope, CHECKER);
     be_program *const checker = &benchmark->programs.checker;
@@ -364,7 +365,8 @@ bool be_programs_finish(be_arena *arena, const be_scope *scope, const be_plugin_
     if (benchmark->cold)
         return be_setting_fail(be_scope_find(scope, "cache"), error,
                                "the caches cannot be emptied for a whole program");
-    if (!benchmark->output.unverified && !take_judges(arena, scope, spec, benchmark, error))
+    if (!benchmark->output.unverified &&
+        !take_reference_and_checker(arena, scope, spec, benchmark, error))
         return false;
     for (size_t e = 0; e < benchmark->entrant_count; e++) {
         be_entrant *const entrant = &benchmark->entrants[e];

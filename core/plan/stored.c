@@ -139,20 +139,20 @@ json_t *be_plan_to_json(const be_plan *plan)
 typedef struct reader {
     be_arena *arena;
     be_error *error; /* names the first bad field */
-    bool sound;
+    bool valid;
     size_t cells_left;
 } reader;
 
 static bool require(reader *in, bool holds, const char *field)
 {
-    if (!holds && in->sound)
-        in->sound = be_error_set(in->error, "\"%s\" is missing, wrong or too large", field);
-    return in->sound;
+    if (!holds && in->valid)
+        in->valid = be_error_set(in->error, "\"%s\" is missing, wrong or too large", field);
+    return in->valid;
 }
 
 static void read_keys(reader *in, const json_t *json, be_benchmark *benchmark)
 {
-    for (const be_key *key = be_keys; key->name && in->sound; key++) {
+    for (const be_key *key = be_keys; key->name && in->valid; key++) {
         const be_field fields[] = {key->field, {0}};
         const json_t *const owner = is_in_chart(key) ? json_object_get(json, "chart") : json;
         const json_t *const value = json_object_get(owner, key->field.name);
@@ -160,7 +160,7 @@ static void read_keys(reader *in, const json_t *json, be_benchmark *benchmark)
             (key->storage == BE_STORED && !value && !key->field.optional))
             be_key_set_default(in->arena, key, benchmark);
         else
-            in->sound = be_decode(in->arena, fields, owner, benchmark, in->error);
+            in->valid = be_decode(in->arena, fields, owner, benchmark, in->error);
         const char *const text = json_string_value(value);
         const bool fits =
             key->type != BE_AS_TEXT || json_string_length(value) <= BE_MAX_TITLE_BYTES;
@@ -231,7 +231,7 @@ static bool is_runnable(const be_program *program)
     return program->path && be_program_word(program->words) < program->words.count;
 }
 
-static void check_judges(reader *in, const be_benchmark *benchmark)
+static void check_reference_and_checker(reader *in, const be_benchmark *benchmark)
 {
     const be_programs *const programs = &benchmark->programs;
     if (programs->checker.path)
@@ -269,18 +269,18 @@ static void finish_benchmark(reader *in, const json_t *json, be_benchmark *bench
     }
     read_keys(in, json, benchmark);
     check_references(in, benchmark);
-    check_judges(in, benchmark);
+    check_reference_and_checker(in, benchmark);
 }
 
 bool be_plan_from_json(be_arena *arena, const json_t *json, be_plan *plan, be_error *error)
 {
     reader in = {arena, error, be_decode(arena, plan_fields, json, plan, error), BE_MAX_CELLS};
-    for (size_t b = 0; in.sound && b < plan->benchmark_count; b++) {
+    for (size_t b = 0; in.valid && b < plan->benchmark_count; b++) {
         finish_benchmark(&in, json_array_get(json_object_get(json, "benchmarks"), b),
                          &plan->benchmarks[b]);
         for (size_t earlier = 0; earlier < b; earlier++)
             require(&in, strcmp(plan->benchmarks[earlier].name, plan->benchmarks[b].name) != 0,
                     "name");
     }
-    return in.sound || be_error_set(error, "the stored plan is damaged: %s", error->text);
+    return in.valid || be_error_set(error, "the stored plan is damaged: %s", error->text);
 }

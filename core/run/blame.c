@@ -70,7 +70,7 @@ static int32_t first_position(const be_visit *visit, const char *variant)
 }
 
 /* The fault of a retry, with its entrant counted as in the whole visit. */
-static be_blame guilty(const be_inquiry *self, const retry *tried)
+static be_blame blame_for(const be_inquiry *self, const retry *tried)
 {
     be_blame blame = {.stands = true, .fault = tried->fault};
     const size_t named = be_position_of(&tried->fault, &tried->visit);
@@ -122,7 +122,7 @@ static be_blame judge_pair(be_inquiry *self, const retry *pair, const retry *alo
                          "makes both %s and %s fail, although they pass without it. In %s: %s",
                          pair->variant, third, pair->variant, cause->text);
         } else if (fails(self, &(retry){pair->variant, third, .other_at = self->visit}, TRIES)) {
-            blame = guilty(self, pair);
+            blame = blame_for(self, pair);
             be_error_set(cause,
                          "%s. It passes alone, but fails in one process with %s and also with %s, "
                          "so it may rely on what memory held before its call",
@@ -164,11 +164,12 @@ be_blame be_find_blame(be_inquiry *inquiry, const be_fault *fault)
         const bool shared =
             be_position_of(&alone.fault, &alone.visit) == BE_ABSENT &&
             (others.count == 0 || fails(inquiry, &(retry){.variant = others.items[0]}, 1));
-        return shared ? (be_blame){.stands = true, .fault = alone.fault} : guilty(inquiry, &alone);
+        return shared ? (be_blame){.stands = true, .fault = alone.fault}
+                      : blame_for(inquiry, &alone);
     }
     retry pair = {.variant = alone.variant};
     if (find_neighbour(inquiry, &pair))
-        return fails(inquiry, &alone, TRIES) ? guilty(inquiry, &alone)
+        return fails(inquiry, &alone, TRIES) ? blame_for(inquiry, &alone)
                                              : judge_pair(inquiry, &pair, &alone);
 
     /* A race may show once in a million calls. With nobody else to blame, one failure is enough. */

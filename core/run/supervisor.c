@@ -140,7 +140,7 @@ static const char *place_of(supervisor *self, const be_visit *visit)
 }
 
 /* `earlier` is what the worker had measured before, or NULL. */
-static void settle_fault(supervisor *self, const be_visit *visit, const be_visit *earlier,
+static void handle_fault(supervisor *self, const be_visit *visit, const be_visit *earlier,
                          const be_fault *fault)
 {
     const size_t named = be_position_of(fault, visit);
@@ -175,7 +175,7 @@ static void settle_fault(supervisor *self, const be_visit *visit, const be_visit
         record_fault(self, visit, &blame.fault);
 }
 
-static void retire_worker(supervisor *self, double shortest_load_window)
+static void stop_worker(supervisor *self, double shortest_load_window)
 {
     be_child_stop(self->child);
     if (be_machine_was_busy(&self->load, shortest_load_window))
@@ -222,7 +222,7 @@ static void move_near_card(supervisor *self, const be_benchmark *benchmark)
         be_child_move_near(self->child, run->arena, (own ? own : run->machine.cards)->bus_id);
 }
 
-static bool pay_visit(supervisor *self, be_visit *visit, be_error *error)
+static bool make_visit(supervisor *self, be_visit *visit, be_error *error)
 {
     const be_benchmark *const benchmark = visit->sweep->benchmark;
     record_skips(self, visit);
@@ -234,10 +234,10 @@ static bool pay_visit(supervisor *self, be_visit *visit, be_error *error)
     const bool ran_programs =
         self->earlier.sweep && be_runs_programs(self->earlier.sweep->benchmark);
     if (be_runs_programs(benchmark) != ran_programs)
-        retire_worker(self, 1);
+        stop_worker(self, 1);
     if (visit->pass != self->pass || benchmark->device != self->device || visit->apart ||
         self->earlier.apart)
-        retire_worker(self, 1);
+        stop_worker(self, 1);
     self->pass = visit->pass;
     self->device = benchmark->device;
     move_near_card(self, benchmark);
@@ -250,7 +250,7 @@ static bool pay_visit(supervisor *self, be_visit *visit, be_error *error)
     const be_reply *const reply =
         be_child_ask(&self->arena, self->child, &request, benchmark->timeout, &fault);
     if (!reply && !be_interrupted())
-        settle_fault(self, visit, earlier, &fault);
+        handle_fault(self, visit, earlier, &fault);
     if (!files_are_unchanged(self, visit))
         return be_error_set(error,
                             "Breakeven itself, or a plugin, program or input file of [%s], was "
@@ -266,7 +266,7 @@ static bool pay_visit(supervisor *self, be_visit *visit, be_error *error)
         warn_of_signal(self, visit);
     remember(self, visit);
     if (request.job.entrants[0].habits.spins) /* its threads may outlive its teardown */
-        retire_worker(self, 1);
+        stop_worker(self, 1);
     return true;
 }
 
@@ -331,7 +331,7 @@ bool be_supervise(be_child *child, be_writer *writer, const be_invocation *invoc
     for (be_visit visit;
          going && !be_interrupted() && be_schedule_next(&self.arena, run, &visit);) {
         be_progress_show(&self.progress, run, &visit);
-        going = pay_visit(&self, &visit, error) && !writer->failed;
+        going = make_visit(&self, &visit, error) && !writer->failed;
         be_arena_free(&self.arena);
     }
     be_arena_free(&self.arena);
@@ -339,7 +339,7 @@ bool be_supervise(be_child *child, be_writer *writer, const be_invocation *invoc
     be_progress_end(&self.progress);
     if (!going || !be_go_on(error))
         return false;
-    retire_worker(&self, 0.25);
+    stop_worker(&self, 0.25);
     be_writer_finish(writer);
     return !writer->failed;
 }

@@ -119,9 +119,9 @@ static size_t split_match(const be_sweep *known, const be_match *match, double o
     const be_outcome outcome = be_match_outcome(&scratch, match, known, BE_PILOT);
     size_t count = 0;
     for (size_t c = 0; c < outcome.crossover_count && count == 0; c++) {
-        const double crossing = outcome.crossovers[c].size.value;
-        if (!isnan(crossing))
-            count = split_at(known, outcome.speedups, offset * crossing, offset != 1, sizes);
+        const double crossover = outcome.crossovers[c].size.value;
+        if (!isnan(crossover))
+            count = split_at(known, outcome.speedups, offset * crossover, offset != 1, sizes);
     }
     be_arena_free(&scratch);
     return count;

@@ -81,7 +81,7 @@ typedef struct move {
     uint32_t passes_before;
 } move;
 
-static void pour_pass(be_cell *into, size_t at, const be_cell *from, size_t pass)
+static void copy_pass(be_cell *into, size_t at, const be_cell *from, size_t pass)
 {
     into->medians[at] = from->medians[pass];
     into->samples[at] = from->samples[pass];
@@ -91,8 +91,8 @@ static void pour_pass(be_cell *into, size_t at, const be_cell *from, size_t pass
 }
 
 /* A failure in either run is kept. A skip in one run is replaced by times from the other. */
-static void pour_cell(be_arena *arena, const move *how, uint32_t passes, be_cell *into,
-                      const be_cell *from)
+static void merge_cell(be_arena *arena, const move *how, uint32_t passes, be_cell *into,
+                       const be_cell *from)
 {
     if (!from->seen || (into->seen && from->status == BE_STATUS_SKIPPED) ||
         (into->status != BE_STATUS_OK && into->status != BE_STATUS_SKIPPED))
@@ -103,13 +103,13 @@ static void pour_cell(be_arena *arena, const move *how, uint32_t passes, be_cell
     } else {
         *into = *from;
         be_cell_allocate(arena, into, passes);
-        pour_pass(into, BE_PILOT, from, BE_PILOT);
+        copy_pass(into, BE_PILOT, from, BE_PILOT);
     }
     for (size_t pass = 1; pass <= how->sweeps->benchmark->passes; pass++)
-        pour_pass(into, how->passes_before + pass, from, pass);
+        copy_pass(into, how->passes_before + pass, from, pass);
 }
 
-static void pour(be_run *run, const move *how)
+static void merge_section(be_run *run, const move *how)
 {
     const be_benchmark *const old = how->sweeps->benchmark;
     const be_benchmark *const section = &run->plan.benchmarks[how->section];
@@ -126,8 +126,8 @@ static void pour(be_run *run, const move *how)
                 const size_t entrant =
                     be_find_entrant(be_conditions_of(run, twin), be_conditions_of(run, sweep), e);
                 if (entrant != BE_ABSENT)
-                    pour_cell(run->arena, how, section->passes, &into->cells[entrant],
-                              &from->cells[e]);
+                    merge_cell(run->arena, how, section->passes, &into->cells[entrant],
+                               &from->cells[e]);
             }
         }
     }
@@ -202,7 +202,7 @@ static be_run rebuild(const be_run *runs, size_t count)
     }
     be_run_begin(&run);
     for (size_t m = 0; m < move_count; m++)
-        pour(&run, &moves[m]);
+        merge_section(&run, &moves[m]);
     return run;
 }
 

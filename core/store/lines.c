@@ -174,12 +174,12 @@ static bool take_record(be_run *run, const json_t *line, be_error *error)
 {
     be_arena scratch = {0};
     be_record record = {0};
-    const bool sound =
+    const bool valid =
         be_record_from_json(&scratch, run, line, &record, error) && is_new(run, &record, error);
-    if (sound)
+    if (valid)
         be_run_add(run, &record);
     be_arena_free(&scratch);
-    return sound;
+    return valid;
 }
 
 static void take_profile(be_run *run, const json_t *line)

@@ -58,7 +58,7 @@ static void check_cells(be_run *run, const char *name)
 
 /* For a line that is not JSON. Only the last can have been cut off by a kill or a full disk, and it
  * then holds the start of one line. Inside a JSON string, these quotes would be escaped. */
-static bool may_pass_over(const char *text, size_t length, const char *syntax, be_error *error)
+static bool may_ignore(const char *text, size_t length, const char *syntax, be_error *error)
 {
     static const char run_start[] = "{\"type\":\"run\"";
     if (memmem(text, length, run_start, strlen(run_start)))
@@ -73,25 +73,25 @@ bool be_run_read(be_run *run, FILE *file, const char *name, be_error *error)
     char *text = NULL;
     size_t capacity = 0;
     size_t number = 0;
-    bool sound = true;
-    for (ssize_t length = 0; sound && (length = getline(&text, &capacity, file)) > 0;) {
+    bool valid = true;
+    for (ssize_t length = 0; valid && (length = getline(&text, &capacity, file)) > 0;) {
         json_error_t syntax;
         json_t *const line = json_loadb(text, (size_t)length, 0, &syntax);
         if (++number == 1) {
-            sound = be_header_from_json(run, line, error);
+            valid = be_header_from_json(run, line, error);
             run->last_line = 1;
         } else if (line) {
             check_number(run, line, name, number);
-            sound = be_run_take_line(run, line, error);
+            valid = be_run_take_line(run, line, error);
         } else {
-            sound = may_pass_over(text, (size_t)length, syntax.text, error);
+            valid = may_ignore(text, (size_t)length, syntax.text, error);
             if (text[length - 1] != '\n' && fseeko(file, -length, SEEK_CUR) == 0)
                 break;
         }
         json_decref(line);
     }
     free(text);
-    if (!sound)
+    if (!valid)
         return be_error_set(error, "%s, line %zu: %s", name, number, error->text);
     if (ferror(file))
         return be_error_set(error, "cannot read %s: %s", name, strerror(errno));

@@ -10,13 +10,13 @@
 
 /* A kind of corruption counts against `check` only if it is accepted for every input that it
  * changes. For a single input, a corrupted output may be right by chance. */
-typedef enum fate { NOT_TRIED, ACCEPTED, REJECTED } fate;
+typedef enum result { NOT_TRIED, ACCEPTED, REJECTED } result;
 
 typedef struct audit {
     be_job *job;
     be_verifier verifier;
     uint8_t *right; /* a copy of the block, since a check may even sort an output in place */
-    fate fates[BE_MOST_BUFFERS][BE_CORRUPTION_COUNT];
+    result results[BE_MOST_BUFFERS][BE_CORRUPTION_COUNT];
     be_audit_reply *reply;
 } audit;
 
@@ -123,7 +123,7 @@ static void corrupt_in_every_way(audit *self, const be_region *region, size_t in
     const be_target target = target_in(self, &arena, region, input);
     for (be_corruption way = 0; way < BE_CORRUPTION_COUNT && target.count > 0 && be_job_ok(job);
          way++) {
-        fate *const so_far = &self->fates[region - job->layout.regions][way];
+        result *const so_far = &self->results[region - job->layout.regions][way];
         memcpy(job->memory.working[0].block, self->right, job->layout.block_bytes);
         if (!be_corrupt_output(&target, way))
             continue;
@@ -162,17 +162,17 @@ static bool corrupt_outputs(audit *self, size_t input)
 
 /* A check that never notices a single wrong element may be meant to judge the output as a whole, as
  * a signal-to-noise ratio does. A check that notices it only at some positions is faulty. */
-static bool weigh(const audit *self, const be_region *region)
+static bool judge_output(const audit *self, const be_region *region)
 {
     be_job *const job = self->job;
-    const fate *const fates = self->fates[region - job->layout.regions];
+    const result *const results = self->results[region - job->layout.regions];
     const char *const name = region->buffer.name;
     const bool has_hook = job->workload.plugin->plugin.check != NULL;
-    const bool as_a_whole = fates[BE_CORRUPT_FIRST] == ACCEPTED &&
-                            fates[BE_CORRUPT_MIDDLE] == ACCEPTED &&
-                            fates[BE_CORRUPT_LAST] == ACCEPTED;
+    const bool as_a_whole = results[BE_CORRUPT_FIRST] == ACCEPTED &&
+                            results[BE_CORRUPT_MIDDLE] == ACCEPTED &&
+                            results[BE_CORRUPT_LAST] == ACCEPTED;
     for (be_corruption way = 0; way < (as_a_whole ? BE_CORRUPT_FIRST : BE_CORRUPTION_COUNT); way++)
-        if (fates[way] == ACCEPTED)
+        if (results[way] == ACCEPTED)
             return be_job_fail(job, BE_STATUS_WRONG, "%s accepts \"%s\" %s%s",
                                has_hook ? "`check`" : "the tolerance is so wide that it", name,
                                be_corruption_phrases[way],
@@ -180,7 +180,7 @@ static bool weigh(const audit *self, const be_region *region)
                                    ? "; if several outputs are equally right for these inputs, "
                                      "make `fill` vary them more"
                                    : "");
-    if (as_a_whole || fates[BE_CORRUPT_FIRST] == NOT_TRIED)
+    if (as_a_whole || results[BE_CORRUPT_FIRST] == NOT_TRIED)
         *BE_PUSH(job->arena, self->reply->doubts, self->reply->doubt_count) =
             be_format(job->arena, "%s \"%s\"",
                       as_a_whole ? "`check` does not notice a single wrong element of"
@@ -200,6 +200,6 @@ void be_serve_audit(be_job *job, be_reply *reply)
     if (!corrupt_outputs(&self, 0) || !corrupt_outputs(&self, 1) || !fills_repeat(job))
         return;
     BE_EACH_REGION(region, &job->layout)
-        if (be_region_has(region, BE_OUT) && !weigh(&self, region))
+        if (be_region_has(region, BE_OUT) && !judge_output(&self, region))
             return;
 }

@@ -22,7 +22,7 @@ bool be_call_on(be_verifier *verifier, be_entrant_state *entrant, size_t input)
 }
 
 /* In a real run, other variants overwrite the scratch between two calls. */
-static void litter_scratch(const be_instance *instance, uint8_t junk)
+static void overwrite_scratch(const be_instance *instance, uint8_t junk)
 {
     const be_job *const job = instance->job;
     for (be_memory kind = BE_HOST; kind <= BE_PINNED; kind++)
@@ -43,7 +43,7 @@ static void try_entrant(be_verifier *verifier, be_entrant_state *entrant, be_ent
     double least_call = HUGE_VAL;
     double least_verify = HUGE_VAL;
     for (size_t i = 0; i < BE_COUNT(calls); i++) {
-        litter_scratch(instance, calls[i].junk);
+        overwrite_scratch(instance, calls[i].junk);
         const int64_t start = be_now();
         const clock_t cpu_start = clock();
         if (!be_call_on(verifier, entrant, calls[i].input))

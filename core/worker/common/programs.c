@@ -245,7 +245,7 @@ bool be_run_process(be_job *job, be_arena *arena, be_process *process)
     return end.si_code == CLD_EXITED ||
            be_job_fail_in(job, process->phase, BE_STATUS_ERROR, "%s crashed: %s (signal %d)%s",
                           name, strsignal(end.si_status), end.si_status,
-                          be_last_words(arena, process));
+                          be_last_line(arena, process));
 }
 
 const char *be_shown_text(be_arena *arena, const char *bytes, size_t count)
@@ -260,7 +260,7 @@ const char *be_shown_text(be_arena *arena, const char *bytes, size_t count)
     return shown < count ? be_format(arena, "%s...", text) : text;
 }
 
-const char *be_last_words(be_arena *arena, const be_process *process)
+const char *be_last_line(be_arena *arena, const be_process *process)
 {
     const be_printed text = process->err.count > 0 ? process->err : process->out;
     size_t end = text.count;

@@ -30,7 +30,7 @@ const be_loaded *be_programs_as_plugin(be_job *job);
 bool be_run_process(be_job *job, be_arena *arena, be_process *process);
 
 /* ": " and the last line that it printed, on stderr if it used that; or "". */
-const char *be_last_words(be_arena *arena, const be_process *process);
+const char *be_last_line(be_arena *arena, const be_process *process);
 
 /* Safe to show: cut short, and with ? for each byte that is not plain text. */
 const char *be_shown_text(be_arena *arena, const char *bytes, size_t count);

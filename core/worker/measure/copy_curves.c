@@ -31,13 +31,13 @@ static const double VISIT_SECONDS = 2e-3;
 /* Noise must not make a copy seem free. */
 static const double LEAST_SECONDS = 1e-7;
 
-typedef struct rig {
+typedef struct copy_setup {
     const be_gpu *gpu;
     const be_timing_info *timing;
     const uint8_t *input;
     uint8_t *host, *device;
     size_t most_bytes, cache_bytes;
-} rig;
+} copy_setup;
 
 /* The call that is timed. Its buffers are all of one size. The first ones go up, and the last one
  * comes down. */
@@ -46,7 +46,7 @@ typedef struct call_shape {
     uint32_t kernel_nanoseconds;
 } call_shape;
 
-static void restore(const rig *with, size_t bytes)
+static void restore(const copy_setup *with, size_t bytes)
 {
 #pragma omp parallel if (bytes > with->cache_bytes)
     be_copy_share(with->host, with->input, bytes);
@@ -58,7 +58,8 @@ static void restore(const rig *with, size_t bytes)
     }
 }
 
-static void copy(const rig *with, size_t bytes, size_t first, size_t count, be_direction direction)
+static void copy(const copy_setup *with, size_t bytes, size_t first, size_t count,
+                 be_direction direction)
 {
     be_transfer list[MOST_BUFFERS];
     assert(count <= MOST_BUFFERS && (first + count) * bytes <= with->most_bytes);
@@ -74,7 +75,8 @@ static void copy(const rig *with, size_t bytes, size_t first, size_t count, be_d
         with->gpu->stage(list, count, direction);
 }
 
-static double time_call(const rig *with, const call_shape *call, bool uploads, bool downloads)
+static double time_call(const copy_setup *with, const call_shape *call, bool uploads,
+                        bool downloads)
 {
     if (uploads)
         restore(with, call->bytes * call->buffers);
@@ -88,7 +90,7 @@ static double time_call(const rig *with, const call_shape *call, bool uploads, b
     return be_seconds_since(start);
 }
 
-static be_copy_time visit(const rig *with, const call_shape *call)
+static be_copy_time visit(const copy_setup *with, const call_shape *call)
 {
     double whole[MOST_SAMPLES];
     double uploaded[MOST_SAMPLES];
@@ -123,7 +125,8 @@ static size_t list_sizes(size_t most, size_t sizes[MOST_SIZES])
     return count;
 }
 
-static be_copy_curve measure_curve(be_arena *arena, const rig *with, size_t buffers, size_t uploads)
+static be_copy_curve measure_curve(be_arena *arena, const copy_setup *with, size_t buffers,
+                                   size_t uploads)
 {
     size_t sizes[MOST_SIZES];
     const size_t count = list_sizes(with->most_bytes / buffers, sizes);
@@ -143,7 +146,7 @@ static be_copy_curve measure_curve(be_arena *arena, const rig *with, size_t buff
     return curve;
 }
 
-static void measure_link(be_arena *arena, const rig *with, be_link *link)
+static void measure_link(be_arena *arena, const copy_setup *with, be_link *link)
 {
     link->alone = measure_curve(arena, with, 1, 1);
     link->several = measure_curve(arena, with, MOST_BUFFERS, MOST_BUFFERS - 1);
@@ -168,8 +171,8 @@ void be_measure_copy_curves(be_arena *arena, const be_gpu *gpu, int threads, siz
     uint8_t *const device = most >= (size_t)SMALLEST * MOST_BUFFERS ? gpu->allocate(most) : NULL;
     if (!device)
         return;
-    rig with = {gpu,        &be_timings[BE_TIMING_PAGEABLE], memory, memory + most, device, most,
-                cache_bytes};
+    copy_setup with = {
+        gpu, &be_timings[BE_TIMING_PAGEABLE], memory, memory + most, device, most, cache_bytes};
     omp_set_num_threads(threads);
 #pragma omp parallel
     be_set_share(memory, 1, 2 * most);

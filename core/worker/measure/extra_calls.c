@@ -35,7 +35,7 @@ double be_unverified_call(be_verifier *verifier, be_entrant_state *entrant, size
     return call_once(verifier, entrant, input, watcher, true);
 }
 
-double be_stolen_seconds(const be_instance *instance)
+double be_seconds_without_cpu(const be_instance *instance)
 {
     return be_waiting_seconds(be_is_threaded(instance) ? be_other_threads(instance->job->arena)
                                                        : (be_threads){0});

@@ -25,7 +25,7 @@ double be_unverified_call(be_verifier *verifier, be_entrant_state *entrant, size
                           be_watcher *watcher);
 
 /* How long the threads that work for a variant have waited for a CPU so far. */
-double be_stolen_seconds(const be_instance *instance);
+double be_seconds_without_cpu(const be_instance *instance);
 
 /* rhythm.c: finds the habits `warm_up_calls` and `period`. Returns the seconds of a quick call on a
  * known input, or 0 if the calls are too long to repeat. */

@@ -49,27 +49,27 @@ static void go_through_inputs(be_verifier *verifier, be_entrant_state *entrant)
             spent += be_extra_call(verifier, entrant, input, NULL);
 }
 
-typedef struct theft_watch {
+typedef struct wait_watch {
     be_watcher watcher; /* first, so that its hooks find the rest */
     const be_instance *instance;
     double seconds;
-} theft_watch;
+} wait_watch;
 
 /* Called before the call and after it, which leaves the difference. */
-static void read_theft(be_watcher *watcher)
+static void read_waiting(be_watcher *watcher)
 {
-    theft_watch *const self = (theft_watch *)watcher;
-    self->seconds = be_stolen_seconds(self->instance) - self->seconds;
+    wait_watch *const self = (wait_watch *)watcher;
+    self->seconds = be_seconds_without_cpu(self->instance) - self->seconds;
 }
 
 /* On a busy machine, a long call may lose its CPU in every try, and that time must not count. */
 static double time_new_input(be_verifier *verifier, be_entrant_state *entrant, double old)
 {
     static const double LONG_CALL_SECONDS = 300e-6;
-    theft_watch theft = {.watcher = {read_theft, read_theft}, .instance = entrant->instance};
+    wait_watch waiting = {.watcher = {read_waiting, read_waiting}, .instance = entrant->instance};
     const double seconds = be_unverified_call(verifier, entrant, NEW_INPUT,
-                                              old > LONG_CALL_SECONDS ? &theft.watcher : NULL);
-    return seconds - fmax(0, theft.seconds);
+                                              old > LONG_CALL_SECONDS ? &waiting.watcher : NULL);
+    return seconds - fmax(0, waiting.seconds);
 }
 
 /* The first call on a new input must be slower than a call on an old one, and also than the second

@@ -185,7 +185,7 @@ double be_find_rhythm(be_verifier *verifier, be_entrant_state *entrant)
         wanted = BE_MAX(wanted, 2 * habits->warm_up_calls + 4 * habits->period + SPARE_CALLS);
     habits->warm_up_calls = habits->period = 0;
     habits->steady_seconds = 0;
-    const double waited = be_stolen_seconds(instance);
+    const double waited = be_seconds_without_cpu(instance);
     series calls = take_series(verifier, entrant, wanted, thorough);
     if (calls.count == 0)
         return 0;
@@ -195,10 +195,10 @@ double be_find_rhythm(be_verifier *verifier, be_entrant_state *entrant)
         steady = fmin(steady, level_at(&calls, i));
     /* Slow first calls do not change a visit's median if they take under half of the visit. The
      * time for which a team's threads waited for a CPU does not count either. */
-    const double stolen =
-        be_is_threaded(instance) ? fmax(0, be_stolen_seconds(instance) - waited) : 0;
+    const double without_cpu =
+        be_is_threaded(instance) ? fmax(0, be_seconds_without_cpu(instance) - waited) : 0;
     const size_t warm_up =
-        count_warm_up(&calls, steady, entrant->request->seconds / 2 + 2 * stolen);
+        count_warm_up(&calls, steady, entrant->request->seconds / 2 + 2 * without_cpu);
     if (warm_up > 0)
         habits->warm_up_calls = (uint32_t)(instance->calls - calls.count + warm_up);
     habits->steady_seconds = steady;

@@ -186,7 +186,7 @@ static double most_launching(double one_launch, double on_gpu)
 /* The gate (see gpu/backend.h) keeps the cost of launching out of the time. If it has failed to, or
  * has kept real work out too, the time does not count, and `*why_void` says why. */
 static double time_by_events(const be_sample *sample, be_hook_call *hook_call,
-                             const char **why_void)
+                             const char **why_invalid)
 {
     const be_gpu *const gpu = hook_call->job->device->gpu;
     const bool gated = !sample->entrant->ungated;
@@ -203,10 +203,11 @@ static double time_by_events(const be_sample *sample, be_hook_call *hook_call,
     gpu->wait_device();
     const double seconds = gpu->seconds_between(BE_EVENT_START, BE_EVENT_STOP);
     if (gated && gpu->gate_gave_way())
-        *why_void = "waits for the GPU inside the call, so `kernel` includes launch costs";
+        *why_invalid = "waits for the GPU inside the call, so `kernel` includes launch costs";
     else if (gated && on_host > most_launching(one_launch, seconds))
-        *why_void = "spends most of the call working or waiting on the host, so `kernel` includes "
-                    "that time and launch costs";
+        *why_invalid =
+            "spends most of the call working or waiting on the host, so `kernel` includes "
+            "that time and launch costs";
     return seconds;
 }
 
@@ -236,7 +237,7 @@ static bool verify(const be_sample *sample, const be_buffer_set *host, size_t in
            be_verify(sample->verifier, sample->entrant, &instance->job->memory.device, input);
 }
 
-static bool call_once(const be_sample *sample, const char **why_void)
+static bool call_once(const be_sample *sample, const char **why_invalid)
 {
     be_entrant_state *const entrant = sample->entrant;
     be_instance *const instance = entrant->instance;
@@ -255,7 +256,7 @@ static bool call_once(const be_sample *sample, const char **why_void)
     job->activity->in_graph = timing->replays;
     be_activity_enter(job->activity, BE_PHASE_RUN);
     if (timing->by_events)
-        entrant->latest = time_by_events(sample, &hook_call, why_void);
+        entrant->latest = time_by_events(sample, &hook_call, why_invalid);
     else if (sample->upload_seconds)
         entrant->latest = time_copies_apart(sample, &hook_call, host);
     else
@@ -279,13 +280,13 @@ bool be_sample_gpu(const be_sample *sample)
     assert(be_on_gpu(entrant->instance) && sample->batch == 1);
     assert(!be_moves_data(entrant->instance) || be_timings[sample->timing].for_own_copies);
     for (int tries = 1;; tries++) {
-        const char *why_void = NULL;
-        if (!call_once(sample, &why_void))
+        const char *why_invalid = NULL;
+        if (!call_once(sample, &why_invalid))
             return false;
-        if (!why_void)
+        if (!why_invalid)
             return true;
         if (tries == GATE_TRIES)
-            entrant->ungated = why_void;
+            entrant->ungated = why_invalid;
     }
 }
 

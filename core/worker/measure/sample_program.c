@@ -23,7 +23,7 @@ static bool run_to_success(program_run *self, be_process *process)
            (process->exit_status == 0 ||
             be_job_fail_in(self->job, process->phase, BE_STATUS_ERROR, "%s exited with status %d%s",
                            words.items[be_program_word(words)], process->exit_status,
-                           be_last_words(&self->arena, process)));
+                           be_last_line(&self->arena, process)));
 }
 
 static bool run_reference(program_run *self, be_printed *printed)
@@ -98,7 +98,7 @@ static bool ask_checker(program_run *self)
     return checker.exit_status == 0 ||
            be_job_fail(self->job, is_broken ? BE_STATUS_ERROR : BE_STATUS_WRONG,
                        "the checker %s (status %d)%s", is_broken ? "failed" : "refuses its output",
-                       checker.exit_status, be_last_words(&self->arena, &checker));
+                       checker.exit_status, be_last_line(&self->arena, &checker));
 }
 
 static bool verify(program_run *self, be_record *record)

@@ -190,7 +190,7 @@ static bool reference_repeats(match *self)
 
 /* A reference that forgets to write an element, or to clear it first, gives another value from
  * other poison. */
-static void question_reference(match *self)
+static void test_reference(match *self)
 {
     if (!reference_repeats(self) || be_region_has(self->region, BE_IN | BE_PARTIAL))
         return;
@@ -233,7 +233,7 @@ static bool look_into_mismatch(match *self)
 
     if (be_job_ok(job) && !verifier->reference_retried) {
         verifier->reference_retried = true; /* once is enough, and an audit finds many faults */
-        question_reference(self);
+        test_reference(self);
     }
     const be_variant *const source = job->reference->variant;
     const char *const padding =
@@ -245,7 +245,7 @@ static bool look_into_mismatch(match *self)
 }
 
 /* Rounding leaves a few values of any output near zero, so only a large share gets a warning. */
-static void weigh_unseen(const match *self)
+static void note_unseen(const match *self)
 {
     const be_unseen unseen = be_count_unseen(self->got, self->expected, &self->tolerance);
     if (2 * unseen.hidden > unseen.values)
@@ -270,7 +270,7 @@ bool be_matches_reference(be_verifier *verifier, const be_region *region)
     self.tolerance = be_tolerance_for(job, self.expected);
     if (agrees_with(&self, self.expected.data)) {
         if (be_is_inexact(&region->buffer) && self.tolerance.own == 0)
-            weigh_unseen(&self);
+            note_unseen(&self);
         return true;
     }
     const bool passes = look_into_mismatch(&self);

@@ -12,7 +12,7 @@
 /* Lets one thread of `check` at a time use the verifier. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
-static const be_buffer_set *lend_answer(be_check_services *services)
+static const be_buffer_set *give_answer(be_check_services *services)
 {
     be_verifier *const self = (be_verifier *)services;
     pthread_mutex_lock(&lock);
@@ -65,7 +65,7 @@ bool be_examine(be_verifier *verifier, const be_buffer_set *set, size_t input)
 {
     be_job *const job = verifier->job;
     verifier->services =
-        (be_check_services){&job->memory.inputs[input], lend_answer, compare_output};
+        (be_check_services){&job->memory.inputs[input], give_answer, compare_output};
     verifier->set = set;
     verifier->input = input;
     verifier->evidence = (be_evidence){.check = BE_CHECK_PLUGIN};
