@@ -48,7 +48,7 @@ static void one_that_any_neighbour_upsets_is_blamed(void **state)
 {
     (void)state;
     const outcome run = run_variants("trusting, spoils, spoils_too", "1");
-    assert_failure(&run, "variant=trusting", "wrong", "beside spoils and beside spoils_too");
+    assert_failure(&run, "variant=trusting", "wrong", "with spoils and also with spoils_too");
     assert_int_equal(count_rows(&run.results, "status=ok"), 2);
 }
 
