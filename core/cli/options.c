@@ -162,7 +162,8 @@ static bool take_command(be_arena *arena, const char *word, be_options *options,
     }
     return options->command != BE_RUN || strpbrk(word, "./") ||
            be_error_set(error,
-                        "unknown command \"%s\"%s; a config's path has a dot or a slash in it",
+                        "unknown command \"%s\"%s. To run a config, give just its path, which must "
+                        "have a dot or a slash in it",
                         be_excerpt(arena, word), be_suggestion(arena, word, names));
 }
 
