@@ -41,7 +41,7 @@ typedef struct leg {
 static leg leg_of(const be_ceilings *ceilings, const be_sweep *sweep, size_t point, size_t entrant,
                   bool up)
 {
-    const be_workload *const work = &sweep->points[point].work;
+    const be_call_work *const work = &sweep->points[point].work;
     const be_cell *const cell = &sweep->points[point].cells[entrant];
     const be_timing timing = sweep->benchmark->entrants[entrant].timing;
     const be_link *const link = be_link_of(ceilings, timing);

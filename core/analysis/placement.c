@@ -26,7 +26,7 @@ typedef struct subject {
     be_ceilings ceilings;
     const be_timing_info *timing;
     be_link link; /* the timing's own, if it copies */
-    be_workload work;
+    be_call_work work;
     be_roof roof, generous;
     double seconds, cores;
     double kernel_seconds; /* of the same variant; NaN if that timing was not taken */
@@ -217,7 +217,7 @@ bool be_break_down(const be_run *run, const be_sweep *sweep, size_t point, size_
     const bool timed_apart = up + down > 0;
     if (!timed_apart) {
         const be_link link = link_for(run, sweep, sweep->benchmark->entrants[entrant].timing);
-        const be_workload *const work = &sweep->points[point].work;
+        const be_call_work *const work = &sweep->points[point].work;
         const bool measured = link.up_bytes > 0 && link.down_bytes > 0;
         up = work->upload_bytes / (measured ? link.up_bytes : 1);
         down = work->download_bytes / (measured ? link.down_bytes : 1);

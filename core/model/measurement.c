@@ -34,13 +34,13 @@ static const be_codec span_codec = {encode_span, decode_span};
 
 /* Amounts are whole numbers, so that the rounding of measured times leaves them alone. */
 static const be_field work_fields[] = {
-    BE_FIELD(be_workload, elements, "elements", .whole = true),
-    BE_FIELD(be_workload, bytes, "bytes", .whole = true),
-    BE_FIELD(be_workload, flops, "flops", .whole = true),
-    BE_FIELD(be_workload, upload_bytes, "upload", .whole = true),
-    BE_FIELD(be_workload, download_bytes, "download", .whole = true),
-    BE_FIELD(be_workload, working_set, "working_set", .whole = true),
-    BE_FIELD(be_workload, double_precision, "f64", .optional = true),
+    BE_FIELD(be_call_work, elements, "elements", .whole = true),
+    BE_FIELD(be_call_work, bytes, "bytes", .whole = true),
+    BE_FIELD(be_call_work, flops, "flops", .whole = true),
+    BE_FIELD(be_call_work, upload_bytes, "upload", .whole = true),
+    BE_FIELD(be_call_work, download_bytes, "download", .whole = true),
+    BE_FIELD(be_call_work, working_set, "working_set", .whole = true),
+    BE_FIELD(be_call_work, double_precision, "f64", .optional = true),
     {0}};
 
 #define SECONDS(...)                                                                               \

@@ -61,16 +61,16 @@ extern const char *const be_status_names[];
 extern const char *const be_check_names[];
 extern const char *const be_cause_names[];
 
-/* One call at one point. */
-typedef struct be_workload {
+/* The work of one call at one point. */
+typedef struct be_call_work {
     double elements, bytes, flops;
     double upload_bytes, download_bytes;
     double working_set;    /* bytes in all buffers */
     bool double_precision; /* some buffer is f64, so the flops are taken to be too */
-} be_workload;
+} be_call_work;
 
 /* The bytes of each buffer that a call copies one way. It is empty if the call copies at most one
- * buffer, and copies all of it, since be_workload then has the size. Release 1.0 stored none. */
+ * buffer, and copies all of it, since be_call_work then has the size. Release 1.0 stored none. */
 typedef struct be_buffer_sizes {
     uint64_t *bytes;
     size_t count;
@@ -128,7 +128,7 @@ typedef struct be_record {
     uint32_t batch; /* calls in a sample */
     be_check check;
     bool empty_output; /* an output was empty in every call, so the check saw none of it */
-    be_workload work;
+    be_call_work work;
     bool fits_cache;       /* the working set fits the last-level cache of whatever ran it */
     double spent;          /* seconds in this entrant's calls, untimed ones included */
     double elapsed;        /* its share of the visit's wall clock, filling and checking included */

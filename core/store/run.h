@@ -41,7 +41,7 @@ typedef struct be_point {
     uint64_t size;
     bool refined;     /* added near a crossover: not among the config's sizes */
     const char *file; /* the path of the one that set the size, or NULL */
-    be_workload work;
+    be_call_work work;
     uint64_t pinned_bytes;
     be_cell *cells; /* one for each entrant */
 } be_point;

@@ -101,7 +101,7 @@ static void measure_cell(fixture *f, model *cost, be_record record)
                                     benchmark->problems[record.problem].values.label,
                                     entrant->tuning.label),
                           (double)record.size};
-    record.work = (be_workload){.elements = at.size, .bytes = 8 * at.size, .flops = 2 * at.size};
+    record.work = (be_call_work){.elements = at.size, .bytes = 8 * at.size, .flops = 2 * at.size};
     const double seconds = cost(&at, &record);
     for (record.pass = 1; !isnan(seconds) && record.pass <= benchmark->passes; record.pass++) {
         const size_t rank = record.pass - 1;

@@ -43,7 +43,7 @@ static json_t *rate(double amount, double seconds)
 }
 
 /* There is one clock, but readers want both times. */
-static json_t *timed(json_t *fields, const be_workload *work, double seconds, size_t iterations)
+static json_t *timed(json_t *fields, const be_call_work *work, double seconds, size_t iterations)
 {
     json_object_update_new(
         fields,

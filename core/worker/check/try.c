@@ -7,7 +7,7 @@
 #include <time.h>
 
 /* Roughly in operations. A byte of a buffer is filled, copied, digested and compared. */
-static double cost_of(const be_workload *work)
+static double cost_of(const be_call_work *work)
 {
     enum { OPERATIONS_PER_BYTE = 16 };
     return fmax(work->flops, fmax(work->elements, work->bytes)) +

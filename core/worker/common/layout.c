@@ -86,7 +86,7 @@ static void place(be_layout *layout, be_region *region)
 static void count_work(be_layout *layout, const be_region *region)
 {
     const double bytes = (double)region->buffer.count * (double)region->buffer.element_size;
-    be_workload *const work = &layout->work;
+    be_call_work *const work = &layout->work;
 
     work->working_set += bytes;
     work->double_precision |= be_types[region->buffer.type].part == BE_F64;

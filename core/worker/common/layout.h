@@ -25,7 +25,7 @@ typedef struct be_layout {
     size_t count;
     size_t block_bytes, constant_bytes; /* may have wrapped if work.working_set is absurd */
     bool has_resident_output;
-    be_workload work;
+    be_call_work work;
     bool work_declared;
     bool may_overwrite_inputs;
 } be_layout;

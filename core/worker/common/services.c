@@ -141,7 +141,7 @@ static void work(be_call *call, double elements, double bytes, double flops)
         require(call,
                 elements >= 0 && bytes >= 0 && flops >= 0 && isfinite(elements + bytes + flops),
                 "be_work", "finite amounts that are not negative")) {
-        layout->work = (be_workload){.elements = elements, .bytes = bytes, .flops = flops};
+        layout->work = (be_call_work){.elements = elements, .bytes = bytes, .flops = flops};
         layout->work_declared = true;
     }
 }

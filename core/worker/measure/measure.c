@@ -76,7 +76,7 @@ static be_record outcome_of(const be_job *job, const be_entrant_state *entrant, 
     record.fits_cache =
         (on_gpu || be_computes_on_host(entrant->instance)) && record.work.working_set <= cache;
     if (be_job_runs_programs(job)) /* their memory is their own */
-        record.work = (be_workload){.elements = record.work.elements};
+        record.work = (be_call_work){.elements = record.work.elements};
     record.elapsed += overhead;
     record.pinned_bytes = (uint64_t)job->memory.needs.bytes[BE_PINNED];
     record.gpu_mhz = on_gpu ? gpu_mhz : 0;

@@ -202,7 +202,7 @@ static bool time_copies(be_verifier *verifier, be_entrant_state *entrant)
             return false;
         spent += entrant->latest;
     }
-    const be_workload *const work = &verifier->job->layout.work;
+    const be_call_work *const work = &verifier->job->layout.work;
     entrant->record.upload_seconds = work->upload_bytes > 0 ? be_median(uploads, count) : 0;
     entrant->record.download_seconds = work->download_bytes > 0 ? be_median(downloads, count) : 0;
     return true;
