@@ -142,6 +142,17 @@ int be_team_for(const be_instance *instance)
     return large ? (int)instance->job->workload.threads : 1;
 }
 
+/* Each thread of a team copies its share. */
+static void copy_inputs(const be_job *job, const be_buffer_set *sets, be_rotation rotation)
+{
+    for (size_t i = 0; i < rotation.count; i++) {
+        const uint8_t *const input = job->memory.inputs[be_input_at(rotation, i)].block;
+        BE_EACH_REGION(region, &job->layout)
+            if (!region->constant)
+                be_copy_share(sets[i].block + region->data, input + region->data, region->bytes);
+    }
+}
+
 bool be_restore_host(be_instance *instance, const be_buffer_set *sets, be_rotation rotation)
 {
     be_job *const job = instance->job;
@@ -153,12 +164,12 @@ bool be_restore_host(be_instance *instance, const be_buffer_set *sets, be_rotati
             if (!region->constant)
                 be_set_guards(region, sets[i].block, be_input_at(rotation, i));
     }
-#pragma omp parallel num_threads(be_team_for(instance))
-    for (size_t i = 0; i < rotation.count; i++) {
-        const uint8_t *const input = job->memory.inputs[be_input_at(rotation, i)].block;
-        BE_EACH_REGION(region, &job->layout)
-            if (!region->constant)
-                be_copy_share(sets[i].block + region->data, input + region->data, region->bytes);
+    const int team = be_team_for(instance);
+    if (team == 1) { /* even a region of one thread costs a system call */
+        copy_inputs(job, sets, rotation);
+    } else {
+#pragma omp parallel num_threads(team)
+        copy_inputs(job, sets, rotation);
     }
     return true;
 }

@@ -8,31 +8,36 @@ static be_timing timing_of_extra_calls(const be_entrant_state *entrant)
                                                       : entrant->request->timing;
 }
 
-static double call_once(be_verifier *verifier, be_entrant_state *entrant, size_t input,
-                        be_watcher *watcher, bool unverified)
+/* Returns the seconds of all its calls. */
+static double take_extra_sample(be_sample sample, size_t first_input)
 {
-    const be_sample sample = {.verifier = verifier,
-                              .entrant = entrant,
-                              .timing = timing_of_extra_calls(entrant),
-                              .batch = 1,
-                              .watcher = watcher,
-                              .unverified = unverified};
-    entrant->calls_made = input;
-    if (!verifier->job->failed && be_take_sample(&sample))
-        entrant->record.spent += entrant->latest;
-    return entrant->latest;
+    be_entrant_state *const entrant = sample.entrant;
+    sample.timing = timing_of_extra_calls(entrant);
+    entrant->calls_made = first_input;
+    const bool taken = !sample.verifier->job->failed && be_take_sample(&sample);
+    const double seconds = entrant->latest * (double)sample.batch;
+    if (taken)
+        entrant->record.spent += seconds;
+    return seconds;
 }
 
 double be_extra_call(be_verifier *verifier, be_entrant_state *entrant, size_t input,
                      be_watcher *watcher)
 {
-    return call_once(verifier, entrant, input, watcher, false);
+    return take_extra_sample((be_sample){verifier, entrant, .batch = 1, .watcher = watcher}, input);
+}
+
+double be_extra_batch(be_verifier *verifier, be_entrant_state *entrant, size_t first_input,
+                      size_t batch)
+{
+    return take_extra_sample((be_sample){verifier, entrant, .batch = batch}, first_input);
 }
 
 double be_unverified_call(be_verifier *verifier, be_entrant_state *entrant, size_t input,
                           be_watcher *watcher)
 {
-    return call_once(verifier, entrant, input, watcher, true);
+    return take_extra_sample(
+        (be_sample){verifier, entrant, .batch = 1, .watcher = watcher, .unverified = true}, input);
 }
 
 double be_seconds_without_cpu(const be_instance *instance)

@@ -19,8 +19,12 @@ void be_remark_on_habits(be_entrant_state *entrant);
 double be_extra_call(be_verifier *verifier, be_entrant_state *entrant, size_t input,
                      be_watcher *watcher);
 
-/* The same for an input that is made for this call. To verify it would take a run of the reference,
- * which may be a thousand times as slow as the variant. */
+/* The same for a batch of calls on the inputs from that one on. Returns the seconds of them all. */
+double be_extra_batch(be_verifier *verifier, be_entrant_state *entrant, size_t first_input,
+                      size_t batch);
+
+/* One call on an input that is made for it. To verify that would take a run of the reference, which
+ * may be a thousand times as slow as the variant. */
 double be_unverified_call(be_verifier *verifier, be_entrant_state *entrant, size_t input,
                           be_watcher *watcher);
 

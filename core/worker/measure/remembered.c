@@ -3,6 +3,7 @@
  * after. An input that it has never seen shows that. */
 #include "worker/measure/habits.h"
 
+#include "base/numbers.h"
 #include "worker/common/inputs.h"
 
 #include <math.h>
@@ -43,10 +44,17 @@ bool be_renew_inputs(be_verifier *verifier, const be_entrant_state *entrant, siz
 static void go_through_inputs(be_verifier *verifier, be_entrant_state *entrant)
 {
     static const double ENOUGH_SECONDS = 1e-3;
-    double spent = 0;
-    for (size_t input = 0; input < input_count(entrant) && spent < ENOUGH_SECONDS; input++)
-        if (input != NEW_INPUT)
-            spent += be_extra_call(verifier, entrant, input, NULL);
+    const size_t count = input_count(entrant);
+    const be_instance *const instance = entrant->instance;
+    const size_t most =
+        be_computes_on_host(instance) ? instance->job->memory.needs.working_sets : 1;
+    double spent = be_extra_call(verifier, entrant, OLD_INPUT, NULL);
+    for (size_t input = OTHER_INPUT; input < count && spent < ENOUGH_SECONDS;) {
+        /* The batches double in length, so the last one does not overrun the time by much. */
+        const size_t batch = BE_MIN(BE_MIN(input, most), count - input);
+        spent += be_extra_batch(verifier, entrant, input, batch);
+        input += batch;
+    }
 }
 
 typedef struct wait_watch {

@@ -13,6 +13,9 @@
 enum { MOST_CALLS = 4096, THOROUGH_CALLS = 2048, USUAL_CALLS = 256 };
 static const double MOST_SECONDS = 0.25;
 
+/* A run of one pass that asks for shorter turns than the usual 4 ms gets a shorter series too. */
+enum { MOST_QUICK_TURNS = 64 };
+
 /* Slow calls matter once they add this share to the mean. */
 static const double NOTABLE_SHARE = 0.15;
 
@@ -42,15 +45,17 @@ static series take_series(be_verifier *verifier, be_entrant_state *entrant, size
     be_job *const job = verifier->job;
     series calls = {BE_NEW(job->arena, double, MOST_CALLS), BE_NEW(job->arena, double, MOST_CALLS),
                     0};
+    const double turn = entrant->request->seconds;
+    const double limit =
+        job->request->quick ? fmin(MOST_SECONDS, MOST_QUICK_TURNS * turn) : MOST_SECONDS;
     const int64_t start = be_now();
     double longest = 0;
     double sum = 0;
     while (calls.count < MOST_CALLS && !job->failed) {
         const double end = be_seconds_since(start) + entrant->latest;
-        const bool in_turns =
-            end < TURNS * entrant->request->seconds && (thorough || calls.count < USUAL_CALLS);
+        const bool in_turns = end < TURNS * turn && (thorough || calls.count < USUAL_CALLS);
         const bool wants_more = calls.count < wanted || (thorough && longest > NOTABLE_SHARE * sum);
-        if (!in_turns && !(wants_more && end < MOST_SECONDS))
+        if (!in_turns && !(wants_more && end < limit))
             break;
         const int64_t before = be_now();
         const double cpu_before = be_own_cpu_seconds();
