@@ -13,6 +13,11 @@ void ilp_fill(be_call *call)
         starts[i] = (float)(1 + be_random(call->seed, i) % START_VALUES);
 }
 
+/* The sanitizers would check these same few indices a billion times, which takes them seconds.
+ * clang does not allow this attribute beside the next. */
+#if defined(__SANITIZE_ADDRESS__) && !defined(__clang__)
+__attribute__((no_sanitize("address", "undefined")))
+#endif
 #ifdef __x86_64__
 __attribute__((target_clones("fma", "default"))) /* else each fmaf is a library call */
 #endif
