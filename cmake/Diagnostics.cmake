@@ -21,5 +21,13 @@ if(BREAKEVEN_SANITIZE)
   # -O1 compiles in half the time of -O3, and removes fewer of the accesses that are to be checked.
   # -g1 is enough for line numbers in a report.
   add_compile_options("$<$<AND:$<COMPILE_LANGUAGE:C,CXX>,$<CONFIG:Release>>:-O1;-g1>")
-  add_link_options(${_sanitize})
+
+  # The tests start thousands of processes. With the sanitizers' two runtimes linked into it as one,
+  # a process takes a third less time. Plugins then get the runtime from the program that loads them.
+  # clang works so by default.
+  if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+    list(APPEND _sanitize -static-libasan -static-libubsan -no-pie
+      LINKER:--export-dynamic-symbol=__*san_*)
+  endif()
+  add_link_options("$<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:${_sanitize}>")
 endif()

@@ -32,4 +32,14 @@ function(breakeven_add_script_test name script)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
 endfunction()
 
+# breakeven_leave_unsanitized(TARGET...)
+#
+# For a test's own plugin that spends long in plain loops. It only makes answers for the real code to
+# judge, and the sanitizers would slow it down many times.
+function(breakeven_leave_unsanitized)
+  foreach(target IN LISTS ARGN)
+    target_compile_options(${target} PRIVATE -O3 -fno-sanitize=all)
+  endforeach()
+endfunction()
+
 enable_testing()

@@ -33,3 +33,17 @@ add_subdirectory(stream)
 add_subdirectory(support)
 add_subdirectory(topology)
 add_subdirectory(vecadd)
+
+# Under the sanitizers, the tests spend most of their time in the workloads' plain loops, and these
+# run a quarter faster at -O2. Code for vector instructions would take four times as long to compile.
+if(BREAKEVEN_SANITIZE)
+  get_property(workloads GLOBAL PROPERTY BREAKEVEN_PLUGINS)
+  foreach(workload IN LISTS workloads ITEMS lsd spmv sum)
+    get_target_property(folder ${workload} SOURCE_DIR)
+    get_target_property(sources ${workload} SOURCES)
+    list(FILTER sources EXCLUDE REGEX "avx|neon")
+    list(TRANSFORM sources PREPEND "${folder}/")
+    set_property(SOURCE ${sources} TARGET_DIRECTORY ${workload} APPEND PROPERTY COMPILE_OPTIONS
+      $<$<CONFIG:Release>:-O2>)
+  endforeach()
+endif()

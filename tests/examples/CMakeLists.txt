@@ -4,6 +4,7 @@ foreach(name IN LISTS extensions)
   breakeven_add_plugin(${name} SOURCES ${name}.c FOLDER "${CMAKE_CURRENT_BINARY_DIR}")
   target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}/examples")
 endforeach()
+breakeven_leave_unsanitized(${extensions})
 
 breakeven_add_test(examples SOURCES cpu.c LIBRARIES be_test_support
   DEPENDS ${examples} sort sort-cub ${extensions})

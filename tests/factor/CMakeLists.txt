@@ -1,4 +1,5 @@
 breakeven_add_plugin(factor-faults SOURCES faults.c FOLDER "${CMAKE_CURRENT_BINARY_DIR}")
+breakeven_leave_unsanitized(factor-faults)
 
 breakeven_add_test(factor_cpu SOURCES cpu.c LIBRARIES be_test_support
   DEPENDS factor factor-lapack factor-faults)

@@ -49,12 +49,13 @@ foreach(name wrong_answers blame breakage conditions interruptions signals prete
     DEPENDS ${plugins} pretend_gpu pretend_nvml sort vecadd)
 endforeach()
 # This one checks how threads are pinned by default.
-set_tests_properties(faults_conditions PROPERTIES ENVIRONMENT "")
+set_tests_properties(faults_conditions PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 
 set(doubtful argmin drifting padded sampler wide)
 foreach(name ${doubtful})
   breakeven_add_plugin(${name} SOURCES plugins/${name}.c FOLDER "${good}")
 endforeach()
+breakeven_leave_unsanitized(drifting faulty product witness)
 breakeven_add_test(faults_true_causes SOURCES true_causes.c LIBRARIES be_test_support
   DEPENDS ${doubtful} pretend_gpu)
 

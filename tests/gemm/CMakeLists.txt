@@ -1,6 +1,5 @@
 breakeven_add_plugin(gemm-faults SOURCES faults.c FOLDER "${CMAKE_CURRENT_BINARY_DIR}")
-# Its plain loops only make wrong answers for the real code to judge, and sanitizers slow them down.
-target_compile_options(gemm-faults PRIVATE -O3 -fno-sanitize=all)
+breakeven_leave_unsanitized(gemm-faults)
 
 breakeven_add_test(gemm_check SOURCES test_check.c LIBRARIES be_test_support
   DEPENDS gemm gemm-faults)
