@@ -6,9 +6,8 @@
 source "$(dirname "$0")/../setup/check.sh"
 
 [[ -e $checkout/.git ]] || skip "this is not a git checkout"
-passes git clone --quiet "file://$checkout" clone
+passes git clone --quiet --depth 1 "file://$checkout" clone
 [[ ! -d $checkout/.deps/debs ]] || { mkdir clone/.deps && ln -s "$checkout/.deps/debs" clone/.deps/; }
-unset OMP_WAIT_POLICY OMP_PROC_BIND # a stranger has not set these
 export CUDACXX=$scratch/no-nvcc
 export BREAKEVEN_OPTIONS="-DBREAKEVEN_CUDA=OFF -DBREAKEVEN_TESTS=OFF -DCMAKE_INSTALL_LIBDIR=lib64"
 # With the same options as BUILD, the compiler cache already holds most of the object files.
@@ -22,7 +21,10 @@ main_job() {
     passes test -s "$out/report.html"
 }
 
-main_job ../clone/harness ../clone/configs
+(
+    unset OMP_WAIT_POLICY OMP_PROC_BIND # a stranger has not set these
+    main_job ../clone/harness ../clone/configs
+)
 passes ../clone/harness new mine --extends sort
 measures "serial qsort mine" mine/run --set sizes=1000 --set variants=serial,qsort,mine,mine-cuda
 

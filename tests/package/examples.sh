@@ -7,6 +7,11 @@ source "$(dirname "$0")/../setup/check.sh"
 passes cmake --install "$1" --prefix "$scratch/prefix"
 PATH=$scratch/prefix/bin:$PATH
 
+# The folder's name differs from run to run, so ccache must go by the paths within it.
+if command -v ccache >/dev/null; then
+    export CMAKE_{C,CUDA}_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=$scratch CCACHE_DEPEND=1
+fi
+
 # Finding the toolkit takes seconds, so one project does it for all the examples' CUDA code.
 mkdir all
 printf '%s\n' 'cmake_minimum_required(VERSION 3.22)' 'project(all C)' \
@@ -17,9 +22,9 @@ for project in "$checkout"/examples/*/CMakeLists.txt; do
     cp -r "prefix/share/doc/breakeven/examples/$name" .
     passes cmake -S "$name" -B "$name/build" -DBREAKEVEN_CUDA=OFF
     passes cmake --build "$name/build"
-    # The largest sizes of these two take seconds, and the test `examples` runs them already.
+    # The largest sizes take seconds, and the test `examples` runs them already.
     fewer=()
-    [[ $name != lsd && $name != sum ]] || fewer=(--set 'sizes=256, 64Ki')
+    [[ ! $name =~ compact|lsd|spmv|sum ]] || fewer=(--set 'sizes=256, 16Ki')
     for config in "$name"/*.ini; do
         out=$config.out
         passes harness "$config" --out "$out" --quiet --set passes=1 --set refine=no \
@@ -30,10 +35,6 @@ for project in "$checkout"/examples/*/CMakeLists.txt; do
     echo "add_subdirectory(../$name $name)" >>all/CMakeLists.txt
 done
 
-# The folder's name differs from run to run, so ccache must go by the paths within it. It does that
-# for nvcc's -I, but not for its -isystem.
-if command -v ccache >/dev/null; then
-    export CMAKE_{C,CUDA}_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=$scratch CCACHE_DEPEND=1
-fi
+# ccache goes by the path within the folder for nvcc's -I, but not for its -isystem.
 passes cmake -S all -B all/build -DCMAKE_NO_SYSTEM_FROM_IMPORTED=ON
 passes cmake --build all/build --parallel "$(nproc)"

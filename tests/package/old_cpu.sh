@@ -17,6 +17,7 @@ passes prefix/bin/harness machine
 
 # One config holds every workload, since the emulator translates the harness anew in each process.
 declare -A variants_of
+every_key=$'keys = u32, u64, f32\npairs = no, yes'
 for folder in "$checkout"/plugins/*/; do
     name=$(basename "$folder")
     variants=$(prefix/bin/harness list "$name" | awk '
@@ -33,14 +34,16 @@ for folder in "$checkout"/plugins/*/; do
     case $name in
     factor) problems=$'sizes = 40\nbatch = 2' ;;
     fft) problems='sizes = 64' ;;
-    gemm) problems=$'sizes = 5, 130\nactivation = none, gelu' ;;
-    ilp) problems=$'sizes = 1024\niterations = 19' ;;
-    sort) problems=$'sizes = 20, 3000, 150k\nkeys = u32, u64, f32\npairs = no, yes' ;;
+    gemm) problems=$'sizes = 5, 130\nk = 35\nactivation = none, gelu' ;;
+    ilp | stream | divergence) problems=$'sizes = 1024\niterations = 19' ;;
+    sort) problems=$'sizes = 20, 3000\n'$every_key ;;
     *) problems='sizes = 1024' ;;
     esac
     printf '[%s]\nvariants = %s\n%s\n' "$name" "$variants" "$problems" >>config.ini
     variants_of[$name]=$variants
 done
+# The sort has other code for more keys than its workspace holds, and shares them among threads.
+printf '[split]\nplugin = sort\nvariants = serial, openmp\nsizes = 45k\n%s\n' "$every_key" >>config.ini
 
 # A program that an emulated one starts would run on the real processor.
 for program in prefix/bin/harness prefix/lib/breakeven/worker; do
