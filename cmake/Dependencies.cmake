@@ -10,7 +10,7 @@ if(EXISTS "${_unpacked}")
   list(APPEND CMAKE_PREFIX_PATH "${_unpacked}")
   set(_libraries "${_unpacked}/lib/${CMAKE_LIBRARY_ARCHITECTURE}")
   list(APPEND CMAKE_BUILD_RPATH "${_libraries}")
-  list(APPEND CMAKE_INSTALL_RPATH "${_libraries}/openblas-openmp" "${_libraries}")
+  list(APPEND CMAKE_INSTALL_RPATH "${_libraries}")
   add_link_options(LINKER:--disable-new-dtags)
 endif()
 

@@ -69,6 +69,29 @@ function(breakeven_find_library name header)
   target_link_libraries(deps::${name} INTERFACE ${files})
 endfunction()
 
+# Adds the folders of a target's shared libraries to its run path, where they lie inside the checkout.
+# CMake's INSTALL_RPATH_USE_LINK_PATH does so only for the others. Without this, the target would be
+# compiled against one version of a library, and then load the system's.
+function(breakeven_add_inside_run_paths target)
+  get_property(libraries TARGET ${target} PROPERTY LINK_LIBRARIES)
+  foreach(library IN LISTS libraries)
+    set(files "${library}")
+    if(library MATCHES "^deps::")
+      get_property(files TARGET ${library} PROPERTY INTERFACE_LINK_LIBRARIES)
+    endif()
+    list(FILTER files INCLUDE REGEX "\\.so[.0-9]*$")
+    foreach(file IN LISTS files)
+      cmake_path(IS_PREFIX PROJECT_SOURCE_DIR "${file}" in_sources)
+      cmake_path(IS_PREFIX PROJECT_BINARY_DIR "${file}" in_build)
+      if(in_sources OR in_build)
+        cmake_path(GET file PARENT_PATH folder)
+        get_property(others TARGET ${target} PROPERTY INSTALL_RPATH)
+        set_property(TARGET ${target} PROPERTY INSTALL_RPATH "${folder}" ${others})
+      endif()
+    endforeach()
+  endforeach()
+endfunction()
+
 # Defines deps::hwloc if hwloc is installed and new enough. Debian keeps the header with the version
 # in a folder for each architecture, apart from the others.
 #

@@ -20,7 +20,11 @@ endforeach()
 # too, or CMake would pad the path with an empty entry, which stands for the current folder.
 set_target_properties(harness ${modules} ${bundled_plugins} PROPERTIES
   INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
-# CMake takes the toolkit's folder for one that the loader knows. The second is for a package.
+foreach(target IN LISTS modules bundled_plugins)
+  breakeven_add_inside_run_paths(${target})
+endforeach()
+# CMake leaves out the toolkit's folder, since it assumes that the loader knows it. A package may be
+# installed on another machine, so the usual place of a toolkit is added too.
 if(BREAKEVEN_HAVE_CUDA)
   set_property(TARGET ${modules} ${bundled_plugins} APPEND PROPERTY INSTALL_RPATH
     "${CUDAToolkit_LIBRARY_DIR}" /usr/local/cuda/lib64)

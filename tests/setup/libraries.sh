@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Which installed libraries the build accepts: their versions, and where a toolkit keeps CUPTI.
+# Which installed libraries the build accepts: their versions, their run paths, and where a toolkit
+# keeps CUPTI.
 # shellcheck source=tests/setup/check.sh
 source "$(dirname "$0")/check.sh"
 
@@ -22,6 +23,14 @@ set(CUDAToolkit_INCLUDE_DIRS "$scratch/cuda/include")
 add_library(CUDA::cupti INTERFACE IMPORTED)
 breakeven_find_cupti()
 
+add_custom_target(peer)
+set_property(TARGET peer PROPERTY LINK_LIBRARIES deps::inside /usr/lib/libm.so "$scratch/project/b/libb.so.2")
+add_library(deps::inside INTERFACE IMPORTED)
+target_link_libraries(deps::inside INTERFACE "$scratch/project/a/liba.so" "$scratch/project/c/libc.a")
+breakeven_add_inside_run_paths(peer)
+get_property(run_path TARGET peer PROPERTY INSTALL_RPATH)
+message(STATUS "run path <\${run_path}>")
+
 foreach(name whole parts function cupti)
   if(TARGET deps::\${name})
     message(STATUS "accepted \${name}")
@@ -39,6 +48,7 @@ accepts() {
 
 printf '#define %s\n' 'WHOLE "2.13.1"' 'MAJOR 2' 'MINOR 13' 'sample_new()' >prefix/include/sample.h
 accepts "the oldest version" "whole parts function"
+holds "libraries inside the checkout" "run path <$scratch/project/b;$scratch/project/a>" "$output"
 holds "a toolkit with no CUPTI" "the toolkit has no CUPTI" "$output"
 
 printf '#define %s\n' 'WHOLE "2.9"' 'MAJOR 2' 'MINOR 9' >prefix/include/sample.h
