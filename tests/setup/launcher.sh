@@ -42,14 +42,17 @@ launch ./link report
 same "a run with nothing to do" "" "$err"
 same "attempts to install" gnuplot "$(<installs)"
 
+touch project/build/bin/in-use
 launch ./link vqsort.ini
 same "a run with a peer ($err)" 7 "$status"
 same "attempts to install, with its library alone" "gnuplot highway" "$(xargs <installs)"
 holds "after a library appears" configuring "$err"
+holds "what a run in progress uses" in-use "$(ls project/build/bin)"
 
 stand_in tools/nvcc true
 launch ./link report
 holds "after a toolkit appears" configuring "$err"
+same "what is left of the old build" "built harness" "$(cd project/build/bin && echo *)"
 
 mv project moved
 launch moved/harness report
