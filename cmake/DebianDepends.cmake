@@ -1,5 +1,6 @@
-# Run by CPack on the staged files. Its own use of dpkg-shlibdeps would make every library a
-# dependency, though that of a peer (BASE-NAME.so) or of the tracer costs only that part if absent.
+# Run by CPack on the staged files. CPack itself would make every library a dependency. But without
+# the library of a peer (BASE-NAME.so) or of the tracer only that part is lost, so those are only
+# recommended.
 if(NOT CPACK_GENERATOR STREQUAL DEB)
   return()
 endif()
@@ -11,7 +12,7 @@ set(needed ${binaries})
 list(FILTER needed EXCLUDE REGEX "${optional}")
 list(FILTER binaries INCLUDE REGEX "${optional}")
 
-# The tool insists on a source package round it. NVIDIA's libraries often belong to no package.
+# The tool insists on a source package around it. NVIDIA's libraries often belong to no package.
 set(folder "${CPACK_TOPLEVEL_DIRECTORY}/shlibdeps")
 file(WRITE "${folder}/debian/control" "")
 execute_process(

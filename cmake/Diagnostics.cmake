@@ -24,7 +24,7 @@ if(BREAKEVEN_SANITIZE)
 
   # The tests start thousands of processes. With the sanitizers' two runtimes linked into it as one,
   # a process takes a third less time. Plugins then get the runtime from the program that loads them.
-  # clang works so by default.
+  # clang does this by default.
   if(CMAKE_C_COMPILER_ID STREQUAL GNU)
     list(APPEND _sanitize -static-libasan -static-libubsan -no-pie
       LINKER:--export-dynamic-symbol=__*san_*)
