@@ -82,6 +82,8 @@ class Calls:
         buffers, returned = self.layout.buffers, self.layout.returned
         for call in range(calls_made):
             addresses: list[Any] = [None] * len(buffers)
+            # The function may keep a list and fill it again, which would free the arrays in it.
+            stays_alive = not isinstance(self.results[call], list)
             for value, output, i in zip(self.returned_by(call), self.outputs[call], returned):
                 array, buffer = self.arrays.unwrap(value), buffers[i]
                 # A lone number may have any dtype, since Python's own float and int have none.
@@ -89,7 +91,7 @@ class Calls:
                 dtype = buffer.dtype if is_number else array.dtype
                 check_form(array.shape, dtype, buffer, buffer.dtype)
                 np.copyto(output, array)
-                if not is_number:
+                if stays_alive and not is_number:
                     addresses[i] = self.arrays.address_of(value)
             self.result_addresses[call * len(buffers) : (call + 1) * len(buffers)] = addresses
         if calls_made > 1:
