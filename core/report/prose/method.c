@@ -1,5 +1,7 @@
 #include "report/prose/prose.h"
 
+#include "base/numbers.h"
+
 #include <inttypes.h>
 #include <math.h>
 
@@ -53,15 +55,15 @@ static const char *coarse_clock_words(be_arena *arena, const be_run *run)
 
 const char *be_method_words(be_arena *arena, const be_run *run)
 {
-    be_names passes = {0};
+    uint32_t least_passes = UINT32_MAX;
+    uint32_t most_passes = 0;
     be_names caches = {0};
     const char *cards = "";
     be_names unverified = {0};
     for (size_t b = 0; b < run->plan.benchmark_count; b++) {
         const be_benchmark *const benchmark = &run->plan.benchmarks[b];
-        be_names_add(arena, &passes,
-                     be_format(arena, "%" PRIu32 " pass%s", benchmark->passes,
-                               benchmark->passes == 1 ? "" : "es"));
+        least_passes = BE_MIN(least_passes, benchmark->passes);
+        most_passes = BE_MAX(most_passes, benchmark->passes);
         be_names_add(arena, &caches, benchmark->cold ? "cold" : "warm");
         const char *const card = be_which_card(arena, &run->machine, benchmark);
         if (benchmark->output.unverified)
@@ -75,7 +77,7 @@ const char *be_method_words(be_arena *arena, const be_run *run)
     }
     return be_format(
         arena,
-        "Times were taken with Breakeven on %s, with %s caches, in up to %s over the sizes%s.%s "
+        "Times were taken with Breakeven on %s, with %s caches, in %s over the sizes%s.%s "
         "Each pass ran in a new process, with new buffers and the sizes in random order. At each "
         "size the variants took short turns in random order, on the same seeded inputs. Allocation "
         "and the restoring of inputs were not timed, and every result shown was verified%s%s.%s A "
@@ -88,8 +90,11 @@ const char *be_method_words(be_arena *arena, const be_run *run)
         "%.0f%%. A crossover is where the median speedup crosses 1, interpolated on logarithmic "
         "axes.%s",
         be_machine_words(arena, &run->machine, NULL), be_names_list(arena, &caches),
-        be_names_list(arena, &passes), passes.count > 1 ? ", as each section asked" : "", cards,
-        has_empty_output(run) ? ", except for outputs that were empty" : "",
+        most_passes == 1 ? "one pass" : be_format(arena, "up to %" PRIu32 " passes", most_passes),
+        least_passes < most_passes
+            ? be_format(arena, " (some sections asked for only %" PRIu32 ")", least_passes)
+            : "",
+        cards, has_empty_output(run) ? ", except for outputs that were empty" : "",
         unverified.count > 0 ? be_format(arena, ", except for those of %s, which are unverified",
                                          be_names_list(arena, &unverified))
                              : "",
