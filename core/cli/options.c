@@ -111,9 +111,9 @@ void be_help_print(FILE *out)
                 option->value ? option->value : "", option->help);
     fputs("\nKeys of a config:\n", out);
     be_keys_print(out);
-    fputs("\nExit status: 0 if nothing failed. 1 for a wrong result, an error, a time-out or "
-          "a\nregression, or if the key `expect` or the option --require was not met.\n2 for a bad "
-          "command line, config or plugin.\n",
+    fputs("\nExit status: 0 if nothing failed. 1 for a wrong result, an error, a time-out or a\n"
+          "regression, or if the key `expect` or the option --require was not met.\n"
+          "2 for a bad command line, config or plugin.\n",
           out);
 }
 

@@ -173,8 +173,8 @@ be_exit be_command_validate(be_arena *arena, const be_options *options, be_child
         fflush(stdout);
         failed |= be_run_failed(&validation->run);
     }
-    printf("A loss is the time of the rule's choice divided by the time of the best choice.\nTo "
-           "try the same points again, add --seed %" PRId64 "\n",
+    printf("A loss is the time of the rule's choice divided by the time of the best choice.\n"
+           "To try the same points again, add --seed %" PRId64 "\n",
            self.seed);
     failed |= options->out && !write_table(&self);
     return be_go_on(error) && !failed ? BE_EXIT_OK : BE_EXIT_FAILED;

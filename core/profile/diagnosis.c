@@ -210,8 +210,8 @@ static be_symptom latency(const kernel_facts *p)
     return (be_symptom){"Latency-bound",
                         be_format(p->arena,
                                   "No unit is near its peak, and a scheduler starts an instruction "
-                                  "in only %s of its cycles. A "
-                                  "warp spends %s of its time waiting for %s.",
+                                  "in only %s of its cycles. "
+                                  "A warp spends %s of its time waiting for %s.",
                                   be_percent_figure(p->of[BE_M_ISSUE]).text,
                                   be_percent_figure(share).text, be_metrics[stall].words),
                         be_metrics[stall].cure,

@@ -98,8 +98,7 @@ void be_draw_roofline(const be_figure *figure, const be_findings *findings)
                           ? be_at_size(figure, subject, sweep->points->size)
                           : be_format(arena, "%s, with each variant at its largest size", subject),
                       "Markers are medians. Each line is a ceiling: the slope is the memory's "
-                      "bandwidth, and the flat "
-                      "part is the rate of multiply-adds. A cache can lift a result above the "
-                      "slope, and tensor cores above the flat part.");
+                      "bandwidth, and the flat part is the rate of multiply-adds. A cache can lift "
+                      "a result above the slope, and tensor cores above the flat part.");
     be_add_line_chart(figure->charts, &caption, &chart);
 }
