@@ -6,10 +6,7 @@
 
 static void measure_usual_field(fixture *f, model *cost)
 {
-    add_sizes(f, 1000, 1024000, 2);
-    add_entrant(f, "serial", BE_TIMING_HOST, "");
-    add_entrant(f, "openmp", BE_TIMING_HOST, "");
-    add_gpu_variant(f, "cuda");
+    add_usual_field(f);
     measure(f, cost);
     f->brief = true;
 }

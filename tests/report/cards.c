@@ -20,6 +20,7 @@ static void measure_on_two_cards(fixture *f)
     sections[0] = sections[1] = f->benchmark;
     sections[1].name = sections[1].title = "other";
     sections[1].device = 3;
+    sections[1].passes = 20;
     f->run.plan = (be_plan){.benchmarks = sections, .benchmark_count = 2};
 
     /* The cards are listed in the other order, so that a position is no device's number. */
@@ -72,6 +73,7 @@ static void each_section_is_labelled_with_its_own_card(void **state)
     assert_contains(read_file(f, "charts/other-time.gp"), "\"Big (GPU 3); Model CPU");
     assert_contains(read_file(f, "tables.md"), "Measured on Small (GPU 0); Model CPU");
     const char *const page = read_file(f, "report.html");
+    assert_contains(page, "in up to 20 passes over the sizes (some sections asked for only 12).");
     assert_contains(page, "Section sort ran on Small (GPU 0). Section other ran on Big (GPU 3).");
     assert_contains(page, "Big (GPU 3): compute capability 9.0");
     assert_contains(page, "Small (GPU 0): compute capability 7.5");

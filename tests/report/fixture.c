@@ -92,6 +92,14 @@ void add_gpu_variant(fixture *f, const char *variant)
         add_entrant(f, variant, gpu_timings[t], "");
 }
 
+void add_usual_field(fixture *f)
+{
+    add_sizes(f, 1000, 1024000, 2);
+    add_entrant(f, "serial", BE_TIMING_HOST, "");
+    add_entrant(f, "openmp", BE_TIMING_HOST, "");
+    add_gpu_variant(f, "cuda");
+}
+
 static void measure_cell(fixture *f, model *cost, be_record record)
 {
     const be_benchmark *const benchmark = &f->benchmark;

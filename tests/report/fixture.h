@@ -38,6 +38,7 @@ void add_sizes(fixture *f, uint64_t first, uint64_t last, uint64_t factor);
 void add_problem(fixture *f, const char *label);
 void add_entrant(fixture *f, const char *variant, be_timing timing, const char *tuning);
 void add_gpu_variant(fixture *f, const char *variant); /* under each default timing */
+void add_usual_field(fixture *f); /* serial, openmp and cuda, at 1,000 to 1,024,000 keys */
 
 /* Fills every cell. But for serial code, the passes spread evenly over ±1% of the model. */
 void measure(fixture *f, model *cost);

@@ -6,14 +6,6 @@
 
 #include <math.h>
 
-static void add_usual_field(fixture *f)
-{
-    add_sizes(f, 1000, 1024000, 2);
-    add_entrant(f, "serial", BE_TIMING_HOST, "");
-    add_entrant(f, "openmp", BE_TIMING_HOST, "");
-    add_gpu_variant(f, "cuda");
-}
-
 static void digits_follow_the_interval(void **state)
 {
     (void)state;
