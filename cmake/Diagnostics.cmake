@@ -22,12 +22,13 @@ if(BREAKEVEN_SANITIZE)
   # -g1 is enough for line numbers in a report.
   add_compile_options("$<$<AND:$<COMPILE_LANGUAGE:C,CXX>,$<CONFIG:Release>>:-O1;-g1>")
 
-  # The tests start thousands of processes. With the sanitizers' two runtimes linked into it as one,
-  # a process takes a third less time. Plugins then get the runtime from the program that loads them.
-  # clang does this by default.
-  if(CMAKE_C_COMPILER_ID STREQUAL GNU)
-    list(APPEND _sanitize -static-libasan -static-libubsan -no-pie
-      LINKER:--export-dynamic-symbol=__*san_*)
-  endif()
+  # A plugin gets the sanitizers' runtimes from the program that loads it.
   add_link_options("$<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:${_sanitize}>")
+
+  # The tests start these two programs thousands of times. With the runtimes linked in, as clang does
+  # by default, starting and ending takes a third less time.
+  if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+    set(_static -static-libasan -static-libubsan -no-pie LINKER:--export-dynamic-symbol=__*san_*)
+    add_link_options("$<$<IN_LIST:$<TARGET_PROPERTY:NAME>,harness;be_worker>:${_static}>")
+  endif()
 endif()
