@@ -21,6 +21,7 @@ breakeven_add_test(check_slips SOURCES slips.c LIBRARIES be_test_checking
 breakeven_add_test(check_pretend SOURCES pretend.c LIBRARIES be_test_checking
   DEPENDS pretend_gpu pretend_work)
 breakeven_add_test(check_bundle SOURCES bundle.c LIBRARIES be_test_checking DEPENDS ${bundle})
+set_tests_properties(check_bundle PROPERTIES COST 100) # the longest test, so it starts first
 
 breakeven_add_test(check_gpu SOURCES gpu.c LIBRARIES be_test_checking DEPENDS ${bundle} LABELS gpu)
 if(BREAKEVEN_HAVE_CUDA)

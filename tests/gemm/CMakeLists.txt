@@ -9,6 +9,8 @@ add_library(old-core MODULE old_core.c)
 breakeven_add_test(gemm_cpu SOURCES test_cpu.c LIBRARIES be_test_support
   DEPENDS gemm gemm-openblas gemm-mkl old-core)
 target_compile_definitions(test_gemm_cpu PRIVATE OLD_CORE="$<TARGET_FILE:old-core>")
+# CTest learns no cost for a test that skips a case, and would leave this one to run alone at the end.
+set_tests_properties(gemm_cpu PROPERTIES COST 20)
 
 breakeven_add_test(gemm_gpu SOURCES test_gpu.c LIBRARIES be_test_support DEPENDS gemm gemm-cublas
   LABELS gpu)

@@ -17,6 +17,7 @@ breakeven_add_test(sort_cpu SOURCES cpu.c LIBRARIES be_test_support sort_hooks
   DEPENDS sort sort-qsort sort-vqsort sort-faulty)
 target_compile_definitions(test_sort_cpu PRIVATE FAULTY_PLUGIN="$<TARGET_FILE:sort-faulty>"
   HAVE_HIGHWAY=$<TARGET_EXISTS:deps::hwy>)
+set_tests_properties(sort_cpu sort_radix PROPERTIES COST 20) # in a new build, they would come last
 
 breakeven_add_test(sort_files SOURCES files.c key_files.c LIBRARIES be_test_support sort_hooks
   DEPENDS sort sort-faulty)
