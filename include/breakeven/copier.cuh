@@ -41,7 +41,8 @@
 #include <omp.h>
 #include <thread>
 
-/* One buffer to copy. Any address and any length will do, and no bytes need no addresses. */
+/* One buffer to copy. It may have any address and any length. If the length is 0, the addresses are
+ * not used. */
 struct be_copy {
     void *to;
     const void *from;
@@ -120,11 +121,11 @@ constexpr size_t DRIVER_UPLOADS_TO = 32 * KIB;
 /* One thread copies less than this in the time that it takes to wake the others from sleep. */
 constexpr size_t THREADS_FROM = 256 * KIB;
 
-/* A lone thread beats the driver only by starting sooner. That stops counting at about the size of
- * a core's own cache, and from there on the driver's copy is as fast or faster. */
+/* A lone thread beats the driver only by starting sooner. That gain is lost at about the size of a
+ * core's own cache, and from there on the driver's copy is as fast or faster. */
 constexpr size_t LONE_THREAD_TO = 2048 * KIB;
 
-/* This many threads outrun any PCIe link. More would only compete for the flags. */
+/* This many threads copy faster than any PCIe link. More would only compete for the flags. */
 constexpr int MAX_THREADS = 16;
 
 /* A launch takes as long as sending about 200 KiB over a fast link, so it should carry more. */
@@ -320,9 +321,9 @@ class transfer // NOLINT(clang-analyzer-optin.performance.Padding): it keeps cac
         return via_.flags[piece % via_.slots].value;
     }
 
-    /* The pieces are dealt out like cards, so with 16 threads each keeps to one stripe. A thread
-     * waits for each one's turn, and copies it. The calling thread also launches the kernels, so it
-     * stays until the last one is launched. */
+    /* Of n threads, each takes every n-th piece, so with 16 threads each stays in one stripe. A
+     * thread waits for its piece's turn, and copies it. The calling thread also launches the
+     * kernels, so it stays until the last one is launched. */
     void work(int thread, int threads)
     {
         const bool is_caller = thread == 0;
@@ -342,8 +343,8 @@ class transfer // NOLINT(clang-analyzer-optin.performance.Padding): it keeps cac
                 return;
     }
 
-    /* The flag alone could speak of an earlier piece in the same slot. An upload must also follow
-     * the launch for that earlier piece, and a download must follow the launch for its own. */
+    /* The flag might still refer to an earlier piece in the same slot. So an upload also waits for
+     * the launch of that earlier piece's kernel, and a download for the launch of its own. */
     bool is_cpu_turn(size_t piece) const
     {
         const size_t lead = WAY == UPLOAD ? via_.slots : 0;

@@ -13,9 +13,9 @@
  * Only variant.run is timed. A run visits each point several times, in fresh processes. A failure
  * ends the process, with no teardown.
  *
- * A plugin built against any release loads in every later one. So structs grow only at their end,
- * hold no implicit padding, and take zero in a new field to mean the old behaviour. Name the fields
- * that you set, give them strings that last, and begin no name in your code with be_ or BE_.
+ * A plugin built against any release loads in every later one. So structs grow only at their end
+ * and have no implicit padding, and zero in a new field means the old behaviour. Set fields by
+ * name, and use strings that are never freed. Do not begin your own names with be_ or BE_.
  *
  * For C99 and later, C++11 and later and CUDA, with GCC or Clang on 64-bit Linux.
  */
@@ -40,8 +40,9 @@ extern "C" {
 
 typedef struct be_call be_call;
 
-/* Every hook has this type. It reports trouble through be_fail, be_decline or be_wrong, and lets no
- * exception out. Its threads may share `call` until it returns, but must not copy *call. */
+/* A hook is a function of the plugin that the harness calls, and all have this type. It reports
+ * trouble through be_fail, be_decline or be_wrong, and must not let an exception escape. Its
+ * threads may share `call` until it returns, but must not copy *call. */
 typedef void be_hook(be_call *call);
 
 /* ---- What a plugin declares -------------------------------------------------------------- */
@@ -51,7 +52,7 @@ typedef enum be_param_kind { BE_INTEGER, BE_REAL, BE_CHOICE, BE_PATH } be_param_
 enum be_param_flags {
     /* Tunes the variants that list it in `params`, and changes neither inputs nor outputs. */
     BE_PER_VARIANT = 1 << 0,
-    /* A path whose files, one a line, stand in for the config's `sizes`: see be_set_size. */
+    /* A path whose files, one on each line, replace the config's `sizes`: see be_set_size. */
     BE_SETS_SIZE = 1 << 1
 };
 
@@ -81,7 +82,8 @@ enum be_variant_flags {
     BE_MOVES_DATA = 1 << 1,
     /* A CUDA variant that starts OpenMP threads, and so follows a `threads` sweep. */
     BE_USES_THREADS = 1 << 2,
-    /* A CUDA variant that may pass the GPU's FP32 and FP64 ceilings, with no warning. */
+    /* Since revision 2. A CUDA variant that may exceed the GPU's FP32 and FP64 ceilings without a
+     * warning, since it uses tensor cores. */
     BE_USES_TENSOR_CORES = 1 << 3
 };
 
@@ -90,8 +92,9 @@ typedef struct be_variant {
     be_backend backend;
     uint32_t flags;
     /* The timed call. A CUDA variant gets device pointers, queues its work on call->stream or the
-     * default stream, and need neither wait nor check its launches. Work on a stream of its own
-     * must be tied to call->stream by events at both ends. */
+     * default stream, and need neither wait nor check its launches. If it uses a stream of its own,
+     * then events must make that stream wait for call->stream first, and make call->stream wait for
+     * it at the end. */
     be_hook *run;
     const char *help;
     const char *params; /* the BE_PER_VARIANT parameters that it reads: "streams, chunk" */
@@ -107,7 +110,7 @@ typedef struct be_variant {
     const char *(*device)(void);
 } be_variant;
 
-/* What throughput is quoted in. */
+/* The unit in which throughput is reported. */
 typedef enum be_rate { BE_ELEMENTS_PER_S, BE_BYTES_PER_S, BE_FLOPS_PER_S } be_rate;
 
 /* How the plugin was compiled. BE_PLUGIN fills it in; `flags` comes from -DBE_BUILD_FLAGS. */
@@ -128,12 +131,13 @@ typedef struct be_plugin {
     const char *name; /* lower-case letters, digits, _ and - */
     const char *help;
 
-    /* An extension adds variants, and BE_PER_VARIANT parameters, to the workload that it names.
-     * It inherits the size, the rate and the hooks below, and must find buffers by name. If one
-     * of its variants or parameters has a name that the base uses too, the extension's wins. */
+    /* An extension adds variants, and BE_PER_VARIANT parameters, to the workload that it names,
+     * which is its base. It inherits the size, the rate and the hooks below, and must find buffers
+     * by name. If one of its variants or parameters has a name that the base uses too, the
+     * extension's wins. */
     const char *extends;
     /* The base's parameter values that an extension handles: "keys=u32,u64 order=*". A parameter
-     * left out is supported at its default only, so that the base can grow. */
+     * that is left out is supported only at its default, so the base can gain parameters. */
     const char *supports;
 
     const char *size_name; /* what the size counts, in the plural: "keys"; "elements" if NULL */
@@ -156,8 +160,8 @@ typedef struct be_plugin {
     be_hook *fill;
     /* Computes the right outputs on the host. By default the first serial variant does. */
     be_hook *reference;
-    /* Judges the outputs, on the host, with be_wrong or be_compare. By default every output is
-     * compared. An output that passed once is not judged again for the same input. */
+    /* Verifies the outputs, on the host, with be_wrong or be_compare. By default every output is
+     * compared. An output that passed once is not verified again for the same input. */
     be_hook *check;
     /* Names the libraries in use and their versions, for the stored results. */
     const char *(*libraries)(void);
@@ -177,11 +181,11 @@ typedef enum be_type {
     BE_I64,
     BE_F32,
     BE_F64,
-    BE_OPAQUE, /* set element_size; compared byte for byte, but for what the reference skips */
-    /* Since revision 2. All four count as reals wherever this header speaks of those. */
+    BE_OPAQUE, /* set element_size; all bytes that the reference writes are compared */
+    /* Since revision 2. In this header, "reals" includes these four types. */
     BE_F16,         /* IEEE half precision, as CUDA's __half */
     BE_BF16,        /* bfloat16: the upper half of a float */
-    BE_COMPLEX_F32, /* two floats, the real part first; magnitudes and errors are moduli */
+    BE_COMPLEX_F32, /* two floats, the real part first; an error is measured as |a - b| */
     BE_COMPLEX_F64
 } be_type;
 
@@ -191,9 +195,9 @@ enum be_buffer_flags {
     /* Lives on the device, so no timing includes its copy. A resident input that is not also an
      * output keeps its address and contents from setup to teardown. */
     BE_RESIDENT = 1 << 2,
-    BE_PARTIAL = 1 << 3,  /* an output of which every variant leaves the same elements alone */
+    BE_PARTIAL = 1 << 3,  /* an output in which all variants leave the same elements unwritten */
     BE_EXACT = 1 << 4,    /* reals that must agree bit for bit */
-    BE_NONFINITE = 1 << 5 /* reals that may rightly be infinite or NaN */
+    BE_NONFINITE = 1 << 5 /* reals that are allowed to be infinite or NaN */
 };
 
 /* Owned by the harness. After declaring a buffer, `describe` may adjust its fields. */
@@ -211,13 +215,13 @@ typedef struct be_buffer {
      * Zero gives a default that grows with the work per output element. For integers that may be
      * a little off, write a `check`. */
     double tolerance;
-    /* Since revision 2. The error allowed in a real, as a share of its own expected magnitude: for
-     * an output whose small values matter beside its large ones. Where this is set, `tolerance` has
-     * no default, and an element that is within either passes. */
+    /* Since revision 2. The error allowed in a real, as a share of its own expected magnitude. Use
+     * it if an output has large values, and its small ones matter too. If this is set, `tolerance`
+     * has no default. If both are set, an element passes if it is within either. */
     double element_tolerance;
 } be_buffer;
 
-/* Fails to compile where these structs would be laid out otherwise, as under -fshort-enums. */
+/* Fails to compile if these structs would have another layout, as under -fshort-enums. */
 typedef char
     be_needs_32_bit_enums_and_64_bit_pointers[sizeof(be_type) == 4 && sizeof(void *) == 8 ? 1 : -1];
 
@@ -256,8 +260,9 @@ struct be_call {
     void *const *data; /* the buffers in the order declared, each aligned to 256 bytes */
     void *stream;      /* a cudaStream_t; NULL when the GPU is not in use */
     void *state;       /* the variant's own, from setup to teardown */
-    /* As asked for with be_scratch, and otherwise NULL; so are the last two when the GPU is not in
-     * use. Aligned to 256 bytes. Variants and hooks share these, so they hold junk on entry. */
+    /* Each is NULL unless be_scratch has asked for it. The last two are also NULL when the GPU is
+     * not in use. They are aligned to 256 bytes. Variants and hooks share this memory, so it holds
+     * junk when a hook starts. */
     void *host_scratch;
     void *device_scratch;
     void *pinned_scratch;
@@ -351,7 +356,7 @@ static inline void be_set_size(be_call *call, uint64_t size)
 
 /* ---- Buffers by name --------------------------------------------------------------------- */
 
-/* One of call->data, at the price of a few nanoseconds. */
+/* The buffer's entry in call->data. Finding it takes a few nanoseconds. */
 static inline void *be_data(be_call *call, const char *name)
 {
     return call->services->data(call, name, BE_CURRENT);
@@ -388,9 +393,10 @@ static inline bool be_compare(be_call *call, const char *name)
 
 /* ---- Timelines --------------------------------------------------------------------------- */
 
-/* Marks what `run` queues on a CUDA stream between the two calls or, given NULL for the stream,
- * what the calling thread does. Spans are measured in one extra call, and cost next to nothing in
- * the timed ones. Any thread may mark them. The label must outlive the call. */
+/* A span is one bar of a timeline. It covers what `run` queues on a CUDA stream between the two
+ * calls. If the stream is NULL, it covers what the calling thread does. Spans are measured in one
+ * extra call, and cost almost nothing in the timed ones. Any thread may mark them. The label must
+ * outlive the call. */
 static inline uint64_t be_span_begin(be_call *call, const char *label, void *stream)
 {
     return call->services->span_begin(call, label, stream);
@@ -484,7 +490,7 @@ static inline uint16_t be_float_to_f16(float value)
     .variants = (array), .variant_count = sizeof(array) / sizeof(be_variant),                      \
     .variant_size = sizeof(be_variant)
 
-/* From here to BE_PLUGIN, all is for its use alone.
+/* Everything from here to BE_PLUGIN is internal.
  *
  * A failed launch shows only in the CUDA runtime that was linked into the plugin itself. These
  * reach that runtime, and are null in a plugin that has none. */
