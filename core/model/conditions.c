@@ -221,8 +221,8 @@ static void compare_entrants(differences *found, be_conditions then, be_conditio
         const be_entrant *const old = &then.benchmark->entrants[at];
         compare_hashes(found, "the input file", &old->tuning, &entrant->tuning);
         compare_commands(found, "the command", &old->program, &entrant->program);
-        if (old->device && entrant->device)
-            compare_texts(found, "the GPU", old->device, entrant->device);
+        if (old->device_name && entrant->device_name)
+            compare_texts(found, "the GPU", old->device_name, entrant->device_name);
         if (old->threads > 0 || entrant->threads > 0)
             compare_counts(found, "`threads`", be_threads_of(then.machine, old),
                            be_threads_of(now.machine, entrant));
@@ -250,7 +250,7 @@ const char *be_conditions_differ(be_arena *arena, be_conditions then, be_conditi
         compare_texts(&found, "the cores that the threads ran on", choice_of_cores(then.machine),
                       choice_of_cores(now.machine));
     if (aspects & BE_PROGRAMS)
-        compare_hashes(&found, "the build of", &then.machine->programs, &now.machine->programs);
+        compare_hashes(&found, "the build of", &then.machine->binaries, &now.machine->binaries);
     if (now.benchmark && aspects & BE_PLUGINS)
         compare_plugins(&found, then.benchmark, now.benchmark);
     if (now.benchmark && aspects & BE_SETTINGS) {

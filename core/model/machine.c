@@ -38,7 +38,7 @@ const be_field be_machine_fields[] = {
     BE_FIELD(be_machine, layout.serial_cpu, "serial_cpu", .optional = true),
     BE_FIELD(be_machine, system, "system"),
     BE_FIELD(be_machine, openmp, "openmp", .codec = &be_values_codec),
-    BE_FIELD(be_machine, programs, "programs", .codec = &be_values_codec, .optional = true),
+    BE_FIELD(be_machine, binaries, "binaries", .codec = &be_values_codec, .optional = true),
     BE_LIST(be_machine, cards, card_count, "gpus", .fields = be_card_fields),
     BE_LIST(be_machine, missing, missing_count, "missing_gpus", .fields = missing_fields,
             .optional = true),

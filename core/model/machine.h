@@ -48,7 +48,7 @@ typedef struct be_machine {
     double memory;
     be_cpu_layout layout;
     be_values openmp;   /* the workers' OMP_ and GOMP_ variables */
-    be_values programs; /* the files of the worker and of the back end that it loads */
+    be_values binaries; /* the files of the worker and of the back end that it loads */
     be_card *cards;
     size_t card_count;
     be_missing_card *missing;

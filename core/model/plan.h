@@ -25,8 +25,8 @@ typedef struct be_entrant {
     bool tensor_cores;       /* it says that it uses them */
     bool hides; /* it is an extension's, and the workload has one of its name too; not stored */
     const char *old_of; /* for the old build's copy of a variant, that variant's name; else NULL */
-    const char *device; /* the name of its GPU, if it gives one itself; or NULL */
-    be_program program; /* if it is a whole program */
+    const char *device_name; /* the name of its GPU, if it gives one itself; or NULL */
+    be_program program;      /* if it is a whole program */
 } be_entrant;
 
 typedef struct be_plugin_file {

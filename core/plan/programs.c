@@ -136,7 +136,7 @@ static bool add_variant(be_arena *arena, const be_scope *scope, const char *name
     const be_setting *const device = setting_for(arena, scope, "device.", name);
     return read_words(arena, scope, command, PLACEHOLDERS, &variant->command, error) &&
            read_backend(arena, scope, command, variant, error) &&
-           (!device || be_setting_text(arena, device, &variant->device, error));
+           (!device || be_setting_text(arena, device, &variant->device_name, error));
 }
 
 /* A key that every command uses changes the problem, and so does one that the checker uses. One

@@ -24,7 +24,7 @@ static const be_field variant_fields[] = {
     BE_FIELD(be_variant_spec, flags, "flags", .optional = true),
     BE_TEXT(be_variant_spec, help, "help"),
     BE_TEXT(be_variant_spec, params_text, "params"),
-    BE_FIELD(be_variant_spec, device, "device", .optional = true),
+    BE_FIELD(be_variant_spec, device_name, "device_name", .optional = true),
     BE_TEXT(be_variant_spec, unavailable, "unavailable"),
     {0}};
 static const be_field plugin_fields[] = {

@@ -11,8 +11,8 @@ typedef struct be_variant_spec {
     uint32_t flags;
     bool on_request, moves_data, uses_threads;
     be_words params;
-    const char *device; /* or NULL */
-    be_words command;   /* only a whole program has one, and then only this timing */
+    const char *device_name; /* or NULL */
+    be_words command;        /* only a whole program has one, and then only this timing */
     be_timing program_timing;
 } be_variant_spec;
 

@@ -76,7 +76,7 @@ static const be_field entrant_fields[] = {
     BE_FIELD(be_entrant, threads, "threads", .least = 1, .most = BE_MAX_THREADS, .optional = true),
     BE_FIELD(be_entrant, old_of, "old_of", .accepts = is_name, .optional = true),
     BE_FIELD(be_entrant, tensor_cores, "tensor_cores", .optional = true),
-    BE_FIELD(be_entrant, device, "device", .accepts = be_is_printable, .optional = true),
+    BE_FIELD(be_entrant, device_name, "device_name", .accepts = be_is_printable, .optional = true),
     BE_FIELD(be_entrant, program, "program", .fields = be_program_fields, .optional = true),
     BE_FIELD(be_entrant, unavailable, "unavailable", .optional = true),
     {0}};

@@ -215,7 +215,7 @@ static bool add_entrants(const be_chosen_variants *chosen, const be_variant_spec
     be_entrant entrant = {.variant = variant->name,
                           .backend = variant->backend,
                           .unavailable = variant->unavailable,
-                          .device = variant->device,
+                          .device_name = variant->device_name,
                           .program.words = variant->command};
     while (chosen->plugins[entrant.plugin] != variant->plugin)
         entrant.plugin++;

@@ -120,8 +120,8 @@ const char *be_gpu_words(be_arena *arena, const be_machine *machine, const be_be
     for (size_t i = 0; !benchmark && i < machine->other_gpus.count; i++)
         be_names_add(arena, &cards, machine->other_gpus.items[i]);
     for (size_t e = 0; benchmark && e < benchmark->entrant_count; e++)
-        if (benchmark->entrants[e].device)
-            be_names_add(arena, &cards, benchmark->entrants[e].device);
+        if (benchmark->entrants[e].device_name)
+            be_names_add(arena, &cards, benchmark->entrants[e].device_name);
     return be_names_list(arena, &cards);
 }
 

@@ -51,7 +51,7 @@ static const char *cache_path(be_arena *arena, const be_machine *machine, const 
     identity.ceilings = bare.ceilings = (be_ceilings){0};
     identity.cards = &bare;
     identity.card_count = card ? 1 : 0;
-    identity.missing_count = identity.programs.count = identity.other_gpus.count = 0;
+    identity.missing_count = identity.binaries.count = identity.other_gpus.count = 0;
     identity.no_gpu = NULL;
     json_t *const json = be_encode(be_machine_fields, &identity);
     char *const text = json_dumps(json, JSON_SORT_KEYS);

@@ -52,7 +52,7 @@ static be_values openmp_settings(be_arena *arena, char *const *environment)
 }
 
 /* A build without CUDA has no back end, which is no error. */
-static void add_program(be_arena *arena, be_values *programs, const char *name, const char *path)
+static void add_binary(be_arena *arena, be_values *programs, const char *name, const char *path)
 {
     be_error absent;
     be_value program = be_default_value(name, path);
@@ -114,17 +114,17 @@ be_machine be_machine_describe(be_arena *arena, be_child *child, const be_plan *
     for (const be_benchmark *b = plan->benchmarks; b < plan->benchmarks + plan->benchmark_count;
          b++)
         for (size_t e = 0; e < b->entrant_count; e++)
-            if (b->entrants[e].device)
-                be_words_add_new(arena, &machine.other_gpus, b->entrants[e].device);
+            if (b->entrants[e].device_name)
+                be_words_add_new(arena, &machine.other_gpus, b->entrants[e].device_name);
     if (machine.card_count == 0 && machine.missing_count > 0)
         machine.no_gpu = machine.missing[0].why;
     add_layout(arena, &machine, child);
 
-    add_program(arena, &machine.programs, "worker", child->program);
+    add_binary(arena, &machine.binaries, "worker", child->program);
     const char *const stand_in = getenv("BREAKEVEN_GPU_BACKEND");
     if (machine.card_count > 0)
-        add_program(arena, &machine.programs, "cuda",
-                    stand_in ? stand_in : be_own_path(arena, "../lib/breakeven/cuda.so"));
+        add_binary(arena, &machine.binaries, "cuda",
+                   stand_in ? stand_in : be_own_path(arena, "../lib/breakeven/cuda.so"));
     return machine;
 }
 

@@ -110,8 +110,8 @@ static uint64_t stamp_of_files(const be_run *run, const be_sweep *sweep)
 {
     const be_benchmark *const benchmark = sweep->benchmark;
     uint64_t stamp = BE_HASH_START;
-    for (size_t i = 0; i < run->machine.programs.count; i++)
-        stamp = stamp_with(stamp, run->machine.programs.items[i].text);
+    for (size_t i = 0; i < run->machine.binaries.count; i++)
+        stamp = stamp_with(stamp, run->machine.binaries.items[i].text);
     for (size_t i = 0; i < benchmark->plugin_count; i++) {
         const be_plugin_file *const plugin = &benchmark->plugins[i];
         stamp = stamp_with(stamp, plugin->path);

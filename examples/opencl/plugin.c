@@ -41,7 +41,7 @@ static const be_variant variants[] = {
      .run = opencl_run,
      .setup = opencl_setup,
      .teardown = opencl_teardown,
-     .device = opencl_device},
+     .device_name = opencl_device},
 #else
     {.name = "opencl", .backend = BE_ANY_GPU, .unavailable = "built without OpenCL"},
 #endif

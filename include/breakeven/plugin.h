@@ -70,7 +70,7 @@ typedef struct be_param {
  *
  * BE_ANY_GPU, since revision 2, is for HIP, SYCL, OpenCL, Vulkan, OpenMP target and the like. Such
  * a variant gets host pointers, does its own copies, and returns only when its outputs are back. It
- * has the `pageable` timing alone, counts for the GPU's side, and must set `device`. */
+ * has the `pageable` timing alone, counts for the GPU's side, and must set `device_name`. */
 typedef enum be_backend { BE_SERIAL, BE_OPENMP, BE_CUDA, BE_ANY_GPU } be_backend;
 
 enum be_variant_flags {
@@ -107,7 +107,7 @@ typedef struct be_variant {
     const char *unavailable; /* why this build cannot run it, or NULL */
     /* Since revision 2, for BE_ANY_GPU. Returns the name of the device that the variant will use,
      * or NULL if there is none, which skips it. It may be called in a process of its own. */
-    const char *(*device)(void);
+    const char *(*device_name)(void);
 } be_variant;
 
 /* The unit in which throughput is reported. */

@@ -33,12 +33,12 @@ static const char *absent(void)
 /* Before there was a back end called gpu, a serial variant could have that name. */
 static const be_variant variants[] = {
     {.name = "gpu", .run = copy},
-    {.name = "acme", .backend = BE_ANY_GPU, .run = copy, .device = present},
-    {.name = "unplugged", .backend = BE_ANY_GPU, .run = copy, .device = absent},
+    {.name = "acme", .backend = BE_ANY_GPU, .run = copy, .device_name = present},
+    {.name = "unplugged", .backend = BE_ANY_GPU, .run = copy, .device_name = absent},
     {.name = "hasty",
      .backend = BE_ANY_GPU,
      .flags = BE_ON_REQUEST,
      .run = forget_to_copy_back,
-     .device = present}};
+     .device_name = present}};
 
 BE_PLUGIN(.name = "elsewhere", BE_VARIANTS(variants), .describe = describe)

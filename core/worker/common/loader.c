@@ -82,13 +82,14 @@ static bool check_variant(const be_variant *variant, be_error *error)
                             name);
     const be_backend_info *const backend = &be_backends[variant->backend];
     const bool names_device = backend->on_gpu && !backend->is_cuda;
-    if (variant->device && !names_device)
+    if (variant->device_name && !names_device)
         return be_error_set(
-            error, "the variant \"%s\" has a `device`, which is for BE_ANY_GPU: set its `backend`",
+            error,
+            "the variant \"%s\" has a `device_name`, which is for BE_ANY_GPU: set its `backend`",
             name);
-    if (names_device && !variant->device && !variant->unavailable)
-        return be_error_set(error, "the variant \"%s\" needs a `device` hook, which names its GPU",
-                            name);
+    if (names_device && !variant->device_name && !variant->unavailable)
+        return be_error_set(
+            error, "the variant \"%s\" needs a `device_name` hook, which names its GPU", name);
     return variant->run || variant->unavailable || backend->is_cuda ||
            be_error_set(error, "the variant \"%s\" has no `run`", name);
 }
@@ -194,10 +195,10 @@ static int add_object(struct dl_phdr_info *object, size_t size, void *paths)
 /* Makes the variant unavailable if it finds none. A driver may start threads here. */
 static const char *name_device(be_variant *variant)
 {
-    if (!variant->device)
+    if (!variant->device_name)
         return NULL;
     be_unpin_thread();
-    const char *const name = variant->device();
+    const char *const name = variant->device_name();
     be_repin_thread();
     if (!name)
         variant->unavailable = "it found no device to run on";
@@ -222,7 +223,7 @@ json_t *be_loaded_to_json(const be_loaded *loaded)
         const char *const device = variant.unavailable ? NULL : name_device(&variant);
         json_t *const json = be_encode(variant_fields, &variant);
         if (device)
-            json_object_set_new(json, "device", be_json_text(device));
+            json_object_set_new(json, "device_name", be_json_text(device));
         json_array_append_new(variants, json);
     }
     json_t *const helpers = json_array();
