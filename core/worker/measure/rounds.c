@@ -24,9 +24,9 @@ static size_t full_batch(const be_entrant_state *entrant)
         return 1;
     const double most = (double)entrant->instance->job->memory.needs.working_sets;
     double calls = ceil(BATCH_SECONDS / entrant->latest);
-    /* An adapter's first call in a batch may only serve to bring its code into the cache. */
+    /* Only the second half of an adapter's batch is timed. */
     if (entrant->instance->plugin->adapter && entrant->latest < LONG_CALL_SECONDS)
-        calls++;
+        calls *= 2;
     return (size_t)fmax(1, fmin(calls, most));
 }
 

@@ -30,38 +30,40 @@ bool be_evict_host(const be_instance *instance, uint8_t *block)
            be_job_fail(job, BE_STATUS_ERROR, "cache = cold needs an x86-64 or Arm processor");
 }
 
-/* These two make the sample's calls, and return the nanoseconds of one. */
-static double time_together(const be_sample *sample, be_hook_call *hook_call)
+/* An adapter works for long between samples. By then the function's code has left the cache, and an
+ * Intel core has switched off its widest vector units, which need some 20 us to start again. So the
+ * first half of its batch is not timed, unless the mean must cover a whole period of uneven calls.
+ */
+static size_t first_timed_call(const be_sample *sample)
+{
+    const be_instance *const instance = sample->entrant->instance;
+    return instance->plugin->adapter && !instance->habits.period ? sample->batch / 2 : 0;
+}
+
+/* Makes the calls from `first` up to `end`, and returns their nanoseconds. */
+static int64_t time_calls(be_hook_call *hook_call, size_t first, size_t end)
 {
     const be_buffer_set *const working = hook_call->job->memory.working;
     be_hook *const run = hook_call->instance->variant->run;
     const int64_t start = be_now();
-    for (size_t i = 0; i < sample->batch; i++) {
+    for (size_t i = first; i < end; i++) {
         hook_call->call.data = working[i].data;
         run(&hook_call->call);
     }
     const int64_t stop = be_now();
-    return (double)BE_MAX(stop - start - clock_overhead(), 1) / (double)sample->batch;
+    return BE_MAX(stop - start - clock_overhead(), 1);
 }
 
-/* For an adapter, whose data is read into the cache before each call. Its work between samples has
- * pushed the function's code out too, and the batch's first call brings that back. So that call's
- * time is left out, unless the mean must cover a whole period of uneven calls. */
-static double time_one_by_one(const be_sample *sample, be_hook_call *hook_call)
+/* The same, but the adapter reads each call's data into the cache just before it. */
+static int64_t time_warmed_calls(be_hook_call *hook_call, size_t first, size_t end)
 {
-    const be_instance *const instance = hook_call->instance;
-    const size_t left_out = sample->batch > 1 && !instance->habits.period ? 1 : 0;
-    int64_t total = 0;
-    for (size_t i = 0; i < sample->batch; i++) {
+    int64_t nanoseconds = 0;
+    for (size_t i = first; i < end; i++) {
         hook_call->call.data = hook_call->job->memory.working[i].data;
-        instance->plugin->adapter->warm(&hook_call->call);
-        const int64_t start = be_now();
-        instance->variant->run(&hook_call->call);
-        const int64_t stop = be_now();
-        if (i >= left_out)
-            total += BE_MAX(stop - start - clock_overhead(), 1);
+        hook_call->instance->plugin->adapter->warm(&hook_call->call);
+        nanoseconds += time_calls(hook_call, i, i + 1);
     }
-    return (double)total / (double)(sample->batch - left_out);
+    return nanoseconds;
 }
 
 /* Tiny buffers never leave the cache, and huge ones cannot stay in it. Several threads have a cache
@@ -76,6 +78,18 @@ static bool needs_warming(const be_sample *sample)
     const double bytes = job->layout.work.working_set;
     return bytes >= LEAST_BYTES && bytes <= (double)job->request->caches.first_last_level &&
            instance->threads == 1 && !sample->watcher;
+}
+
+/* Makes the sample's calls, and returns the seconds of one. */
+static double time_batch(const be_sample *sample, be_hook_call *hook_call)
+{
+    const size_t first = first_timed_call(sample);
+    if (first > 0)
+        time_calls(hook_call, 0, first);
+    const int64_t nanoseconds = needs_warming(sample)
+                                    ? time_warmed_calls(hook_call, first, sample->batch)
+                                    : time_calls(hook_call, first, sample->batch);
+    return (double)nanoseconds * 1e-9 / (double)(sample->batch - first);
 }
 
 bool be_sample_host(const be_sample *sample)
@@ -100,8 +114,7 @@ bool be_sample_host(const be_sample *sample)
     const double cpu_start = instance->calls == 0 ? be_own_cpu_seconds() : 0;
     be_activity_enter(job->activity, BE_PHASE_RUN);
     be_spans_start(&job->spans, NULL);
-    entrant->latest = 1e-9 * (needs_warming(sample) ? time_one_by_one(sample, &hook_call)
-                                                    : time_together(sample, &hook_call));
+    entrant->latest = time_batch(sample, &hook_call);
     const be_buffer_set *const last = &working[batch - 1];
     uint64_t on_return = be_glance_at_outputs(&job->layout, last, instance->calls);
     if (instance->calls == 0)
