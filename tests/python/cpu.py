@@ -199,6 +199,8 @@ class Conditions(HarnessTest):
         self.write(RANDOM_FLOATS, "@work.serial\ndef scaled(x):\n  import helper\n  return x * 2")
         (self.folder / "mine.ini").write_text("[a]\nplugin = mine.py\n[vecadd]\nvariants=serial\n")
         self.assert_all_ok(self.measure("sizes=100", subject="mine.ini"), 2)
+        self.harness("validate", self.out, "--only", "a", "--points", "1")
+        self.assertNotIn("has changed", self.output)
         self.write("factor = 3", name="helper.py")
         self.measure("sizes=100", subject="mine.ini", options=["--resume"], status=2)
         self.assertIn("mine", self.output)
