@@ -3,6 +3,8 @@
 
 #include <unistd.h>
 
+#define STORED RELEASE_1_0 "/run"
+
 static void assert_has_fields(const json_t *object, const char *const *names)
 {
     for (; *names; names++)
@@ -13,9 +15,10 @@ static void assert_has_fields(const json_t *object, const char *const *names)
 static void the_config_gives_the_same_plan(void **state)
 {
     (void)state;
-    const outcome run = run_config_file(RELEASE "/every.ini", WORDS("--plugin-path", BUILT_THEN));
+    const outcome run =
+        run_config_file(RELEASE_1_0 "/every.ini", WORDS("--plugin-path", BUILT_THEN));
     assert_status(&run, 1); /* [gate] expects a win from a variant that cannot run */
-    assert_same_plan(read_file(RELEASE "/every.json"), run.folder);
+    assert_same_plan(read_file(RELEASE_1_0 "/every.json"), run.folder);
     assert_int_equal(
         count_rows(&run.results, "benchmark=keys;status=ok;cache=cold;baseline=backwards"),
         2 * (1 + 4 + 1));
@@ -30,7 +33,7 @@ static void keys_keep_their_defaults(void **state)
     const outcome run =
         run_config("[frozen]\nvariants = absent\n", WORDS("--plugin-path", BUILT_THEN));
     assert_status(&run, 0);
-    assert_same_plan(read_file(RELEASE "/bare.json"), run.folder);
+    assert_same_plan(read_file(RELEASE_1_0 "/bare.json"), run.folder);
 }
 
 static void windows_line_ends_and_a_byte_order_mark_are_read(void **state)
@@ -63,24 +66,14 @@ static void a_new_run_stores_the_same_fields(void **state)
     json_decref(head);
 }
 
-static outcome report_of_stored_run(void)
-{
-    const char *const stored = STORED, *const folder = new_path("");
-    outcome report =
-        run_program(WORDS("env", "PATH=", BE_HARNESS, "report", stored, "--out", folder));
-    assert_status(&report, 1); /* it holds failures */
-    report.folder = folder;
-    return report;
-}
-
 static void the_stored_run_gives_the_same_figures_and_verdicts(void **state)
 {
     (void)state;
     const char *const before = read_file(STORED "/results.jsonl");
-    const outcome report = report_of_stored_run();
-    assert_same_csv("results.csv", report.folder, "speedup");
-    assert_same_csv("crossovers.csv", report.folder, "size low high");
-    assert_same_csv("placements.csv", report.folder, "");
+    const outcome report = report_of(STORED);
+    assert_same_csv("results.csv", STORED, report.folder, "speedup");
+    assert_same_csv("crossovers.csv", STORED, report.folder, "size low high");
+    assert_same_csv("placements.csv", STORED, report.folder, "");
     assert_string_equal(read_file(STORED "/results.jsonl"), before);
 }
 
@@ -88,7 +81,7 @@ static void the_export_for_google_benchmark_is_the_same(void **state)
 {
     (void)state;
     json_t *const export =
-        json_load_file(text_of("%s/benchmark.json", report_of_stored_run().folder), 0, NULL);
+        json_load_file(text_of("%s/benchmark.json", report_of(STORED).folder), 0, NULL);
     const json_t *const benchmarks = json_object_get(export, "benchmarks");
     assert_has_fields(json_object_get(export, "context"),
                       WORDS("date", "executable", "num_cpus", "cpu", "gpu"));
@@ -115,7 +108,7 @@ static void the_stored_run_opens_whole(void **state)
                                         "charts/sweep-roofline.gp",
                                         "charts/sweep-breakdown-pinned.gp",
                                         "charts/sweep-timeline-pinned.gp"};
-    const outcome report = report_of_stored_run();
+    const outcome report = report_of(STORED);
     const char *const page = read_file(text_of("%s/report.html", report.folder));
     assert_non_null(page);
     for (size_t i = 0; i < BE_COUNT(parts); i++)

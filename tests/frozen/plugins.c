@@ -10,9 +10,9 @@ static outcome run_with(void **folder, const char *config)
 
 static void every_hook_and_service_works(void **folder)
 {
-    const outcome run =
-        run_with(folder, FROZEN "variants = serial, openmp\nsign = plus, minus\noffset = " RELEASE
-                                "/inputs/offset.txt\n");
+    const outcome run = run_with(
+        folder, FROZEN "variants = serial, openmp\nsign = plus, minus\noffset = " RELEASE_1_0
+                       "/inputs/offset.txt\n");
     assert_all_ok(&run, 2 * 2 * 2);
     assert_string_equal(field_where(&run.results, "variant=serial;size=1000", "note"),
                         "set up for 1000");
@@ -81,15 +81,15 @@ static void fields_beyond_a_shorter_struct_read_as_zero(void **state)
 static void bundled_workloads_keep_their_defaults(void **state)
 {
     (void)state;
-    const outcome run = run_config_file(RELEASE "/defaults.ini", NULL);
+    const outcome run = run_config_file(RELEASE_1_0 "/defaults.ini", NULL);
     assert_status(&run, 0);
-    assert_same_plan(read_file(RELEASE "/defaults.json"), run.folder);
+    assert_same_plan(read_file(RELEASE_1_0 "/defaults.json"), run.folder);
 }
 
 static void bundled_workloads_keep_their_variants_and_values(void **state)
 {
     (void)state;
-    const outcome run = HARNESS(RELEASE "/workloads.ini", "--dry-run");
+    const outcome run = HARNESS(RELEASE_1_0 "/workloads.ini", "--dry-run");
     assert_status(&run, 0);
 }
 
@@ -97,7 +97,7 @@ static void bundled_workloads_keep_their_buffers(void **state)
 {
     (void)state;
     const outcome run =
-        run_config_file(RELEASE "/witnesses.ini", WORDS("--plugin-path", BUILT_THEN));
+        run_config_file(RELEASE_1_0 "/witnesses.ini", WORDS("--plugin-path", BUILT_THEN));
     assert_status(&run, 0);
     assert_int_equal(run.results.rows, 2 + 8 + 6 + 1 + 48 + 1 + 3 + 2);
     assert_int_equal(count_rows(&run.results, "note=as promised"), run.results.rows);

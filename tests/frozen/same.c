@@ -72,10 +72,26 @@ static bool same_cell(const char *frozen, const char *now, bool estimated)
                : strcmp(frozen, now) == 0;
 }
 
-void assert_same_csv(const char *name, const char *folder, const char *estimates)
+outcome report_of(const char *stored)
 {
-    const char *const frozen_path = text_of(STORED "/%s", name), *const path =
-                                                                     text_of("%s/%s", folder, name);
+    const char *const folder = new_path("");
+    outcome report =
+        run_program(WORDS("env", "PATH=", BE_HARNESS, "report", stored, "--out", folder));
+    assert_status(&report, 1);
+    report.folder = folder;
+    return report;
+}
+
+static bool is_among(const char *word, const char *words)
+{
+    return strstr(text_of(" %s ", words), text_of(" %s ", word)) != NULL;
+}
+
+void assert_same_csv(const char *name, const char *stored, const char *folder,
+                     const char *estimates)
+{
+    const char *const frozen_path = text_of("%s/%s", stored, name);
+    const char *const path = text_of("%s/%s", folder, name);
     be_arena arena = {0};
     assert_non_null(read_file(path));
     const table frozen = table_parse(&arena, read_file(frozen_path));
@@ -84,9 +100,9 @@ void assert_same_csv(const char *name, const char *folder, const char *estimates
     assert_int_equal(now.rows, frozen.rows);
     for (size_t column = 0; column < frozen.columns; column++) {
         const char *const title = frozen.fields[column];
-        const bool estimated = strstr(text_of(" %s ", estimates), text_of(" %s ", title)) != NULL;
+        const bool estimated = is_among(title, estimates);
         assert_string_equal(now.fields[column], title);
-        for (size_t row = 0; row < frozen.rows && strcmp(title, "note") != 0; row++) {
+        for (size_t row = 0; row < frozen.rows && !is_among(title, "note doubts"); row++) {
             const char *const was = table_field(&frozen, row, title);
             const char *const is = table_field(&now, row, title);
             if (!same_cell(was, is, estimated))
