@@ -134,6 +134,25 @@ class Verification(HarnessTest):
         self.assert_outcome(rows, "back", "ok")
         self.assert_outcome(rows, "triple", "wrong", "other values")
 
+    def test_a_list_that_is_filled_again(self):
+        self.write(
+            RANDOM_FLOATS,
+            """
+            import mmap, time
+            kept = [None]
+
+            def refills(x):
+                time.sleep(0.003)  # too slow for a batch
+                kept[0] = np.add(x, x, out=np.frombuffer(mmap.mmap(-1, x.nbytes), x.dtype))
+                return kept
+
+            work.serial(refills, name="one")
+            work.serial(refills, name="two")
+            """,
+        )
+        self.assert_all_ok(self.measure("sizes=10k"), 2)
+        self.assertNotIn("crashed", self.output)
+
 
 class Conditions(HarnessTest):
     def test_threads_garbage_and_compiling(self):
