@@ -329,8 +329,8 @@ bool be_chart_folder_draw(be_chart_folder *folder, be_error *error)
                 trouble.text, index);
     else if (count < folder->chart_count)
         fprintf(stderr,
-                "To save time, only %zu of %zu charts were drawn. The others, such as %s, have no "
-                "image.\n"
+                "To save time, Breakeven drew only %zu of %zu charts. The others, such as %s, have "
+                "no image.\n"
                 "To draw them, set chart.all=yes, or run: gnuplot %s\n",
                 count, folder->chart_count, first_put_off(folder), index);
     return true;

@@ -98,7 +98,7 @@ void be_help_print(FILE *out)
         "Breakeven finds the size from which the GPU is worth it.\n\n"
         "A config is an INI file that says what to measure. A plugin holds the code for one job,\n"
         "such as sorting. Each version of that code, such as serial or cuda, is a variant.\n"
-        "To begin, read docs/tutorial.md.\n\nUsage:\n",
+        "To begin, read docs/tutorial.md. An install has it under share/doc/breakeven.\n\nUsage:\n",
         out);
     for (const struct command_entry *command = COMMANDS; command->help; command++) {
         const int used = fprintf(out, "  harness %s%s", command->name, *command->name ? " " : "") -
