@@ -16,7 +16,7 @@ set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
 set(CPACK_GENERATOR TGZ DEB)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake (>= 3.22), gcc, make | ninja-build, pkgconf")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake (>= 3.22), gcc, make | ninja-build, pkgconf, python3-numpy")
 set(CPACK_PRE_BUILD_SCRIPTS "${CMAKE_CURRENT_LIST_DIR}/DebianDepends.cmake")
 
 include(CPack)
