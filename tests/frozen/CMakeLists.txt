@@ -66,13 +66,14 @@ add_test(NAME frozen_commands COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/1.0/script.sh
   $<TARGET_FILE:harness> "${CMAKE_CURRENT_BINARY_DIR}/then")
 add_test(NAME frozen_added_commands COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/1.1/script.sh"
   $<TARGET_FILE:harness> "${CMAKE_CURRENT_BINARY_DIR}/then" "${CMAKE_C_COMPILER}")
-set_tests_properties(frozen_added_commands PROPERTIES
-  ENVIRONMENT "OMP_WAIT_POLICY=passive;OMP_PROC_BIND=false")
+set(environment OMP_WAIT_POLICY=passive OMP_PROC_BIND=false
+  "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/tests/cache")
+set_tests_properties(frozen_commands frozen_added_commands PROPERTIES ENVIRONMENT "${environment}")
 
 # An interpreter cannot load a library that was built with the sanitizers.
 if(NOT BREAKEVEN_SANITIZE)
   breakeven_add_script_test(frozen_python ../python/run.sh
     python3 "${CMAKE_CURRENT_SOURCE_DIR}/1.1/script.py")
   set_tests_properties(frozen_python PROPERTIES ENVIRONMENT
-    "PYTHONPATH=${PROJECT_BINARY_DIR}/lib/breakeven/python;OMP_WAIT_POLICY=passive;OMP_PROC_BIND=false")
+    "PYTHONPATH=${PROJECT_BINARY_DIR}/lib/breakeven/python;${environment}")
 endif()
