@@ -15,8 +15,7 @@ static const char *stored_ceilings(const char *folder)
 
 static outcome run_into(const char *folder)
 {
-    const outcome run = run_program(
-        WORDS("env", "PATH=", BE_HARNESS, write_file("a.ini", CONFIG), "--out", folder));
+    const outcome run = NO_CHARTS(write_file("a.ini", CONFIG), "--out", folder);
     assert_status(&run, 0);
     return run;
 }

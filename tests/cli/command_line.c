@@ -92,7 +92,7 @@ static void each_run_gets_a_folder_of_its_own(void **state)
     (void)state;
     const char *const config = write_file("lab.ini", TWO_SECTIONS);
     for (int i = 0; i < 3; i++) {
-        const outcome run = run_program(WORDS("env", "PATH=", BE_HARNESS, config));
+        const outcome run = NO_CHARTS(config);
         assert_status(&run, 0);
         assert_contains(run.out, "Results are in results/lab-");
         assert_contains(run.err, "Pass 1 of 1");

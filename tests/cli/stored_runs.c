@@ -7,7 +7,7 @@
     "[vecadd]\nsizes = 100, 1000\nvariants = serial, openmp\npasses = 6\nrefine = no\n"            \
     "passes.pause = 0s\n" SHORT_PASSES
 
-static const char *file_in(const char *folder, const char *name)
+static const char *text_in(const char *folder, const char *name)
 {
     const char *const text = read_file(text_of("%s/%s", folder, name));
     assert_non_null(text);
@@ -29,7 +29,7 @@ static void assert_same_files(const char *a, const char *b)
     for (const char *const *name = WORDS("results.csv", "crossovers.csv", "charts/vecadd-time.dat",
                                          "charts/vecadd-time.gp");
          *name; name++)
-        assert_string_equal(file_in(a, *name), file_in(b, *name));
+        assert_string_equal(text_in(a, *name), text_in(b, *name));
 }
 
 static void report_gives_what_the_run_gave(void **state)
@@ -48,8 +48,7 @@ static void report_gives_what_the_run_gave(void **state)
     const outcome over = HARNESS("report", run.folder, "--out", other.folder);
     assert_status(&over, 2);
 
-    const outcome joined = run_program(
-        WORDS("env", "PATH=", BE_HARNESS, "report", text_of("%s/", run.folder), other.folder));
+    const outcome joined = NO_CHARTS("report", text_of("%s/", run.folder), other.folder);
     assert_contains(joined.out, " results/report-");
 }
 
@@ -85,7 +84,7 @@ static outcome report_on_text(const char *text)
 static void a_damaged_run_is_named_and_a_cut_one_opens(void **state)
 {
     (void)state;
-    const char *const whole = file_in(run_config(CONFIG, NULL).folder, "results.jsonl");
+    const char *const whole = text_in(run_config(CONFIG, NULL).folder, "results.jsonl");
     const char *const cut = text_of("%.*s", (int)(strstr(whole, "\"pass\":6") - whole), whole);
     const outcome partial = report_on_text(cut);
     assert_all_ok(&partial, 4);
@@ -144,7 +143,7 @@ static void a_title_is_only_ever_text(void **state)
     assert_status(&run, 0);
     assert_lacks(run.err, "gnuplot failed");
     assert_contains(run.out, "a_b 'c' \"d\" `touch ran` $(touch ran) <b>");
-    assert_lacks(file_in("odd/run", "results.csv"), "\n=");
+    assert_lacks(text_in("odd/run", "results.csv"), "\n=");
     assert_string_equal(run_program(WORDS("find", ".", "-name", "ran")).out, "");
     assert_string_equal(run_program(WORDS("ls", "odd")).out, "run\n");
 }

@@ -5,8 +5,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-/* With no gnuplot, which only takes time. */
-#define REPORT(...) run_program(WORDS("env", "PATH=", BE_HARNESS, "report", __VA_ARGS__))
+#define REPORT(...) NO_CHARTS("report", __VA_ARGS__)
 
 static const char *copy_of_run(void)
 {

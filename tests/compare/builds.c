@@ -30,10 +30,9 @@ static void the_run_is_stored_and_opens(void **state)
     assert_all_ok(&run, 2);
     assert_contains(run.out, "No regression");
     assert_lacks(run.out, "C++ variable");
-    assert_contains(read_file(text_of("%s/results.jsonl", run.folder)), "\"pass\":4");
+    assert_contains(file_in(&run, "results.jsonl"), "\"pass\":4");
     assert_int_equal(count_rows(&run.results, "variant=serial-old"), 1);
-    assert_int_equal(run_program(WORDS("env", "PATH=", BE_HARNESS, "report", run.folder)).status,
-                     0);
+    assert_int_equal(NO_CHARTS("report", run.folder).status, 0);
     assert_int_equal(run_program(WORDS(BE_HARNESS, "validate", run.folder)).status, 0);
 }
 

@@ -67,8 +67,7 @@ static const char *four_sizes(model costs)
     return retimed(folder, costs);
 }
 
-#define UNDRAWN(...) run_program(WORDS("env", "PATH=", BE_HARNESS, __VA_ARGS__))
-#define COMPARE(...) UNDRAWN("compare", __VA_ARGS__)
+#define COMPARE(...) NO_CHARTS("compare", __VA_ARGS__)
 
 static void assert_says(outcome run, int status, const char *const *parts)
 {
@@ -178,7 +177,7 @@ static void other_openmp_settings_are_never_pooled(void **state)
     const char *const other = stored(FOUR_SIZES, (model){.slope = 2});
     unsetenv("OMP_STACKSIZE");
     assert_says(COMPARE(usual, other), 0, WORDS("OMP_STACKSIZE (not set, then 9M)"));
-    assert_says(UNDRAWN("report", usual, other, "--out", "both"), 0, WORDS("OMP_STACKSIZE"));
+    assert_says(NO_CHARTS("report", usual, other, "--out", "both"), 0, WORDS("OMP_STACKSIZE"));
     assert_non_null(read_file("both/machine-B/results.csv"));
 }
 
@@ -217,8 +216,8 @@ static void another_machine_gets_a_warning(void **state)
 static outcome expecting(const char *claim, model costs)
 {
     const char *const config = text_of(FOUR_SIZES "expect = %s\n", claim);
-    return UNDRAWN(write_file(new_path(".ini"), config), "--resume", "--out",
-                   stored(config, costs));
+    return NO_CHARTS(write_file(new_path(".ini"), config), "--resume", "--out",
+                     stored(config, costs));
 }
 
 static void expect_fails_on_a_clear_loss_or_a_gap(void **state)
@@ -229,13 +228,13 @@ static void expect_fails_on_a_clear_loss_or_a_gap(void **state)
     assert_says(expecting("ours beats theirs from 2k", crossing), 1,
                 WORDS("FAILS at 1 of 3 sizes, first at 2,000"));
     const char *const lost = stored(FOUR_SIZES "expect = ours beats theirs\n", crossing);
-    UNDRAWN(write_file("lost.ini", FOUR_SIZES "expect = ours beats theirs\n"), "--resume", "--out",
-            lost);
+    NO_CHARTS(write_file("lost.ini", FOUR_SIZES "expect = ours beats theirs\n"), "--resume",
+              "--out", lost);
     assert_contains(read_file(text_of("%s/report.html", lost)), "FAILS at 2 of 4 sizes");
     assert_contains(read_file(text_of("%s/results.jsonl", lost)), "\"held\":false");
-    assert_says(UNDRAWN("report", lost), 1, WORDS("FAILS at 2 of 4 sizes"));
+    assert_says(NO_CHARTS("report", lost), 1, WORDS("FAILS at 2 of 4 sizes"));
     const char *const unjudged = stored(FOUR_SIZES "expect = ours beats theirs\n", crossing);
-    assert_int_equal(UNDRAWN("report", unjudged).status, 1);
+    assert_int_equal(NO_CHARTS("report", unjudged).status, 1);
     assert_says(expecting("ours beats theirs", (model){.slope = 1.01}), 0, WORDS("holds"));
     assert_says(expecting("ours beats theirs", (model){.slope = 0.5, .status = "skipped"}), 1,
                 WORDS("FAILS at 1 of 4 sizes, first at 8,000"));
@@ -245,7 +244,7 @@ static void the_export_has_each_verified_pass(void **state)
 {
     (void)state;
     const char *const folder = four_sizes((model){.slope = 2, .status = "wrong"});
-    UNDRAWN("report", folder);
+    NO_CHARTS("report", folder);
     json_t *const json = json_load_file(text_of("%s/benchmark.json", folder), 0, NULL);
     const json_t *const entries = json_object_get(json, "benchmarks");
     assert_int_equal(json_array_size(entries), 7 * (6 + 1));

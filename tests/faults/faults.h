@@ -21,7 +21,7 @@ static inline outcome run_plugin(const char *plugin, const char *keys)
 
 static inline const char *stored(const outcome *run)
 {
-    return read_file(text_of("%s/results.jsonl", run->folder));
+    return file_in(run, "results.jsonl");
 }
 
 static inline void assert_ends(long pid)

@@ -171,8 +171,7 @@ static void resume_takes_a_new_title(void **state)
     const outcome second = run_in(first.folder, "titled.ini", "--resume");
     assert_all_ok(&second, 5);
     assert_contains(second.out, "Renamed");
-    assert_contains(run_program(WORDS("env", "PATH=", BE_HARNESS, "report", first.folder)).out,
-                    "Renamed");
+    assert_contains(NO_CHARTS("report", first.folder).out, "Renamed");
 }
 
 static void a_file_replaced_during_a_run_stops_it(void **state)

@@ -175,7 +175,7 @@ static void a_run_stores_what_a_prediction_needs(void **state)
             assert_contains(stored(&run), text_of("\"%s_%s\":[{\"bytes\":256,", *link, *shape));
     assert_contains(stored(&run), "\"staged_up\"");
     assert_contains(run.out, "the copy curves predict");
-    assert_contains(read_file(text_of("%s/report.html", run.folder)), "Time that one buffer adds");
+    assert_contains(file_in(&run, "report.html"), "Time that one buffer adds");
 }
 
 int main(void)

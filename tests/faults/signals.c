@@ -203,14 +203,12 @@ static void a_joined_or_damaged_file_is_never_read_in_silence(void **state)
     for (size_t i = 0; i < BE_COUNT(cases); i++) {
         const char *const copy = new_path(".jsonl");
         run_program(WORDS("sh", "-c", text_of("{ %s; } >\"$1\"", cases[i].script), whole, copy));
-        const outcome run =
-            run_program(WORDS("env", "PATH=", BE_HARNESS, "report", copy, "--out", new_path("")));
+        const outcome run = NO_CHARTS("report", copy, "--out", new_path(""));
         assert_status(&run, cases[i].status);
         assert_contains(run.err, cases[i].words);
     }
     run_program(WORDS("sh", "-c", (UNNUMBERED " >unnumbered.jsonl"), whole));
-    assert_lacks(run_program(WORDS("env", "PATH=", BE_HARNESS, "report", "unnumbered.jsonl")).err,
-                 "damaged");
+    assert_lacks(NO_CHARTS("report", "unnumbered.jsonl").err, "damaged");
 }
 
 int main(void)

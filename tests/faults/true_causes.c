@@ -10,21 +10,6 @@ static const char *note_of(const outcome *run, const char *variant)
     return field_where(&run->results, text_of("variant=%s;status=ok", variant), "note");
 }
 
-/* The text with each run of blanks and line ends as one space, since paragraphs are wrapped. */
-static const char *unwrapped(const char *text)
-{
-    static be_arena arena;
-    char *const copy = be_strdup(&arena, text);
-    size_t length = 0;
-    for (; *text; text++)
-        if (*text != ' ' && *text != '\n')
-            copy[length++] = *text;
-        else if (length > 0 && copy[length - 1] != ' ')
-            copy[length++] = ' ';
-    copy[length] = '\0';
-    return copy;
-}
-
 static void a_sentinel_hides_nothing(void **state)
 {
     (void)state;
@@ -142,7 +127,7 @@ static void an_empty_output_is_not_called_verified(void **state)
     const outcome run = run_plugin("sampler", "sizes = 100\nlimit = 0");
     assert_contains(note_of(&run, "serial"), "\"kept\" was empty in every call");
     assert_contains(stored(&run), "\"empty_output\":true");
-    const char *const page = read_file(text_of("%s/report.html", run.folder));
+    const char *const page = file_in(&run, "report.html");
     assert_contains(page, "nothing in it to check");
     assert_contains(page, "except for outputs that were empty");
     assert_lacks(page, "Verified against");

@@ -28,7 +28,7 @@ static void fftw_is_right_and_its_planning_is_a_cost(void **state)
     if (strstr(run.out, "libfftw3-dev"))
         skip();
     assert_all_ok(&run, 2 * (POINTS + 1));
-    assert_contains(read_file(text_of("%s/costs.csv", run.folder)), ",64,fftw,setup,");
+    assert_contains(file_in(&run, "costs.csv"), ",64,fftw,setup,");
 }
 
 static void each_fault_is_caught(void **state)

@@ -37,11 +37,6 @@ const char *edited(const char *folder, const char *script)
     return copy;
 }
 
-const char *file_in(const outcome *run, const char *name)
-{
-    return read_file(text_of("%s/%s", run->folder, name));
-}
-
 bool have_program(const char *name)
 {
     return run_program(WORDS("sh", "-c", "command -v \"$0\"", name)).status == 0;

@@ -13,7 +13,6 @@ outcome report_and_draw(const char *const *words);
 /* A new folder with the run in `folder`, after a sed script. */
 const char *edited(const char *folder, const char *script);
 
-const char *file_in(const outcome *run, const char *name); /* NULL if there is none */
 bool have_program(const char *name);
 
 #endif

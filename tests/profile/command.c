@@ -31,23 +31,6 @@ static outcome profile(const char *config, const char *log)
     return profile_into(new_path(""), config, log, NULL);
 }
 
-/* With every run of white space as one space, whatever the wrapping. */
-static const char *unwrapped(const char *text)
-{
-    const char *line = "";
-    for (size_t length = 0; (length = strcspn(text += strspn(text, " \n"), " \n")); text += length)
-        line = text_of("%s %.*s", line, (int)length, text);
-    return line;
-}
-
-static size_t count_of(const char *text, const char *part)
-{
-    size_t count = 0;
-    for (; (text = strstr(text, part)); text++)
-        count++;
-    return count;
-}
-
 static void assert_launch_part(const outcome *run)
 {
     assert_status(run, 0);
@@ -168,8 +151,7 @@ static void profiles_join_a_run_and_leave_its_measurements_alone(void **state)
     const char *const before = read_file(table_path);
     profile_into(measured.folder, ONE_CALL, NULL, NULL);
     const outcome run = profile_into(measured.folder, ONE_CALL, RECORDED, NULL);
-    const outcome report =
-        run_program(WORDS("env", "PATH=/nonexistent", BE_HARNESS, "report", measured.folder));
+    const outcome report = NO_CHARTS("report", measured.folder);
     assert_status(&report, 0);
     assert_string_equal(read_file(table_path), before);
     assert_contains(report.out, "pageable");
@@ -191,7 +173,7 @@ static void a_run_of_profiles_alone_reports_them_alone(void **state)
     assert_status(&report, 0);
     assert_contains(report.out, "1. Uncoalesced accesses");
     assert_lacks(report.out, "did not finish");
-    assert_lacks(read_file(text_of("%s/results.jsonl", run.folder)), "\"measurement\"");
+    assert_lacks(file_in(&run, "results.jsonl"), "\"measurement\"");
 }
 
 static void what_cannot_be_profiled_is_refused_at_once(void **state)
@@ -208,7 +190,7 @@ static void what_cannot_be_profiled_is_refused_at_once(void **state)
     setenv("BREAKEVEN_GPU_BACKEND", PRETEND_GPU, 1);
     assert_status(&no_gpu, 1);
     assert_contains(no_gpu.err, "profiling needs a GPU");
-    assert_null(read_file(text_of("%s/results.jsonl", no_gpu.folder)));
+    assert_null(file_in(&no_gpu, "results.jsonl"));
 }
 
 int main(void)

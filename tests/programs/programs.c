@@ -25,11 +25,6 @@ static void assert_note(const outcome *run, const char *variant, const char *sta
         field_where(&run->results, text_of("variant=%s;status=%s", variant, status), "note"), part);
 }
 
-static const char *file_of(const outcome *run, const char *name)
-{
-    return read_file(text_of("%s/%s", run->folder, name));
-}
-
 static void script(const char *path, const char *body)
 {
     assert_int_equal(chmod(write_file(path, text_of("#!/bin/sh\n%s\n", body)), S_IRWXU), 0);
@@ -47,7 +42,7 @@ static void programs_race_like_variants(void **state)
     assert_note(&run, "opencl", "wrong", "line 1 of its output is \"5\", expected \"50\"");
     assert_true(count_rows(&run.crossovers, "variant=best-gpu;timing=process") > 0);
     assert_contains(run.out, "Acme");
-    assert_contains(file_of(&run, "results.jsonl"), "\"format\":2");
+    assert_contains(file_in(&run, "results.jsonl"), "\"format\":2");
     assert_contains(HARNESS("report", run.folder, "--set", "chart.formats=svg").out, "(process)");
 }
 
@@ -112,7 +107,7 @@ static void a_checker_decides(void **state)
                                 "command.cpu = " PRINT "6");
     assert_int_equal(count_rows(&run.results, "status=ok"), 2);
     assert_note(&run, "cpu", "wrong", "too small");
-    assert_contains(file_of(&run, "results.jsonl"), "\"check\":\"checker\"");
+    assert_contains(file_in(&run, "results.jsonl"), "\"check\":\"checker\"");
 }
 
 static void every_unchecked_figure_says_so(void **state)
@@ -128,7 +123,7 @@ static void every_unchecked_figure_says_so(void **state)
         assert_contains(table_field(&run.crossovers, row, "doubts"), "unverified");
     for (const char *const *name = WORDS("report.html", "decisions.csv", "crossovers.csv"); *name;
          name++)
-        assert_contains(file_of(&run, *name), "unverified");
+        assert_contains(file_in(&run, *name), "unverified");
     glob_t charts;
     assert_int_equal(glob(text_of("%s/charts/lab-*.gp", run.folder), 0, NULL, &charts), 0);
     for (size_t i = 0; i < charts.gl_pathc; i++)

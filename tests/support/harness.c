@@ -172,6 +172,32 @@ void assert_all_ok(const outcome *run, size_t rows)
     fail_msg("%zu of %zu results are ok, and there should be %zu", ok, run->results.rows, rows);
 }
 
+const char *file_in(const outcome *run, const char *name)
+{
+    return read_file(text_of("%s/%s", run->folder, name));
+}
+
+size_t count_of(const char *text, const char *part)
+{
+    size_t count = 0;
+    for (; (text = strstr(text, part)); text++)
+        count++;
+    return count;
+}
+
+const char *unwrapped(const char *text)
+{
+    char *const copy = be_strdup(&arena, text);
+    size_t length = 0;
+    for (; *text; text++)
+        if (*text != ' ' && *text != '\n')
+            copy[length++] = *text;
+        else if (length > 0 && copy[length - 1] != ' ')
+            copy[length++] = ' ';
+    copy[length] = '\0';
+    return copy;
+}
+
 void assert_contains(const char *text, const char *part)
 {
     if (text && strstr(text, part))

@@ -32,8 +32,11 @@ void finish_program(outcome *started);
 /* harness WORD... */
 #define HARNESS(...) run_program(WORDS(BE_HARNESS, __VA_ARGS__))
 
-/* harness CONFIG --out NEW_FOLDER --quiet --full OPTION..., without gnuplot, which only takes time.
- * `options` may be NULL. */
+/* The same without gnuplot, which only takes time. */
+#define NO_CHARTS(...) run_program(WORDS("env", "PATH=/nonexistent", BE_HARNESS, __VA_ARGS__))
+
+/* harness CONFIG --out NEW_FOLDER --quiet --full OPTION..., without gnuplot. `options` may be NULL.
+ */
 outcome run_config_file(const char *path, const char *const *options);
 outcome run_config(const char *text, const char *const *options);
 outcome start_config_file(const char *path, const char *folder, const char *const *options);
@@ -60,7 +63,12 @@ void assert_lacks(const char *text, const char *part);
 BE_PRINTF(1) const char *text_of(const char *format, ...);
 const char *new_path(const char *suffix);
 const char *write_file(const char *path, const char *text);
-const char *read_file(const char *path); /* NULL if there is none */
+const char *read_file(const char *path);                   /* NULL if there is none */
+const char *file_in(const outcome *run, const char *name); /* the same, in the run's folder */
+size_t count_of(const char *text, const char *part);
+
+/* The text with each run of blanks and line ends as one space, since paragraphs are wrapped. */
+const char *unwrapped(const char *text);
 
 /* For main: `if (!have_gpu()) return SKIPPED;`. Prints the reason. */
 enum { SKIPPED = 77 };

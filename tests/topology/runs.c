@@ -17,9 +17,6 @@
 /* `compare` wants three passes. */
 #define COMPARABLE WHEREABOUTS "sizes = 100\npasses = 3\npasses.pause = 0s\nmax_time = 20ms\n"
 
-/* With no gnuplot, which only takes time. */
-#define NO_CHARTS(...) run_program(WORDS("env", "PATH=/nonexistent", BE_HARNESS, __VA_ARGS__))
-
 static unsigned low, high;
 
 static void describe_hybrid(void)
@@ -77,7 +74,7 @@ static void serial_code_runs_on_the_fast_core(void **state)
     assert_all_ok(&run, 2);
     assert_contains(run.err, text_of("serial: cpu=%u l2=2048K", high));
     assert_contains(run.err, "openmp: l2=512K");
-    assert_contains(read_file(text_of("%s/report.html", run.folder)),
+    assert_contains(file_in(&run, "report.html"),
                     text_of("1 performance and 1 efficiency core; serial code runs on CPU %u, a "
                             "performance core",
                             high));
