@@ -81,7 +81,7 @@ static bool needs_warming(const be_sample *sample)
 }
 
 /* Makes the sample's calls, and returns the seconds of one. */
-static double time_batch(const be_sample *sample, be_hook_call *hook_call)
+static double make_calls(const be_sample *sample, be_hook_call *hook_call)
 {
     const size_t first = first_timed_call(sample);
     if (first > 0)
@@ -114,7 +114,7 @@ bool be_sample_host(const be_sample *sample)
     const double cpu_start = instance->calls == 0 ? be_own_cpu_seconds() : 0;
     be_activity_enter(job->activity, BE_PHASE_RUN);
     be_spans_start(&job->spans, NULL);
-    entrant->latest = time_batch(sample, &hook_call);
+    entrant->latest = make_calls(sample, &hook_call);
     const be_buffer_set *const last = &working[batch - 1];
     uint64_t on_return = be_glance_at_outputs(&job->layout, last, instance->calls);
     if (instance->calls == 0)
