@@ -15,6 +15,16 @@ static const be_buffer_set *host_set(const be_job_memory *memory, be_timing timi
     return be_timings[timing].data == BE_IN_PINNED_MEMORY ? &memory->pinned : &memory->working[0];
 }
 
+/* Restoring writes the outputs too, which can push the inputs out of the GPU's cache. An adapter's
+ * call never touches those outputs, so the inputs are read once more. A digest is such a reading.
+ */
+static void warm_inputs(const be_job *job)
+{
+    BE_EACH_REGION(region, &job->layout)
+        if (be_region_travels(region, BE_IN))
+            job->device->gpu->queue_digest(job->memory.device.block + region->data, region->bytes);
+}
+
 bool be_restore_for_gpu(be_instance *instance, const be_buffer_set *host, size_t input)
 {
     be_job *const job = instance->job;
@@ -29,6 +39,8 @@ bool be_restore_for_gpu(be_instance *instance, const be_buffer_set *host, size_t
         gpu->evict_cache();
         if (host && !be_evict_host(instance, host->block))
             return false;
+    } else if (instance->plugin->adapter && !host) {
+        warm_inputs(job);
     }
     gpu->wait_stream();
     return be_job_ok(job);
