@@ -60,22 +60,27 @@ class Results:
 
     folder: Path
 
-    def table(self, name: str = "results") -> list[dict[str, Cell]]:
-        """The rows of one CSV file, such as "results", "crossovers" or "decisions"."""
+    def _columns(self, name: str) -> dict[str, list[Cell]]:
         path = self.folder / f"{name}.csv"
         if not path.exists():
             known = ", ".join(sorted(file.stem for file in self.folder.glob("*.csv")))
             raise KeyError(f"{self.folder} has no table {name!r}; it has: {known}")
         with path.open(newline="", encoding="utf-8") as file:
             header, *rows = csv.reader(file)
-        columns = [parse_column(title, [row[i] for row in rows]) for i, title in enumerate(header)]
-        return [dict(zip(header, row)) for row in zip(*columns)]
+        return {
+            title: parse_column(title, [row[i] for row in rows]) for i, title in enumerate(header)
+        }
+
+    def table(self, name: str = "results") -> list[dict[str, Cell]]:
+        """The rows of one CSV file, such as "results", "crossovers" or "decisions"."""
+        columns = self._columns(name)
+        return [dict(zip(columns, row)) for row in zip(*columns.values())]
 
     def frame(self, name: str = "results") -> Any:
         """The same table as a pandas DataFrame."""
         import pandas
 
-        return pandas.DataFrame(self.table(name))
+        return pandas.DataFrame(self._columns(name))
 
     @property
     def failures(self) -> list[dict[str, Cell]]:
