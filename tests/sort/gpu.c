@@ -35,11 +35,11 @@ static void edges_of_warps_and_blocks(void **state)
 static void the_sample_sort_on_each_grid(void **state)
 {
     (void)state;
-    const outcome run =
-        run_config(SORT CUDA "keys = u32, u64\npairs = no, yes\norder = gaussian, zipf, edges\n"
-                             "sizes = 16384, 16385, 158720, 158721, 507904\n",
-                   NULL);
-    assert_all_ok(&run, 4 * 3 * 5);
+    const outcome run = run_config(
+        SORT CUDA "keys = u32, u64\npairs = no, yes\norder = gaussian, zipf, edges, few\n"
+                  "sizes = 24576, 24577, 253952, 253953, 507904\n",
+        NULL);
+    assert_all_ok(&run, 4 * 4 * 5);
 }
 
 /* Just past what the cooperative kernel holds on an H100, and then past what its cache holds. */

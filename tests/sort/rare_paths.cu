@@ -53,8 +53,10 @@ cudaError_t get_old_attributes(cudaFuncAttributes *attributes, Kernel kernel)
 #define atomicAdd add_in_reverse
 /* Spoils the StrayWatch's table, so that most strays are left for the finish to find. */
 #define atomicExch(slot, fingerprint) static_cast<void>(slot)
-/* Spoils the sample sort's choice of buckets, so that the last gets all keys and overflows. */
-#define __syncthreads_count(passes) (static_cast<void>(passes), 0) /* NOLINT */
+/* Spoils the sample sort's sample, which then comes from the first eighth of the keys. If those are
+ * sorted, one bucket gets most of them, and overflows. */
+#include "cuda/splitters.cuh"
+#define sampled_place(sampled, keys, samples) (sampled_place(sampled, keys, samples) / 8)
 /* NOLINTBEGIN(bugprone-suspicious-include) */
 #include "cuda/narrow.cu"
 #include "cuda/sort.cu"

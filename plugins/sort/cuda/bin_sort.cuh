@@ -168,7 +168,6 @@ __device__ uint32_t minus_one_if_before(Key a, uint32_t a_turn, Key b, uint32_t 
     return borrow;
 }
 
-/* For Bins, and for the Pile of pile.cuh. */
 template <typename AnyBins>
 __device__ uint32_t rank_in_bin(const AnyBins &bins, uint32_t bin, uint32_t slot)
 {

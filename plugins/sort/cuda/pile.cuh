@@ -1,223 +1,358 @@
-/* A block gathers keys of any distribution into bins, which lie in order in shared memory. A sample
- * of the keys says where to cut the bins, so that none gets many.
+/* A block sorts keys of any distribution in shared memory. It gathers them into bins that lie in
+ * order, and each key then finds its rank by comparing itself with the few others in its bin.
  *
- * If the sample is spread evenly, the bins are equal parts of its range, and a key's bin takes one
- * multiplication. Otherwise the sample is sorted. Its keys are then the splitters between the bins,
- * and a key's bin takes a binary search. Tags make all keys differ, so even a thousand copies of
- * one key are spread over many bins. */
+ * At first the bins are equal parts of the keys' range. If that crowds one, the range is cut into
+ * zones at the keys of a sample, and each zone gets equal bins of its own. */
 #ifndef SORT_CUDA_PILE_CUH
 #define SORT_CUDA_PILE_CUH
 
 #include <algorithm>
 
 #include "bin_sort.cuh"
-#include "merge_sort.cuh"
+#include "pile_tools.cuh"
+#include "splitters.cuh"
 
-constexpr uint32_t MOST_PILE_THREADS = 1024;
-constexpr uint32_t BINS_PER_THREAD = 4;
+/* Rows are worked on so many at a time, so that their waits overlap. */
+constexpr uint32_t ROWS_AT_ONCE = 2;
+constexpr uint32_t BUCKET_ROWS = 20;
 
-/* A tag starts as a number of so many bits, and gets its key's bin in the bits above. */
-constexpr uint32_t TURN_BITS = 20;
-static_assert(BINS_PER_THREAD * MOST_PILE_THREADS <= 1u << (32 - TURN_BITS), "a bin must fit");
+/* A thread looks after one or three vectors of bins. An odd number keeps lanes in different banks.
+ */
+constexpr uint32_t BINS_PER_VECTOR = 4, MOST_BIN_VECTORS = 3;
+constexpr uint32_t MOST_BINS = MOST_BIN_VECTORS * BINS_PER_VECTOR * MOST_PILE_THREADS;
 
-/* One thread's share of the block's keys. Key number row * blockDim.x + threadIdx.x is in `row`. */
-template <typename Key, uint32_t ROWS>
+/* Comparing so many keys still costs less than zones would. */
+constexpr uint32_t MOST_IN_EVEN_BIN = 64;
+/* There are 2^bits splitters between the zones. Below FEWEST_NETWORK_BITS, comparing each with all
+ * others is the quickest way to sort them. */
+constexpr uint32_t MOST_ZONE_BITS = 8, FEWEST_NETWORK_BITS = 8;
+
+/* A key's tag holds its first place in the low bits, and its bin above them. */
+constexpr uint32_t PLACE_BITS = 16;
+static_assert(BUCKET_ROWS * MOST_PILE_THREADS < 1u << PLACE_BITS, "a place must fit");
+
+/* One thread's share of the block's keys. */
+template <typename Key>
 struct Hand {
-    Key keys[ROWS];
-    uint32_t tags[ROWS];
-    uint32_t values[ROWS];
+    Key keys[BUCKET_ROWS];
+    uint32_t values[BUCKET_ROWS];
+    uint32_t bins[BUCKET_ROWS];
     uint32_t count; /* in the whole block */
-    uint32_t rows;  /* of this thread */
 
-    /* blockDim.x is a power of two, and a shift is much quicker than a division. */
-    __device__ explicit Hand(uint32_t key_count) : count(key_count)
+    __device__ static uint32_t place_of(uint32_t row)
     {
-        rows = (key_count + blockDim.x - 1 - threadIdx.x) >> (31 - __clz(blockDim.x));
+        return row * blockDim.x + threadIdx.x;
     }
 
-    /* Unrolled, so that the rows stay in registers. */
-    template <uint32_t STEP = 1, typename Visit>
-    __device__ void for_each_row(Visit visit) const
+    __device__ bool has(uint32_t row) const
     {
-        static_assert(ROWS % STEP == 0, "a step must not pass the last row");
+        return int32_t(row * blockDim.x) < int32_t(count - threadIdx.x);
+    }
+
+    /* Calls visit(first row) for each batch of ROWS_AT_ONCE. Copies of the block's last key fill up
+     * the last batch. Unrolled, so that the rows stay in registers. */
+    template <typename Visit>
+    __device__ void for_each_batch(Visit visit) const
+    {
+        static_assert(BUCKET_ROWS % ROWS_AT_ONCE == 0, "a batch must not pass the last row");
 #pragma unroll
-        for (uint32_t row = 0; row < ROWS; row += STEP) {
-            if (row >= rows)
+        for (uint32_t row = 0; row < BUCKET_ROWS; row += ROWS_AT_ONCE) {
+            if (!has(row))
                 break;
             visit(row);
         }
     }
 
-    /* Calls load(row, number of its key). Rows are searched two at a time, so a thread with an odd
-     * number of them gets the block's last key too. */
-    template <typename Load>
-    __device__ void load_rows(Load load) const
+    /* It visits those copies too. */
+    template <typename Visit>
+    __device__ void for_each_row(Visit visit) const
     {
-        for_each_row<2>([&](uint32_t row) {
-            const uint32_t place = row * blockDim.x + threadIdx.x;
-            load(row, place);
-            load(row + 1, min(place + blockDim.x, count - 1));
+        for_each_batch([&](uint32_t first) {
+            for (uint32_t i = 0; i < ROWS_AT_ONCE; i++)
+                visit(first + i);
         });
+    }
+
+    /* For the whole block. The first row usually settles it. */
+    __device__ bool has_only_ends_of(Range<Key> range) const
+    {
+        const auto is_end = [&](Key key) { return key == range.low || key == range.high; };
+        if (!__syncthreads_and(!has(0) || is_end(keys[0])))
+            return false;
+        bool only_ends = true;
+        for_each_row([&](uint32_t row) { only_ends &= is_end(keys[row]); });
+        return __syncthreads_and(only_ends);
     }
 };
 
-/* Each of the first `count` threads holds one key of the sample. */
+/* A sorted sample of a hand, in shared memory, whose keys are the splitters. Zone 2i has the keys
+ * between splitters i - 1 and i, and zone 2i + 1 those that equal splitter i. If the next splitters
+ * are the same again, it also gets the bins of their zones. */
 template <typename Key>
-struct Sample {
-    Tagged<Key> own;
-    uint32_t count;
-    bool tags_rise;
+struct Zones {
+    static constexpr uint32_t MOST = 1u << MOST_ZONE_BITS,
+                              PER_VECTOR = LaneKeys<Key>::KEYS_PER_LANE;
+
+    LaneKeys<Key> sampled[MOST / PER_VECTOR];
+    Key bounds[1 + MOST];  /* the least key, then the splitters, which end with the largest */
+    uint32_t copies[MOST]; /* at the first of equal splitters */
+
+    /* 2^bits must be at least 32, and at most the number of keys. It ends with a barrier. */
+    __device__ void choose_splitters(const Hand<Key> &hand, Range<Key> range, uint32_t bits)
+    {
+        constexpr uint32_t ONE = 1u << 16;
+        const uint32_t me = threadIdx.x, places = 1u << bits;
+        Key *sample = reinterpret_cast<Key *>(sampled);
+        /* A key is taken whenever its place times `step` passes a multiple of ONE. The
+         * largest key fills the places that are left. */
+        const uint32_t step = uint32_t(fit_into((filled_of(places) - 1) * ONE, hand.count));
+        hand.for_each_row([&](uint32_t row) {
+            const uint32_t position = hand.place_of(row) * step;
+            if (hand.has(row) && position % ONE < step)
+                sample[position / ONE] = hand.keys[row];
+        });
+        if (me < places) {
+            copies[me] = 0;
+            if (me > (hand.count - 1) * step / ONE)
+                sample[me] = range.high;
+        }
+        if (me == 0)
+            bounds[0] = range.low;
+
+        /* A team of threads finds how many sampled keys are less than one of them. */
+        const uint32_t team = blockDim.x >> bits, member = me & (team - 1);
+        const bool by_network = bits >= FEWEST_NETWORK_BITS;
+        if (by_network)
+            sort_sample(sample, places);
+        else
+            __syncthreads();
+        const Key own = sample[me >> (31 - __clz(team))];
+        uint32_t less[1] = {};
+        if (!by_network)
+            less[0] = compare_with_all(own, places, team);
+        else if (member == 0)
+            count_before<MOST>(sample, places, less, [&](Key key, uint32_t) { return key < own; });
+        if (member == 0)
+            bounds[1 + less[0] + atomicAdd(&copies[less[0]], 1)] = own;
+        __syncthreads();
+    }
+
+    __device__ uint32_t compare_with_all(Key own, uint32_t places, uint32_t team) const
+    {
+        uint32_t less = 0;
+#pragma unroll 4
+        for (uint32_t i = threadIdx.x & (team - 1); i < places / PER_VECTOR; i += team) {
+            const LaneKeys<Key> others = sampled[i];
+            for (const Key other : others.keys)
+                less -= minus_one_if_before(other, 0, own, 0);
+        }
+#pragma unroll 1
+        for (uint32_t distance = 1; distance < team; distance *= 2)
+            less += from_partner(less, distance);
+        return less;
+    }
+
+    /* `next` is the first splitter that is not below the key. */
+    __device__ uint32_t bin_of(Key key, float turn, uint32_t next, uint32_t zone_bins) const
+    {
+        const Key high = bounds[1 + next];
+        const bool equal = key == high;
+        const Key low = equal ? key : bounds[next];
+        const uint32_t zones = equal ? 2 * copies[next] - 1 : 1;
+        const Ruler<Key> ruler = {low, fit_into(zones * zone_bins, fmaxf(float(high - low), 1))};
+        return (2 * next + equal) * zone_bins + ruler(key, turn);
+    }
 };
 
-/* The sample is even if no group of 2^group_bits of these bins gets over `most_in_group` of it. */
-struct EvenBins {
-    uint32_t count, group_bits, most_in_group;
-};
-
-/* A block's shared memory. The sample is sorted where the keys will go. */
+/* A block's shared memory. */
 template <typename Key, bool PAIRS>
 struct Pile {
-    uint32_t *in_group;
     uint32_t *ends; /* per bin: a count, then the next free slot, and so at last its end */
     Key *keys;
     uint32_t *tags;
     uint32_t *values;
 
+    /* Step 1 of the sample sort keeps its sample where the keys will go. */
     static constexpr size_t bytes(uint32_t slots)
     {
         const size_t slot_bytes = sizeof(Key) + (PAIRS ? 2 : 1) * sizeof(uint32_t);
-        return (1 + BINS_PER_THREAD) * MOST_PILE_THREADS * sizeof(uint32_t) + sizeof(uint4) +
-               std::max((slots + SPARE_SLOTS) * slot_bytes,
-                        2 * MOST_PILE_THREADS * sizeof(Tagged<Key>));
+        return sizeof(uint4) + MOST_BINS * sizeof(uint32_t) +
+               std::max((slots + SPARE_SLOTS) * slot_bytes, 2 * MOST_PILE_THREADS * sizeof(Key));
     }
 
     /* One vector is left before the bins, for ends[-1]. */
     __device__ explicit Pile(uint32_t slots)
     {
         extern __shared__ uint4 shared_memory[]; /* NOLINT(readability-redundant-declaration) */
-        in_group = reinterpret_cast<uint32_t *>(shared_memory);
-        ends = in_group + MOST_PILE_THREADS + sizeof(uint4) / sizeof *ends;
-        keys = reinterpret_cast<Key *>(ends + BINS_PER_THREAD * MOST_PILE_THREADS);
+        ends = reinterpret_cast<uint32_t *>(shared_memory + 1);
+        keys = reinterpret_cast<Key *>(ends + MOST_BINS);
         tags = reinterpret_cast<uint32_t *>(keys + slots + SPARE_SLOTS);
         values = tags + slots + SPARE_SLOTS;
     }
 
-    __device__ uint32_t bin_at(uint32_t slot) const
+    /* The sort is stable, and the hand's keys are encoded. `uneven` is a hint that some keys may be
+     * common. A barrier must come between two calls. */
+    __device__ void sort(Hand<Key> &hand, bool uneven, Items<Key> result, Encoding encoding) const
     {
-        return tags[slot] >> TURN_BITS;
-    }
-
-    /* What decides among equal keys. Without values, any order will do. */
-    __device__ uint32_t turn_at(uint32_t slot) const
-    {
-        return PAIRS ? tags[slot] : slot;
-    }
-
-    /* Within a bin the keys end in any order. Nothing but `in_group` and `ends` is written before
-     * its first barrier, and it ends with one. */
-    template <uint32_t ROWS>
-    __device__ void fill(Hand<Key, ROWS> &hand, Sample<Key> sample, EvenBins even) const
-    {
-        in_group[threadIdx.x] = 0;
-        own_bins() = {};
-        const bool has_sample = threadIdx.x < sample.count;
-        Range<Key> range;
-        if (has_sample)
-            range.include(sample.own.key());
-        range = range_in_block(range);
-        /* A Binning needs two keys or more. */
-        const Binning<Key> even_bin_of({range.low & ~Key(1), range.high | 1}, even.count);
-        if (has_sample)
-            atomicAdd(&in_group[even_bin_of(sample.own.key()) >> even.group_bits], 1);
-        __syncthreads();
-
-        if (__syncthreads_or(in_group[threadIdx.x] > even.most_in_group)) {
-            count_by_splitters(hand, sample, sample.tags_rise && range.low == range.high);
-        } else {
-            hand.for_each_row([&](uint32_t row) {
-                count_in(even_bin_of(range.clamp(hand.keys[row])), hand.tags[row]);
-            });
-        }
-        __syncthreads();
-        scan();
-        move_in(hand);
-    }
-
-  private:
-    __device__ uint4 &own_bins() const
-    {
-        static_assert(BINS_PER_THREAD * sizeof *ends == sizeof(uint4), "they are one vector");
-        return reinterpret_cast<uint4 *>(ends)[threadIdx.x];
-    }
-
-    __device__ void count_in(uint32_t bin, uint32_t &tag) const
-    {
-        tag |= bin << TURN_BITS;
-        atomicAdd(&ends[bin], 1);
-    }
-
-    /* There is a bin for each key of the sample. The last also takes all larger keys. */
-    template <uint32_t ROWS>
-    __device__ void count_by_splitters(Hand<Key, ROWS> &hand, Sample<Key> sample,
-                                       bool is_sorted) const
-    {
-        Tagged<Key> *splitters = reinterpret_cast<Tagged<Key> *>(keys);
-        if (threadIdx.x >= sample.count)
-            sample.own = Tagged<Key>::of(~Key(0), (1u << TURN_BITS) + threadIdx.x);
-        if (!is_sorted) {
-            const uint32_t padded_count = max(2u << (31 - __clz(sample.count)), LANES);
-            sample.own =
-                sort_across_threads<MOST_PILE_THREADS>(sample.own, padded_count, splitters);
-        }
-        splitters[threadIdx.x] = sample.own;
-        __syncthreads();
-
-        /* Two searches at a time share the work of the loop. */
-        hand.template for_each_row<2>([&](uint32_t row) {
-            const Tagged<Key> sought[] = {Tagged<Key>::of(hand.keys[row], hand.tags[row]),
-                                          Tagged<Key>::of(hand.keys[row + 1], hand.tags[row + 1])};
-            uint32_t bins[2];
-            count_before(splitters, sample.count - 1, sought, bins);
-            count_in(bins[0], hand.tags[row]);
-            if (row + 1 < hand.rows)
-                count_in(bins[1], hand.tags[row + 1]);
-        });
-    }
-
-    /* Turns the counts into first slots. */
-    __device__ void scan() const
-    {
-        __shared__ uint32_t warp_sums[MOST_PILE_THREADS / LANES];
-        const uint32_t lane = threadIdx.x % LANES, warp = threadIdx.x / LANES;
-        const uint4 counts = own_bins();
-        const uint32_t mine = counts.x + counts.y + counts.z + counts.w;
-        const uint32_t up_to_me = sum_up_to_lane(mine);
-        if (lane == LANES - 1)
-            warp_sums[warp] = up_to_me;
-        __syncthreads();
-        const uint32_t slot = sum_in_warp(lane < warp ? warp_sums[lane] : 0) + up_to_me - mine;
-        own_bins() = {slot, slot + counts.x, slot + counts.x + counts.y,
-                      slot + counts.x + counts.y + counts.z};
-        __syncthreads();
-    }
-
-    template <uint32_t ROWS>
-    __device__ void move_in(const Hand<Key, ROWS> &hand) const
-    {
-        hand.for_each_row([&](uint32_t row) {
-            const uint32_t slot = atomicAdd(&ends[hand.tags[row] >> TURN_BITS], 1);
-            keys[slot] = hand.keys[row];
-            tags[slot] = hand.tags[row];
-            if constexpr (PAIRS)
-                values[slot] = hand.values[row];
-        });
+        const uint32_t vectors = hand.count > 2 * blockDim.x ? MOST_BIN_VECTORS : 1;
+        const uint32_t bins = vectors * BINS_PER_VECTOR * blockDim.x;
+        for_own_vectors(vectors, [](uint4 &counts) { counts = {}; });
         if (threadIdx.x < SPARE_SLOTS) {
             keys[hand.count + threadIdx.x] = ~Key(0);
             tags[hand.count + threadIdx.x] = UINT32_MAX;
         }
         if (threadIdx.x == 0)
             ends[-1] = 0;
+        Range<Key> range;
+        hand.for_each_row([&](uint32_t row) { range.include(hand.keys[row]); });
+        range = range_of_threads(range);
+
+        /* Where one common key ends and the next begins, a bucket has just those two. They are
+         * binned as if they were neighbours, so that each gets half of the bins. */
+        const bool just_two = uneven && range.low != range.high && hand.has_only_ends_of(range);
+        count_evenly(hand, {range.low, just_two ? range.low + 1 : range.high}, bins);
+        if (!scan(vectors, MOST_IN_EVEN_BIN)) {
+            for_own_vectors(vectors, [](uint4 &counts) { counts = {}; });
+            count_by_zones(hand, range, bins);
+            scan(vectors, UINT32_MAX);
+        }
+        move_in(hand);
+
+#pragma unroll 1
+        for (uint32_t slot = threadIdx.x; slot < hand.count; slot += blockDim.x) {
+            const Key key = encoding.decode(keys[slot]);
+            const uint32_t value = PAIRS ? values[slot] : 0, rank = rank_at(slot);
+            result.keys[rank] = key;
+            if constexpr (PAIRS)
+                result.values[rank] = value;
+        }
+    }
+
+  private:
+    using Batch = uint32_t[ROWS_AT_ONCE];
+
+    template <typename Visit>
+    __device__ void for_own_vectors(uint32_t vectors, Visit visit) const
+    {
+        uint4 *first = reinterpret_cast<uint4 *>(ends) + threadIdx.x * vectors;
+        visit(first[0]);
+        if (vectors == MOST_BIN_VECTORS) {
+#pragma unroll
+            for (uint32_t i = 1; i < MOST_BIN_VECTORS; i++)
+                visit(first[i]);
+        }
+    }
+
+    /* Calls find_bins(keys, turns, bins) for each batch. A key's turn rises with its place. */
+    template <typename FindBins>
+    __device__ void count(Hand<Key> &hand, FindBins find_bins) const
+    {
+        const float per_place = __fdividef(1, hand.count);
+        const float first_turn = threadIdx.x * per_place, per_row = blockDim.x * per_place;
+        hand.for_each_batch([&](uint32_t first) {
+            float turns[ROWS_AT_ONCE];
+            for (uint32_t i = 0; i < ROWS_AT_ONCE; i++)
+                turns[i] = first_turn + (first + i) * per_row;
+            Batch found;
+            find_bins(hand.keys + first, turns, found);
+            for (uint32_t i = 0; i < ROWS_AT_ONCE; i++) {
+                hand.bins[first + i] = found[i];
+                if (hand.has(first + i))
+                    atomicAdd(&ends[found[i]], 1);
+            }
+        });
         __syncthreads();
+    }
+
+    /* Keys above the range count as its largest. */
+    __device__ void count_evenly(Hand<Key> &hand, Range<Key> range, uint32_t bins) const
+    {
+        const Ruler<Key> ruler = Ruler<Key>::over(range, bins);
+        count(hand, [&](const Key *batch, const float *turns, Batch &found) {
+            for (uint32_t i = 0; i < ROWS_AT_ONCE; i++)
+                found[i] = ruler(min(batch[i], range.high), turns[i]);
+        });
+    }
+
+    __device__ void count_by_zones(Hand<Key> &hand, Range<Key> range, uint32_t bins) const
+    {
+        __shared__ Zones<Key> zones;
+        /* The best number of splitters is about the root of 2^SQUARE_BITS times the keys. */
+        constexpr uint32_t SQUARE_BITS = 5;
+        static_assert(MOST_IN_EVEN_BIN >= 2 * LANES, "there must be enough keys to sample");
+        const uint32_t bits = min((31 - __clz(hand.count) + SQUARE_BITS) / 2, MOST_ZONE_BITS);
+        zones.choose_splitters(hand, range, bits);
+        count(hand, [&](const Key *batch, const float *turns, Batch &found) {
+            count_before<Zones<Key>::MOST>(zones.bounds + 1, 1u << bits, found,
+                                           [&](Key key, uint32_t i) { return key < batch[i]; });
+            for (uint32_t i = 0; i < ROWS_AT_ONCE; i++)
+                found[i] = zones.bin_of(batch[i], turns[i], found[i], bins >> bits >> 1);
+        });
+    }
+
+    /* Turns the counts into first slots, unless one is over `most`. */
+    __device__ bool scan(uint32_t vectors, uint32_t most) const
+    {
+        uint32_t mine = 0, fullest = 0;
+        for_own_vectors(vectors, [&](uint4 counts) {
+            mine += counts.x + counts.y + counts.z + counts.w;
+            fullest = max(max(max(fullest, counts.x), max(counts.y, counts.z)), counts.w);
+        });
+        bool crowded = false;
+        uint32_t slot = sum_below_thread(mine, [&] { crowded = __syncthreads_or(fullest > most); });
+        if (crowded)
+            return false;
+        for_own_vectors(vectors, [&](uint4 &vector) {
+            const uint4 counts = vector;
+            vector = {slot, slot + counts.x, slot + counts.x + counts.y,
+                      slot + counts.x + counts.y + counts.z};
+            slot += counts.x + counts.y + counts.z + counts.w;
+        });
+        __syncthreads();
+        return true;
+    }
+
+    __device__ void move_in(const Hand<Key> &hand) const
+    {
+        hand.for_each_batch([&](uint32_t first) {
+            Batch slots;
+            for (uint32_t i = 0; i < ROWS_AT_ONCE; i++)
+                slots[i] = hand.has(first + i) ? atomicAdd(&ends[hand.bins[first + i]], 1) : 0;
+            for (uint32_t i = 0; i < ROWS_AT_ONCE; i++) {
+                const uint32_t row = first + i;
+                if (!hand.has(row))
+                    continue;
+                keys[slots[i]] = hand.keys[row];
+                tags[slots[i]] = (hand.bins[row] << PLACE_BITS) + (PAIRS ? hand.place_of(row) : 0);
+                if constexpr (PAIRS)
+                    values[slots[i]] = hand.values[row];
+            }
+        });
+        __syncthreads();
+    }
+
+    __device__ uint32_t rank_at(uint32_t slot) const
+    {
+        /* So many at a time. Those past the bin come later, and do no harm. */
+        constexpr uint32_t RIVALS = 4;
+        const Key key = keys[slot];
+        const uint32_t tag = tags[slot], *bin_end = ends + (tag >> PLACE_BITS), end = *bin_end;
+        uint32_t rank = bin_end[-1], first = rank;
+#pragma unroll 1
+        do {
+            /* Without values any order will do among equal keys, so their slots decide. */
+            const uint32_t turn = PAIRS ? tag : max(int32_t(slot - first), 0);
+            Key rivals[RIVALS];
+            uint32_t turns[RIVALS];
+            for (uint32_t i = 0; i < RIVALS; i++) {
+                rivals[i] = (keys + first)[i];
+                turns[i] = PAIRS ? (tags + first)[i] : i;
+            }
+            for (uint32_t i = 0; i < RIVALS; i++)
+                rank -= minus_one_if_before(rivals[i], turns[i], key, turn);
+            first += RIVALS;
+        } while (first < end);
+        return rank;
     }
 };
 

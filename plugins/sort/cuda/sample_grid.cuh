@@ -9,32 +9,31 @@
 
 constexpr uint32_t MOST_SAMPLE_SORTED_KEYS = MOST_BUCKETS * TILE_ROWS * MOST_PILE_THREADS;
 
-/* Up to here, half as many buckets and a sample half as large are quicker. */
-constexpr uint32_t MOST_KEYS_FOR_HALF_A_GRID = 16384;
+/* Up to here, half as many blocks of half the size are quicker. */
+constexpr uint32_t MOST_KEYS_FOR_HALF_A_GRID = 24576;
+/* Every block must sort the sample, so up to here a larger one costs more than its evener buckets
+ * save. */
+constexpr uint32_t MOST_TILE_KEYS_FOR_SMALL_SAMPLE = 2048;
 
 struct SampleGrid {
-    uint32_t blocks, threads, part_bits, slots;
+    uint32_t blocks, threads, sample_bits, slots;
 };
 
-/* The sample that is just large enough, since every block must sort it. A GPU may have
- * `most_blocks` blocks with room for `most_slots` keys each. If that is too little, there is no
- * grid. */
+/* A GPU may have `most_blocks` blocks with room for `most_slots` keys each. If that is too little,
+ * there is no grid. */
 inline std::optional<SampleGrid> sample_grid_for(uint32_t count, uint32_t most_blocks,
                                                  uint32_t most_slots)
 {
-    constexpr uint32_t FEWEST_THREADS = 256;
-    static_assert(FEWEST_THREADS >= PARTS_IN_VIEW, "each part in view needs a thread");
-    const uint32_t blocks =
-        std::min(most_blocks, count <= MOST_KEYS_FOR_HALF_A_GRID ? MOST_BUCKETS / 2 : MOST_BUCKETS);
-    for (const uint32_t part_bits : {2, 3}) {
-        const uint32_t parts = blocks << part_bits;
-        uint32_t threads = FEWEST_THREADS;
-        while (threads <= parts)
-            threads *= 2;
-        const uint32_t slots = std::min(BUCKET_ROWS * threads, most_slots);
-        if (count >= parts && count <= blocks * TILE_ROWS * threads &&
-            count <= slots * parts / ((1u << part_bits) + SPARE_PARTS))
-            return SampleGrid{blocks, threads, part_bits, slots};
+    const bool halves = count <= MOST_KEYS_FOR_HALF_A_GRID && most_blocks >= MOST_BUCKETS / 2;
+    const uint32_t blocks = halves ? MOST_BUCKETS / 2 : std::min(most_blocks, MOST_BUCKETS);
+    const uint32_t threads = halves ? MOST_PILE_THREADS / 2 : MOST_PILE_THREADS;
+    const uint32_t slots = std::min(BUCKET_ROWS * threads, most_slots);
+    if (count > blocks * TILE_ROWS * threads)
+        return std::nullopt;
+    for (uint32_t bits = count > blocks * MOST_TILE_KEYS_FOR_SMALL_SAMPLE; bits <= 1; bits++) {
+        const uint32_t per_bucket = PARTS_PER_BUCKET << bits;
+        if (count <= slots * blocks * per_bucket / (per_bucket + SPARE_SAMPLES))
+            return SampleGrid{blocks, threads, bits, slots};
     }
     return std::nullopt;
 }
@@ -43,16 +42,11 @@ inline std::optional<SampleGrid> sample_grid_for(uint32_t count, uint32_t most_b
 template <typename Key, bool PAIRS>
 SampleJob<Key> lay_out_sample_job(Scratch &scratch, uint32_t count)
 {
-    const uint32_t in_tiles = count + MOST_BUCKETS * LANES;
     SampleJob<Key> job = {};
     job.count = count;
-    job.tiles.keys = scratch.take<Key>(in_tiles);
-    job.tiles.values = scratch.take<uint32_t>(PAIRS ? in_tiles : 0);
-    job.indices = scratch.take<uint32_t>(PAIRS ? in_tiles : 0);
+    for (Items<Key> *items : {&job.tiles, &job.spare})
+        *items = {scratch.take<Key>(count), scratch.take<uint32_t>(PAIRS ? count : 0)};
     job.starts = scratch.take<uint16_t>(MOST_BUCKETS * MOST_PILE_THREADS);
-    for (Tagged<Key> *&keys : job.overflow)
-        keys = scratch.take<Tagged<Key>>(count);
-    job.overflow_values = scratch.take<uint32_t>(PAIRS ? count : 0);
     return job;
 }
 
@@ -63,10 +57,17 @@ SampleJob<Key> sample_job_for(Items<Key> items, uint32_t count, Encoding encodin
     SampleJob<Key> job = lay_out_sample_job<Key, PAIRS>(scratch, count);
     job.items = items;
     job.encoding = encoding;
-    job.part_bits = grid.part_bits;
-    job.stride = count * STRIDE_UNIT / (grid.blocks << grid.part_bits);
+    job.sample_bits = grid.sample_bits;
+    job.sample_places = LaneKeys<Key>::KEYS_PER_WARP;
+    while (filled_of(job.sample_places) < grid.blocks * PARTS_PER_BUCKET << grid.sample_bits)
+        job.sample_places *= 2;
+    job.tile_keys = ((count - 1) / (grid.blocks * LANES) + 1) * LANES;
+    job.tile_rows = (job.tile_keys - 1) / grid.threads + 1;
     job.share = count / grid.blocks;
     job.slots = grid.slots;
+    /* While most buckets have under a key for each thread, evening them out is not worth its time.
+     */
+    job.balances = 3 * job.share > 2 * grid.threads;
     return job;
 }
 
