@@ -3,24 +3,25 @@
 
 enum { POINTS = 3 * 2 }; /* sizes by activations */
 
-static outcome run_variants(const char *variants)
+static outcome run_variants(const char *variants, int m, int n)
 {
-    return run_config(text_of(ONE_QUICK_PASS "[gemm]\nplugin = %s\nvariants = %s\nm = 48\nn = 64\n"
+    return run_config(text_of(ONE_QUICK_PASS "[gemm]\nplugin = %s\nvariants = %s\nm = %d\nn = %d\n"
                                              "sizes = 16, 4096, 8192\nactivation = none, relu\n",
-                              GEMM_FAULTS, variants),
+                              GEMM_FAULTS, variants, m, n),
                       NULL);
 }
 
 static void a_sum_in_another_order_passes(void **state)
 {
     (void)state;
-    const outcome run = run_variants("forward, reversed");
+    const outcome run = run_variants("forward, reversed", 48, 64);
     assert_all_ok(&run, 2 * POINTS);
 }
 
+/* A small C gives the check fewer chances to see a fault, and is quick to compute. */
 static outcome assert_caught_everywhere(const char *variant)
 {
-    const outcome run = run_variants(variant);
+    const outcome run = run_variants(variant, 16, 32);
     assert_status(&run, 1);
     assert_int_equal(count_rows(&run.results, "status=wrong"), POINTS);
     return run;
@@ -31,8 +32,8 @@ static void one_wrong_element_is_caught_and_named(void **state)
     (void)state;
     const outcome run = assert_caught_everywhere("one-element");
     const char *note = field_where(&run.results, "size=8192", "note");
-    assert_contains(note, "c[3070]");
-    assert_contains(note, "1 of 3,072");
+    assert_contains(note, "c[510]");
+    assert_contains(note, "1 of 512");
 }
 
 static void a_dropped_tile_of_k_is_caught(void **state)
