@@ -219,6 +219,6 @@ static const be_variant variants[] = {
      .unavailable = IF_CUBLAS(NULL, "built without CUDA and cuBLAS")},
 };
 
-BE_PLUGIN(.name = "gemm-cublas", .help = "Races cuBLAS in the gemm workload", .extends = "gemm",
+BE_PLUGIN(.name = "gemm-cublas", .help = "Adds cuBLAS to the gemm workload", .extends = "gemm",
           .supports = GEMM_EVERY_PROBLEM, BE_VARIANTS(variants),
           .libraries = IF_CUBLAS(libraries, NULL))

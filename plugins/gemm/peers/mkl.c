@@ -87,6 +87,6 @@ static const be_variant variants[] = {
      .unavailable = WHY_NO_MKL},
 };
 
-BE_PLUGIN(.name = "gemm-mkl", .help = "Races Intel's MKL in the gemm workload", .extends = "gemm",
+BE_PLUGIN(.name = "gemm-mkl", .help = "Adds Intel's MKL to the gemm workload", .extends = "gemm",
           .supports = GEMM_EVERY_PROBLEM, BE_VARIANTS(variants),
           .libraries = IF_MKL(libraries, NULL))

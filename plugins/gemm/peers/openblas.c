@@ -47,6 +47,6 @@ static const be_variant variants[] = {
      .unavailable = WHY_NO_OPENBLAS},
 };
 
-BE_PLUGIN(.name = "gemm-openblas", .help = "Races OpenBLAS in the gemm workload", .extends = "gemm",
+BE_PLUGIN(.name = "gemm-openblas", .help = "Adds OpenBLAS to the gemm workload", .extends = "gemm",
           .supports = GEMM_EVERY_PROBLEM, BE_VARIANTS(variants),
           .libraries = IF_OPENBLAS(openblas_in_use, NULL))

@@ -10,7 +10,7 @@ static const be_variant variants[] = {
      .help = "cub::DeviceRadixSort"},
 };
 
-BE_PLUGIN(.name = "sort-cub", .help = "Races CUB's radix sort in the sort workload",
+BE_PLUGIN(.name = "sort-cub", .help = "Adds CUB's radix sort to the sort workload",
           .extends = "sort",
           .supports = "keys=u32,u64,i32,f32 pairs=no,yes order=* max_key=* key_file=*",
           BE_VARIANTS(variants), .libraries = BE_IF_CUDA(sort_cub_version))

@@ -17,6 +17,6 @@ static const be_variant variants[] = {
      .help = "the C library's qsort"},
 };
 
-BE_PLUGIN(.name = "sort-qsort", .help = "Races the C library's qsort in the sort workload",
+BE_PLUGIN(.name = "sort-qsort", .help = "Adds the C library's qsort to the sort workload",
           .extends = "sort", .supports = "keys=u32,u64,i32,f32 order=* max_key=* key_file=*",
           BE_VARIANTS(variants))

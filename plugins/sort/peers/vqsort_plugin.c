@@ -17,6 +17,6 @@ static const be_variant variants[] = {
      .unavailable = IF_HIGHWAY(NULL, "built without Highway (libhwy-dev and a C++ compiler)")},
 };
 
-BE_PLUGIN(.name = "sort-vqsort", .help = "Races Highway's vqsort in the sort workload",
+BE_PLUGIN(.name = "sort-vqsort", .help = "Adds Highway's vqsort to the sort workload",
           .extends = "sort", .supports = "keys=u32,u64,i32,f32 order=* max_key=* key_file=*",
           BE_VARIANTS(variants), .libraries = IF_HIGHWAY(sort_vqsort_version, NULL))
