@@ -79,10 +79,34 @@ static uint64_t few_and_strays(uint64_t index, uint64_t count)
     return uniform(index % 701 == 700 ? index : uniform(index, 0) % 3, count);
 }
 
-/* The strays turn out to be too many only after most keys have been counted. */
+/* The strays all lie at the end, in the last whole blocks and in the odd keys after them. */
 static uint64_t late_strays(uint64_t index, uint64_t count)
 {
     return uniform(index > count - count / 100 ? index : index % 2, count);
+}
+
+/* One value has half of the keys. Its strays are like that too, and so are theirs. */
+static uint64_t halving_odds(uint64_t index, uint64_t count)
+{
+    return uniform((uint64_t)__builtin_ctzll(uniform(index, count) | UINT64_C(1) << 20), 0);
+}
+
+static uint64_t one_and_strays(uint64_t index, uint64_t count)
+{
+    return uniform(uniform(index, 0) % 10 ? 0 : index, count);
+}
+
+/* The second value is too rare for a sample to show, and is only noticed on the way. */
+static uint64_t rare_second(uint64_t index, uint64_t count)
+{
+    return uniform(index % 97 == 1, count);
+}
+
+/* Partitions soon narrow these to ranges whose every value is counted. */
+static uint64_t neighbours(uint64_t index, uint64_t count)
+{
+    const uint64_t key = uniform(index, count) % 40;
+    return key << 32 | key;
 }
 
 /* Mid-range, so that the first split seems even; nearly in order, so that its sizes are known. */
@@ -196,9 +220,9 @@ static void awkward_keys(void **state)
 {
     (void)state;
     pattern *const patterns[] = {
-        uniform,         cluster,        nested,        long_tail,      extremes,
-        signed_extremes, rising,         rising_floats, falling_floats, equal_but_the_last,
-        two_runs,        few_and_strays, late_strays};
+        uniform,     cluster,       nested,         long_tail,          extremes,  signed_extremes,
+        rising,      rising_floats, falling_floats, equal_but_the_last, two_runs,  few_and_strays,
+        late_strays, halving_odds,  one_and_strays, rare_second,        neighbours};
     for (size_t i = 0; i < sizeof patterns / sizeof *patterns; i++) {
         assert_sorts_every_type(patterns[i], 777);
         assert_sorts_every_type(patterns[i], RADIX_FINISH_KEYS + 1);

@@ -1,5 +1,5 @@
 /* The quicksort's operations in AVX2, for the `quick_key` that the including file defines.
- * network.h and partition.h say what each must do. */
+ * network.h, partition.h and tally.h say what each must do. */
 #include "parting.h"
 
 #include <immintrin.h>
@@ -103,6 +103,20 @@ INLINE void fold(vector *a, vector *b, unsigned group)
                  mirror(_mm256_permute2x128_si256(*b, *a, 0x31), group / 2));
 }
 
+INLINE vector equal(vector a, vector b)
+{
+    return KEY_WORDS == 1 ? _mm256_cmpeq_epi32(a, b) : _mm256_cmpeq_epi64(a, b);
+}
+
+/* `words` has a bit for each 32-bit word that is to move. */
+INLINE vector moved_to_back(vector keys, unsigned words, size_t *moved)
+{
+    const vector lanes = _mm256_srlv_epi32(_mm256_set1_epi32((int32_t)parting_orders[words]),
+                                           _mm256_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28));
+    *moved = (size_t)__builtin_popcountll(words) / KEY_WORDS;
+    return _mm256_permutevar8x32_epi32(keys, lanes);
+}
+
 INLINE vector parted(vector keys, unsigned count, vector pivot, size_t *highs)
 {
     const vector above = KEY_WORDS == 1 ? _mm256_cmpgt_epi32(as_signed(keys), as_signed(pivot))
@@ -110,8 +124,30 @@ INLINE vector parted(vector keys, unsigned count, vector pivot, size_t *highs)
     unsigned words = (unsigned)_mm256_movemask_ps((__m256)above);
     if (count < LANES)
         words &= (1U << count * KEY_WORDS) - 1;
-    const vector lanes = _mm256_srlv_epi32(_mm256_set1_epi32((int32_t)parting_orders[words]),
-                                           _mm256_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28));
-    *highs = (size_t)__builtin_popcountll(words) / KEY_WORDS;
-    return _mm256_permutevar8x32_epi32(keys, lanes);
+    return moved_to_back(keys, words, highs);
+}
+
+INLINE bool any(vector bits)
+{
+    return !_mm256_testz_si256(bits, bits);
+}
+
+/* A true comparison gives -1. */
+INLINE vector count_equal(vector counts, vector keys, vector value)
+{
+    return KEY_WORDS == 1 ? _mm256_sub_epi32(counts, equal(keys, value))
+                          : _mm256_sub_epi64(counts, equal(keys, value));
+}
+
+INLINE vector replaced(vector keys, vector value, vector by)
+{
+    return _mm256_blendv_epi8(keys, by, equal(keys, value));
+}
+
+INLINE vector without(vector keys, vector value, size_t *count)
+{
+    size_t dropped;
+    keys = moved_to_back(keys, (unsigned)_mm256_movemask_ps((__m256)equal(keys, value)), &dropped);
+    *count = LANES - dropped;
+    return keys;
 }

@@ -1,5 +1,5 @@
 /* The quicksort's operations in AVX-512, for the `quick_key` that the including file defines.
- * network.h and partition.h say what each must do. */
+ * network.h, partition.h and tally.h say what each must do. */
 #include "parting.h"
 
 #include <immintrin.h>
@@ -105,4 +105,36 @@ INLINE vector parted(vector keys, unsigned count, vector pivot, size_t *highs)
     const vector at_back = _mm512_permutexvar_epi32((vector)(LANES - 1 - own_lanes()), at_front);
     *highs = (size_t)__builtin_popcountll(above);
     return _mm512_mask_compress_epi32(at_back, _knot_mask16(above), keys);
+}
+
+INLINE bool any(vector bits)
+{
+    return _mm512_test_epi32_mask(bits, bits) != 0;
+}
+
+INLINE vector count_equal(vector counts, vector keys, vector value)
+{
+    if (KEY_WORDS == 2)
+        return _mm512_mask_add_epi64(counts, _mm512_cmpeq_epi64_mask(keys, value), counts,
+                                     splat(1));
+    return _mm512_mask_add_epi32(counts, _mm512_cmpeq_epi32_mask(keys, value), counts, splat(1));
+}
+
+INLINE vector replaced(vector keys, vector value, vector by)
+{
+    if (KEY_WORDS == 2)
+        return _mm512_mask_mov_epi64(keys, _mm512_cmpeq_epi64_mask(keys, value), by);
+    return _mm512_mask_mov_epi32(keys, _mm512_cmpeq_epi32_mask(keys, value), by);
+}
+
+INLINE vector without(vector keys, vector value, size_t *count)
+{
+    if (KEY_WORDS == 2) {
+        const __mmask8 kept = _mm512_cmpneq_epi64_mask(keys, value);
+        *count = (size_t)__builtin_popcountll(kept);
+        return _mm512_mask_compress_epi64(keys, kept, keys);
+    }
+    const __mmask16 kept = _mm512_cmpneq_epi32_mask(keys, value);
+    *count = (size_t)__builtin_popcountll(kept);
+    return _mm512_mask_compress_epi32(keys, kept, keys);
 }

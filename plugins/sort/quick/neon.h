@@ -1,5 +1,5 @@
-/* The quicksort's operations in NEON, for 32-bit keys. network.h and partition.h say what each must
- * do. Every AArch64 processor has these instructions. */
+/* The quicksort's operations in NEON, for 32-bit keys. network.h, partition.h and tally.h say what
+ * each must do. Every AArch64 processor has these instructions. */
 #include <arm_neon.h>
 
 #define TARGET
@@ -72,20 +72,49 @@ static _Alignas(vector) const uint32_t byte_orders[LANES << LANES] = {
     ORDER(0, 1, 2, 3), ORDER(1, 0, 2, 3), ORDER(0, 1, 2, 3), ORDER(0, 1, 2, 3)};
 
 /* NEON cannot gather a comparison into a mask of bits, nor count the bits of an integer. One sum
- * does both: each high lane adds its own bit and a sixteen. Lanes 0 and 2 give 17 + 20 = 2 * 16 +
- * 5, which is two lanes and the mask 0101. */
-INLINE vector parted(vector keys, unsigned count, vector pivot, size_t *highs)
+ * does both: each lane to move adds its own bit and a sixteen. Lanes 0 and 2 give 17 + 20 = 2 * 16
+ * + 5, which is two lanes and the mask 0101. */
+INLINE vector moved_to_back(vector keys, vector which, size_t *moved)
 {
     enum { MASKS = 1 << LANES };
-    const vector lanes = {0, 1, 2, 3};
-    vector weights = {MASKS + 1, MASKS + 2, MASKS + 4, MASKS + 8};
-    if (count < LANES)
-        weights &= vcltq_u32(lanes, vdupq_n_u32(count));
-    const vector above =
-        IS_SIGNED ? vcgtq_s32((int32x4_t)keys, (int32x4_t)pivot) : vcgtq_u32(keys, pivot);
-    const size_t sum = vaddvq_u32(above & weights);
+    const vector weights = {MASKS + 1, MASKS + 2, MASKS + 4, MASKS + 8};
+    const size_t sum = vaddvq_u32(which & weights);
     const vector bytes = vld1q_u32(byte_orders + sum % MASKS * LANES);
-    *highs = sum / MASKS;
+    *moved = sum / MASKS;
     return vreinterpretq_u32_u8(
         vqtbl1q_u8(vreinterpretq_u8_u32(keys), vreinterpretq_u8_u32(bytes)));
+}
+
+INLINE vector parted(vector keys, unsigned count, vector pivot, size_t *highs)
+{
+    const vector lanes = {0, 1, 2, 3};
+    vector above =
+        IS_SIGNED ? vcgtq_s32((int32x4_t)keys, (int32x4_t)pivot) : vcgtq_u32(keys, pivot);
+    if (count < LANES)
+        above &= vcltq_u32(lanes, vdupq_n_u32(count));
+    return moved_to_back(keys, above, highs);
+}
+
+INLINE bool any(vector bits)
+{
+    return vmaxvq_u32(bits) != 0;
+}
+
+/* A true comparison gives -1. */
+INLINE vector count_equal(vector counts, vector keys, vector value)
+{
+    return counts - vceqq_u32(keys, value);
+}
+
+INLINE vector replaced(vector keys, vector value, vector by)
+{
+    return vbslq_u32(vceqq_u32(keys, value), by, keys);
+}
+
+INLINE vector without(vector keys, vector value, size_t *count)
+{
+    size_t dropped;
+    keys = moved_to_back(keys, vceqq_u32(keys, value), &dropped);
+    *count = LANES - dropped;
+    return keys;
 }

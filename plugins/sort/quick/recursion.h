@@ -2,7 +2,7 @@
  *
  * Each piece knows the range of its keys. Where they were found to lie evenly in it, the next pivot
  * is worked out from the range, which costs nothing and fills the networks well. Elsewhere it is
- * the median of a sample.
+ * the median of a sample. A piece whose range or sample has only a few values is counted instead.
  */
 #include <math.h>
 #include <string.h>
@@ -11,6 +11,7 @@
 #include "partition.h"
 #include "quarters.h"
 #include "shortcuts.h"
+#include "tally.h"
 
 enum {
     /* So few keys move between two buffers in L1: that starts sooner than working in place. */
@@ -35,6 +36,14 @@ typedef struct piece {
     bool even;
 } piece;
 
+/* Room for one small piece, whose home lies from `first` to `end`. */
+typedef struct buffers {
+    _Alignas(vector) quick_key sides[2][SMALL + LEAF];
+    quick_key last_leaf[LEAF];
+    const quick_key *first;
+    const quick_key *end;
+} buffers;
+
 INLINE quick_span span_between(quick_key low, quick_key high)
 {
     return (quick_span)high - (quick_span)low;
@@ -45,36 +54,72 @@ INLINE quick_key key_above(quick_key low, quick_span span)
     return (quick_key)((quick_span)low + span);
 }
 
-/* Moves each value of sorted keys to the front once, and counts them up to a limit. */
-INLINE size_t keep_distinct(quick_key *keys, size_t count, size_t limit)
+/* Picks the values to count from a sorted sample, unless they are too many. The median comes first.
+ * If it fills half of the sample, rare values are left as strays, since each value that is counted
+ * costs a comparison of every key. */
+INLINE bool choose_values(const quick_key *samples, size_t count, tally *counted)
 {
+    const quick_key median = samples[count / 2];
+    size_t copies = 0;
+    for (size_t i = 0; i < count; i++)
+        copies += samples[i] == median;
+    counted->first_prevails = copies >= count / 2;
+    const size_t rare = counted->first_prevails ? count / 16 : 0;
+    const size_t most = count / 4 < TALLY_VALUES ? count / 4 : TALLY_VALUES;
+
+    counted->values[0] = median;
     size_t kinds = 1;
-    for (size_t i = 1; i < count && kinds < limit; i++) {
-        const bool differs = keys[i] != keys[kinds - 1];
-        keys[kinds] = keys[i];
-        kinds += differs;
+    for (size_t i = 0; i + rare < count && kinds <= most; i++) {
+        if (samples[i] == median) {
+            i += copies - 1;
+            continue;
+        }
+        counted->values[kinds] = samples[i];
+        kinds += (i == 0 || samples[i] != samples[i - 1]) & (samples[i] == samples[i + rare]);
     }
-    return kinds;
+    counted->kinds = kinds;
+    return kinds <= most;
 }
 
-TARGET static void sort_keys(void *keys, size_t count, uint64_t low, uint64_t high);
+TARGET static void sort_small(piece *part, buffers *work);
+TARGET static void sort_large(piece *part, buffers *work);
 
-/* Sorts the piece by counting, if nearly all its keys take these values, which rise. */
-TARGET static bool sort_by_counting(const piece *part, const quick_key *values, size_t kinds)
+TARGET static void sort_by_counting(const piece *part, tally *counted, buffers *work)
+{
+    quick_key *const home = part->home;
+    counted->first_prevails &= part->keys == home; /* or its own places would not hold it */
+    count_values(part->keys, part->count, counted, home);
+    piece strays = {home, counted->strays, home, part->low, part->high, part->depth + 1, false};
+    /* A small piece shares the buffers with its neighbours, so it must keep to its place in them.
+     */
+    if (strays.count > 1 && part->count > SMALL)
+        sort_large(&strays, work);
+    else if (strays.count > 1)
+        sort_small(&strays, work);
+    write_counted(counted, home, part->count);
+}
+
+/* Whether the range has so few values that all can be counted, with no need for a sample. */
+INLINE bool is_narrow(const piece *part)
+{
+    return span_between(part->low, part->high) < TALLY_VALUES;
+}
+
+TARGET static void count_range(const piece *part, buffers *work)
 {
     tally counted;
-    if (!count_values(part->keys, part->count, values, kinds, &counted))
-        return false;
-    if (counted.stray_count > 1)
-        sort_keys(counted.strays, counted.stray_count, (uint64_t)part->low, (uint64_t)part->high);
-    write_counted(&counted, values, kinds, part->home);
-    return true;
+    counted.kinds = span_between(part->low, part->high) + 1;
+    counted.first_prevails = false;
+    for (size_t kind = 0; kind < counted.kinds; kind++)
+        counted.values[kind] = key_above(part->low, (quick_span)kind);
+    sort_by_counting(part, &counted, work);
 }
 
-TARGET static bool sample_pivot(const piece *part, pivots *at)
+/* Returns false if the sample showed so few values that the piece has been sorted by counting. */
+TARGET static bool sample_pivot(const piece *part, pivots *at, buffers *work)
 {
     quick_key samples[LEAF];
-    const size_t count = part->count >= LARGE ? 16 * LANES : part->count > SMALL ? 32 : 16;
+    const size_t count = part->count >= LARGE ? 16 * LANES : part->count > SMALL / 4 ? 32 : 16;
     const size_t stride = part->count / count;
     for (size_t i = 0; i < count; i++)
         samples[i] = part->keys[i * stride + stride / 2];
@@ -88,9 +133,11 @@ TARGET static bool sample_pivot(const piece *part, pivots *at)
 
     if (median != samples[count / 2 - 1] && median != samples[count / 2 + 1])
         return true;
-    const size_t most = count / 4 < TALLY_VALUES ? count / 4 : TALLY_VALUES;
-    const size_t kinds = keep_distinct(samples, count, most + 1);
-    return kinds > most || !sort_by_counting(part, samples, kinds);
+    tally counted;
+    if (part->count > UINT32_MAX || !choose_values(samples, count, &counted))
+        return true;
+    sort_by_counting(part, &counted, work);
+    return false;
 }
 
 INLINE pivots only(quick_key middle)
@@ -100,7 +147,7 @@ INLINE pivots only(quick_key middle)
 
 /* Finds a middle pivot from low to high - 1, or else sorts the piece by a shortcut and returns
  * false. */
-INLINE bool choose_pivot(const piece *part, pivots *at)
+INLINE bool choose_pivot(const piece *part, pivots *at, buffers *work)
 {
     const quick_span span = span_between(part->low, part->high);
     if (span == 0) {
@@ -108,12 +155,16 @@ INLINE bool choose_pivot(const piece *part, pivots *at)
             fill(part->home, part->count, part->low);
         return false;
     }
+    if (is_narrow(part) && part->count <= UINT32_MAX) {
+        count_range(part, work);
+        return false;
+    }
     if (part->depth >= MAX_GUESSES) {
         *at = only(key_above(part->low, span / 2));
         return true;
     }
     if (!part->even || part->count >= LARGE)
-        return sample_pivot(part, at);
+        return sample_pivot(part, at, work);
     const int count = (int)part->count;
     const int lows = (count / LEAF_AIM + 1) / 2 * LEAF_AIM; /* half the leaves, all full */
     *at = only(key_above(part->low, (quick_span)((float)span * ((float)lows / (float)count))));
@@ -137,20 +188,13 @@ INLINE piece take_lows(piece *part, quick_key *keys, size_t lows, quick_key pivo
     return left;
 }
 
-/* Room for one small piece, whose home lies from `first` to `end`. */
-typedef struct buffers {
-    _Alignas(vector) quick_key sides[2][SMALL + LEAF];
-    quick_key last_leaf[LEAF];
-    const quick_key *first;
-    const quick_key *end;
-} buffers;
-
-/* Leaves reach home from left to right, each over the last one's junk. */
+/* Leaves reach home from left to right, each over the last one's junk. Counting is quicker than the
+ * largest network, where it can be done. */
 TARGET static void sort_small(piece *part, buffers *work)
 {
-    while (part->count > LEAF) {
+    while (part->count > LEAF || (part->count > LEAF / 2 && is_narrow(part))) {
         pivots at;
-        if (!choose_pivot(part, &at))
+        if (!choose_pivot(part, &at, work))
             return;
         quick_key *to = work->sides[part->depth % 2] + (part->home - work->first);
         const size_t lows = partition_into(part->keys, part->count, to, at.middle);
@@ -165,8 +209,6 @@ TARGET static void sort_small(piece *part, buffers *work)
     memcpy(part->home, work->last_leaf, part->count * sizeof(quick_key));
 }
 
-TARGET static void sort_large(piece *part, buffers *work);
-
 TARGET static void sort_lows(piece *part, const quick_key *highs, quick_key pivot, buffers *work)
 {
     piece left = take_lows(part, part->keys, (size_t)(highs - part->keys), pivot);
@@ -177,7 +219,7 @@ TARGET static void sort_large(piece *part, buffers *work)
 {
     while (part->count > SMALL) {
         pivots at;
-        if (!choose_pivot(part, &at))
+        if (!choose_pivot(part, &at, work))
             return;
         if (part->count >= UNCACHED && at.lower < at.middle && at.middle < at.upper &&
             at.upper < part->high) {

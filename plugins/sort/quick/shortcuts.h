@@ -1,45 +1,72 @@
-/* Shortcuts for keys that need no partition, in plain loops that the compiler vectorises. Each
- * gives up at the end of the first stretch that proves it wrong. */
+/* Shortcuts for keys that are all equal, or only rise, or only fall. Most keys are none of these,
+ * so each test gives up early. */
 
-enum { STRETCH = 64 * LANES, TALLY_VALUES = 8, MOST_STRAYS = 2048, KEYS_FOR_A_STRAY = 256 };
+typedef quick_span spans __attribute__((vector_size(sizeof(vector))));
 
-INLINE size_t stretch_end(size_t first, size_t count)
+/* So many keys are read between two looks at the outcome. */
+enum { STRETCH_ROWS = 2 * BLOCK_ROWS, STRETCH = STRETCH_ROWS * LANES };
+
+/* A pass that does so little with each key must look far ahead. In L2 that only gets in the way. */
+enum { FAR_BYTES = 4096, MANY = (1 << 20) / sizeof(quick_key) };
+
+INLINE void prefetch_if_many(const quick_key *block, size_t count, ptrdiff_t bytes_ahead)
 {
-    return count - first < STRETCH ? count : first + STRETCH;
+    if (count >= MANY)
+        prefetch_block(block, bytes_ahead);
 }
 
-/* How many of the first keys are sure to equal the very first. Each stretch is as long as all
- * before it, and is read in two halves, so that two loads can be under way at a time. */
+INLINE bool any_differs(const quick_key *stretch, vector value)
+{
+    vector differences = splat(0);
+    UNROLLED
+    for (unsigned row = 0; row < STRETCH_ROWS; row++)
+        differences |= load(stretch + row * LANES) ^ value;
+    return any(differences);
+}
+
+/* How many of the first keys are sure to equal the very first. Takes at least a stretch. */
 TARGET static size_t equal_start(const quick_key *keys, size_t count)
 {
-    for (size_t first = 0, end; first < count; first = end) {
-        end = 2 * first + STRETCH < count ? 2 * first + STRETCH : count;
-        const size_t each = (end - first + 1) / 2;
-        quick_key differences = 0;
-#pragma GCC unroll 4
-        for (size_t i = 0; i < each; i++)
-            differences |= (keys[first + i] ^ keys[0]) | (keys[end - each + i] ^ keys[0]);
-        if (differences)
+    const vector value = splat(keys[0]);
+    size_t first = 0;
+    for (; count - first > STRETCH; first += STRETCH) {
+        prefetch_if_many(keys + first, count, FAR_BYTES);
+        prefetch_if_many(keys + first + BLOCK, count, FAR_BYTES);
+        if (any_differs(keys + first, value))
             return first;
     }
-    return count;
+    return any_differs(keys + count - STRETCH, value) ? first : count;
 }
 
 /* A negative key has the bits of `backwards` flipped, which puts floats in their true order. */
-INLINE quick_key rank_of(quick_key key, quick_key backwards)
+INLINE vector load_ranks(const quick_key *from, quick_key backwards)
 {
-    return key ^ (backwards & -(quick_key)((quick_span)key >> (8 * sizeof key - 1)));
+    const spans keys = (spans)load(from);
+    return comparable((vector)(keys ^ (-(keys >> (8 * sizeof *from - 1)) & (quick_span)backwards)));
 }
 
-/* Whether no key of `lower` ranks above its fellow in `upper`. */
+/* Whether a key in a stretch of `lower` ranks above its fellow in `upper`. */
+INLINE bool any_above(const quick_key *lower, const quick_key *upper, quick_key backwards)
+{
+    vector changes = splat(0);
+#pragma GCC unroll 4
+    for (size_t row = 0; row < STRETCH_ROWS; row++) {
+        const vector before = load_ranks(lower + row * LANES, backwards);
+        vector least = before, most = load_ranks(upper + row * LANES, backwards);
+        order(&least, &most);
+        changes |= least ^ before;
+    }
+    return any(changes);
+}
+
+/* Takes at least a stretch of keys. */
 INLINE bool none_above(const quick_key *lower, const quick_key *upper, size_t count,
                        quick_key backwards)
 {
-    quick_key above = 0;
-    for (size_t first = 0; first < count && !above; first += STRETCH)
-        for (size_t i = first; i < stretch_end(first, count); i++)
-            above |= -(quick_key)(rank_of(lower[i], backwards) > rank_of(upper[i], backwards));
-    return !above;
+    for (size_t first = 0; count - first > STRETCH; first += STRETCH)
+        if (any_above(lower + first, upper + first, backwards))
+            return false;
+    return !any_above(lower + count - STRETCH, upper + count - STRETCH, backwards);
 }
 
 INLINE void reverse(quick_key *keys, size_t count)
@@ -47,89 +74,21 @@ INLINE void reverse(quick_key *keys, size_t count)
     swap_mirrored(keys, keys + count - count / 2, count / 2);
 }
 
-/* If the keys only rise or only fall, leaves them rising. */
+/* If the keys only rise or only fall, leaves them rising. A few keys are not worth the test. */
 INLINE bool straighten(quick_key *keys, size_t count, quick_key backwards)
 {
+    if (count <= STRETCH)
+        return false;
     const size_t equal = equal_start(keys, count);
     if (equal == count)
         return true;
-    const size_t first = equal > 0 ? equal - 1 : 0, pairs = count - first - 1;
+    /* The last of the equal keys must be compared too, and a whole stretch must be left. */
+    const size_t skipped = equal < count - STRETCH ? equal : count - STRETCH;
+    const size_t first = skipped > 0 ? skipped - 1 : 0, pairs = count - first - 1;
     if (none_above(keys + first, keys + first + 1, pairs, backwards))
         return true;
     if (!none_above(keys + first + 1, keys + first, pairs, backwards))
         return false;
     reverse(keys, count);
     return true;
-}
-
-INLINE void fill(quick_key *to, size_t count, quick_key key)
-{
-    for (size_t i = 0; i < count; i++)
-        to[i] = key;
-}
-
-/* How often each of a few values occurs. A stray is a key with any other value. */
-typedef struct tally {
-    size_t totals[TALLY_VALUES];
-    quick_key strays[MOST_STRAYS];
-    size_t stray_count;
-} tally;
-
-/* Marks them all first, since a loop that copies only some keys would not be vectorised. */
-INLINE void gather_strays(const quick_key *keys, size_t count, const quick_key *values,
-                          size_t kinds, tally *counted)
-{
-    uint8_t is_stray[STRETCH];
-    memset(is_stray, 1, count);
-    for (size_t kind = 0; kind < kinds; kind++)
-        for (size_t i = 0; i < count; i++)
-            is_stray[i] &= keys[i] != values[kind];
-    const uint8_t *const end = is_stray + count;
-    for (const uint8_t *mark = is_stray; (mark = memchr(mark, 1, (size_t)(end - mark))); mark++)
-        counted->strays[counted->stray_count++] = keys[mark - is_stray];
-}
-
-/* False as soon as the strays are too dense, for gathering them to pay or for all of them to fit.
- */
-TARGET static bool count_values(const quick_key *keys, size_t count, const quick_key *values,
-                                size_t kinds, tally *counted)
-{
-    enum { BY_CHANCE = 4 };
-    const size_t to_fit = count / (MOST_STRAYS - BY_CHANCE) + 1;
-    const size_t keys_for_a_stray = to_fit > KEYS_FOR_A_STRAY ? to_fit : KEYS_FOR_A_STRAY;
-    memset(counted->totals, 0, sizeof counted->totals);
-    counted->stray_count = 0;
-    for (size_t first = 0; first < count; first += STRETCH) {
-        const size_t end = stretch_end(first, count);
-        size_t strays = end - first;
-        for (size_t kind = 0; kind < kinds; kind++) {
-            quick_span matches = 0;
-#pragma GCC unroll 4
-            for (size_t i = first; i < end; i++)
-                matches += keys[i] == values[kind];
-            counted->totals[kind] += matches;
-            strays -= matches;
-        }
-        if (strays == 0)
-            continue;
-        if (counted->stray_count + strays > BY_CHANCE + end / keys_for_a_stray)
-            return false;
-        gather_strays(keys + first, end - first, values, kinds, counted);
-    }
-    return true;
-}
-
-/* The values and the strays both rise. */
-INLINE void write_counted(const tally *counted, const quick_key *values, size_t kinds,
-                          quick_key *to)
-{
-    size_t stray = 0;
-    for (size_t kind = 0; kind < kinds; kind++) {
-        while (stray < counted->stray_count && counted->strays[stray] < values[kind])
-            *to++ = counted->strays[stray++];
-        fill(to, counted->totals[kind], values[kind]);
-        to += counted->totals[kind];
-    }
-    while (stray < counted->stray_count)
-        *to++ = counted->strays[stray++];
 }

@@ -5,25 +5,11 @@
  */
 #include "recursion.h"
 
-/* The keys are sorted. */
-INLINE size_t count_negative(const quick_key *keys, size_t count)
-{
-    size_t first = 0, end = count;
-    while (first < end) {
-        const size_t middle = first + (end - first) / 2;
-        if (keys[middle] < 0)
-            first = middle + 1;
-        else
-            end = middle;
-    }
-    return first;
-}
-
 TARGET static void sort_signed_keys(int32_t *keys, size_t count, bool are_floats)
 {
     if (are_floats && straighten(keys, count, INT32_MAX))
         return;
     sort_keys(keys, count, (uint64_t)INT32_MIN, INT32_MAX);
     if (are_floats)
-        reverse(keys, count_negative(keys, count));
+        reverse(keys, count_below(keys, count, 0));
 }
