@@ -14,31 +14,35 @@ static void skip_if_declined(const outcome *run, const char *reason)
         skip();
 }
 
+/* With 7,000 rows, C is so large that one thread packs A and B, even with 2 MiB of L2. */
 static void a_microkernel_is_right_at_odd_shapes(void **state)
 {
     const outcome run = run_config(
         text_of(GEMM "variants = serial, openmp\nbias = yes\nactivation = gelu\nmicrokernel = %s\n"
                      "[square]\nsizes = 1, 2, 31, 33, 96, 261\n"
-                     "[unpacked-rows]\nn = 35\nk = 70\nsizes = 7..12 +1\n"
-                     "[unpacked-columns]\nm = 7\nk = 9\nsizes = 15, 16, 17, 47, 64, 65, 131\n"
-                     "[every-last-row]\nn = 35\nk = 70\nsizes = 301..312 +1\n"
-                     "[half-a-tile-wide]\nm = 302\nk = 47\nsizes = 40, 41, 48, 49\n"
-                     "[blocks-of-rows]\nn = 17\nk = 259\nsizes = 4301\n"
+                     "[direct-rows]\nn = 35, 77\nk = 70\nsizes = 1, 2, 5, 9, 12\n"
+                     "[direct-columns]\nm = 7\nk = 9\nsizes = 15, 16, 17, 47, 64, 65, 131\n"
+                     "[streamed]\nm = 3\nk = 203\nsizes = 2003\n"
+                     "[every-last-row]\nn = 35\nk = 19\nsizes = 7001..7012 +1\n"
+                     "[half-a-tile-wide]\nm = 7002\nk = 5\nsizes = 40, 41, 48, 49\n"
+                     "[blocks-of-rows]\nn = 3\nk = 259\nsizes = 4301\n"
                      "[blocks-of-columns]\nm = 29\nk = 500\nsizes = 2311\n"
                      "[blocks-of-k]\nm = 7\nn = 3\nsizes = 4097\n",
                 (const char *)*state),
         NULL);
     skip_if_declined(&run, "this processor lacks");
-    assert_all_ok(&run, 2 * (6 + 6 + 7 + 12 + 4 + 3));
+    assert_all_ok(&run, 2 * (6 + 10 + 7 + 1 + 12 + 4 + 3));
 }
 
 static void every_epilogue_is_right(void **state)
 {
     (void)state;
-    const outcome run = run_config(GEMM "[gemm]\nvariants = serial, openmp, naive\n" EVERY_EPILOGUE
-                                        "m = 37\nn = 83\nsizes = 1, 300\n",
+    const outcome run = run_config(GEMM EVERY_EPILOGUE
+                                   "[direct]\nvariants = serial, openmp, naive\n"
+                                   "m = 17\nn = 43\nsizes = 1, 600\n"
+                                   "[packed]\nvariants = serial\nm = 17\nn = 903\nsizes = 300\n",
                                    NULL);
-    assert_all_ok(&run, 3 * 6 * 2);
+    assert_all_ok(&run, 6 * (3 * 2 + 1));
 }
 
 static void any_number_of_threads_covers_c(void **state)

@@ -1,5 +1,8 @@
-/* A panel of A, as tall as one tile, stays in L1 while a packed block of B streams past it from L2.
- * So C is written along its rows, and each strip is activated while it is still in cache. */
+/* A small or low product is multiplied directly, as direct.h describes. Any other is packed.
+ *
+ * A panel of A, as tall as one tile, stays in L1 while a packed block of B streams past it from L2.
+ * So C is written along its rows, and each strip is activated while it is still in cache.
+ */
 #include "blocked.h"
 
 #include "epilogue.h"
@@ -8,7 +11,10 @@
 
 enum {
     MAX_BLOCK_ROWS = 4200, /* bounds the scratch; B is packed again for each block of rows */
-    MOST_UNPACKED_ROWS = 204,
+    DIRECT_DEPTH = 512,    /* of a block of K that is not packed */
+    STREAMED_DEPTH = 48,   /* so many rows of B can be read side by side, and still be prefetched */
+    READING_COST = 8,
+    PACKING_COST = 24,
     MIN_B_BYTES = 128 << 10,
     MAX_B_BYTES = 1 << 20
 };
@@ -40,17 +46,21 @@ static gemm_span share(int total, int unit, int part, int parts)
     return (gemm_span){first, gemm_min(end, total) - first};
 }
 
-/* Picks the grid whose largest part is done soonest. */
-static void divide(gemm_blocking *blocking, gemm_shape shape, int threads)
+/* Picks the grid whose largest part is done soonest. The costs are in multiply-adds, and
+ * `fetching_cost` is that of one element of A or B. */
+static void divide(gemm_blocking *blocking, gemm_shape shape, int threads, int most_col_parts,
+                   double fetching_cost)
 {
-    const double packing_cost = 24; /* of one element, in multiply-adds */
+    /* Where two threads meet within a cache line of C, they fight over it in each block of K. */
+    const double sharing_cost = shape.n % GEMM_LINE_FLOATS ? 6000.0 / blocking->depth : 0;
     double best = INFINITY;
-    for (int row_parts = threads; row_parts >= 1; row_parts--) {
-        const int col_parts = threads / row_parts;
-        const double rows = longest_share(shape.m, blocking->kernel->rows, row_parts);
-        const double cols = longest_share(shape.n, blocking->kernel->cols, col_parts);
-        const double cost = rows * cols + packing_cost * (rows + cols);
-        if (cost < best) {
+    for (int row_parts = 1; row_parts <= threads; row_parts++) {
+        const int col_parts = gemm_min(threads / row_parts, most_col_parts);
+        const double rows = longest_share(shape.m, blocking->row_unit, row_parts);
+        const double cols = longest_share(shape.n, blocking->col_unit, col_parts);
+        const double cost =
+            rows * cols + fetching_cost * (rows + cols) + (col_parts > 1 ? sharing_cost * rows : 0);
+        if (cost <= best) {
             best = cost;
             blocking->row_parts = row_parts;
             blocking->col_parts = col_parts;
@@ -65,27 +75,53 @@ static int b_block_bytes(uint64_t l2_bytes)
     return half < MIN_B_BYTES ? MIN_B_BYTES : half > MAX_B_BYTES ? MAX_B_BYTES : (int)half;
 }
 
+/* Packing does not pay if a part's B and C fit the cache as they are. Nor does it if there
+ * are few rows. B then streams past once, a few rows at a time, and only C must fit. */
+static bool plan_direct(gemm_blocking *blocking, gemm_shape shape, int threads, uint64_t l2_bytes)
+{
+    const int lanes = blocking->kernel->lanes;
+    if (!blocking->kernel->multiply_direct || shape.n < lanes)
+        return false;
+    blocking->row_unit = 1;
+    blocking->col_unit = lanes;
+    blocking->depth = even_block(shape.k, DIRECT_DEPTH, 4);
+    /* With fewer parts than vectors, the last part has a whole vector besides the ragged one. */
+    const int vectors = gemm_pieces(shape.n, lanes);
+    divide(blocking, shape, threads, shape.n % lanes ? vectors - 1 : vectors, READING_COST);
+
+    const double rows = longest_share(shape.m, 1, blocking->row_parts);
+    const double cols = longest_share(shape.n, lanes, blocking->col_parts);
+    const double room = (double)b_block_bytes(l2_bytes) / sizeof(float);
+    if ((shape.k + rows) * cols <= room)
+        return true;
+    blocking->depth = even_block(shape.k, STREAMED_DEPTH, 4);
+    return shape.m <= blocking->kernel->few_rows && rows * cols <= room;
+}
+
+static void plan_packed(gemm_blocking *blocking, gemm_shape shape, int threads, uint64_t l2_bytes)
+{
+    const int tile_rows = blocking->kernel->rows, tile_cols = blocking->kernel->cols;
+    blocking->row_unit = tile_rows;
+    blocking->col_unit = tile_cols;
+    blocking->depth = even_block(shape.k, GEMM_MAX_DEPTH, 4);
+    divide(blocking, shape, threads, threads, PACKING_COST);
+    blocking->rows = even_block(longest_share(shape.m, tile_rows, blocking->row_parts),
+                                MAX_BLOCK_ROWS, tile_rows);
+    blocking->cols =
+        even_block(longest_share(shape.n, tile_cols, blocking->col_parts),
+                   b_block_bytes(l2_bytes) / (int)sizeof(float) / blocking->depth, tile_cols);
+    const int b_floats =
+        gemm_pieces(blocking->depth * blocking->cols, GEMM_LINE_FLOATS) * GEMM_LINE_FLOATS;
+    blocking->part_floats = (size_t)blocking->rows * GEMM_A_STRIDE + (size_t)b_floats;
+}
+
 gemm_blocking gemm_plan_blocks(const gemm_microkernel *kernel, gemm_shape shape, int threads,
                                uint64_t l2_bytes)
 {
-    gemm_blocking blocking = {.kernel = kernel,
-                              .row_parts = 1,
-                              .col_parts = 1,
-                              .depth = even_block(shape.k, GEMM_MAX_DEPTH, 4)};
-    divide(&blocking, shape, threads);
-    blocking.rows = even_block(longest_share(shape.m, kernel->rows, blocking.row_parts),
-                               MAX_BLOCK_ROWS, kernel->rows);
-    blocking.cols =
-        even_block(longest_share(shape.n, kernel->cols, blocking.col_parts),
-                   b_block_bytes(l2_bytes) / (int)sizeof(float) / blocking.depth, kernel->cols);
-    /* Packing B pays only if many rows use it, or if it does not fit the cache as it is. */
-    const double b_bytes =
-        sizeof(float) * (double)shape.k * longest_share(shape.n, kernel->cols, blocking.col_parts);
-    blocking.is_small = kernel->multiply_unpacked && blocking.rows <= MOST_UNPACKED_ROWS &&
-                        b_bytes <= b_block_bytes(l2_bytes);
-    const int b_floats =
-        gemm_pieces(blocking.depth * blocking.cols, GEMM_LINE_FLOATS) * GEMM_LINE_FLOATS;
-    blocking.part_floats = (size_t)blocking.rows * GEMM_A_STRIDE + (size_t)b_floats;
+    gemm_blocking blocking = {.kernel = kernel, .row_parts = 1, .col_parts = 1};
+    blocking.is_direct = plan_direct(&blocking, shape, threads, l2_bytes);
+    if (!blocking.is_direct)
+        plan_packed(&blocking, shape, threads, l2_bytes);
     return blocking;
 }
 
@@ -178,23 +214,33 @@ static void multiply_slab(const gemm_problem *p, const gemm_blocking *blocking, 
     }
 }
 
+static void multiply_direct(const gemm_problem *problem, const gemm_blocking *blocking,
+                            gemm_span rows, gemm_span cols)
+{
+    const gemm_span depth = {0, problem->k};
+    for (int k = 0; k < depth.count; k += blocking->depth)
+        blocking->kernel->multiply_direct(problem, rows, cols, block_at(depth, k, blocking->depth));
+    if (problem->activation != GEMM_GELU)
+        return;
+    gemm_problem without_bias = *problem;
+    without_bias.bias = NULL;
+    for (int row = 0; row < rows.count; row++)
+        gemm_finish_row(&without_bias, rows.first + row, cols.first, cols.count);
+}
+
 void gemm_multiply_part(const gemm_problem *problem, const gemm_blocking *blocking, int part,
                         float *scratch)
 {
-    const gemm_microkernel *kernel = blocking->kernel;
-    const int across = blocking->col_parts;
-    const gemm_span rows = share(problem->m, kernel->rows, part / across, blocking->row_parts);
-    const gemm_span cols = share(problem->n, kernel->cols, part % across, across);
-    if (blocking->is_small && cols.count >= kernel->lanes) {
-        kernel->multiply_unpacked(problem, rows, cols);
-        for (int row = 0; gemm_has_epilogue(problem) && row < rows.count; row++)
-            gemm_finish_row(problem, rows.first + row, cols.first, cols.count);
+    const int down = blocking->row_parts, across = blocking->col_parts;
+    const gemm_span rows = share(problem->m, blocking->row_unit, part / across, down);
+    const gemm_span cols = share(problem->n, blocking->col_unit, part % across, across);
+    if (blocking->is_direct) {
+        multiply_direct(problem, blocking, rows, cols);
         return;
     }
 
     const gemm_span depth = {0, problem->k};
     float *own = scratch + (size_t)part * blocking->part_floats;
-
     for (int i = 0; i < rows.count; i += blocking->rows)
         for (int k = 0; k < depth.count; k += blocking->depth)
             multiply_slab(problem, blocking, block_at(rows, i, blocking->rows), cols,

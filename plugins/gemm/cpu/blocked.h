@@ -7,9 +7,11 @@
 typedef struct gemm_blocking {
     const gemm_microkernel *kernel;
     int row_parts, col_parts; /* C is cut into this grid, a part for each thread */
-    int rows, cols, depth;    /* of the blocks that a part is worked in */
-    bool is_small;            /* each part is done sooner with no packing */
-    size_t part_floats;       /* the scratch that each part needs */
+    int row_unit, col_unit;   /* the cuts lie at multiples of these */
+    int rows, cols,
+        depth;          /* of the blocks that a part is worked in; a direct part has only depth */
+    bool is_direct;     /* each part is done sooner with no packing */
+    size_t part_floats; /* the scratch that each part needs */
 } gemm_blocking;
 
 gemm_blocking gemm_plan_blocks(const gemm_microkernel *kernel, gemm_shape shape, int threads,

@@ -33,9 +33,12 @@ typedef struct gemm_microkernel {
     int rows, cols;
     void (*multiply)(const gemm_tile *tile);
     void (*pack_b)(float *packed, const float *b, ptrdiff_t stride, int depth, int cols);
-    /* Computes a whole block of C, of at least `lanes` columns, with no packing. May be NULL. */
     int lanes;
-    void (*multiply_unpacked)(const gemm_problem *problem, gemm_span rows, gemm_span cols);
+    int few_rows; /* up to so many, a product is quicker unpacked however large its B is */
+    /* Adds one block of K to a block of C, of at least `lanes` columns, with no packing. The blocks
+     * of K come in order. It adds the bias and applies ReLU, but not GELU. May be NULL. */
+    void (*multiply_direct)(const gemm_problem *problem, gemm_span rows, gemm_span cols,
+                            gemm_span depth);
 } gemm_microkernel;
 
 /* Each is NULL on a processor that lacks its instructions. */

@@ -5,7 +5,8 @@
 #ifdef __aarch64__
 #include <arm_neon.h>
 
-enum { ROWS = 6, VECTORS = 4, LANES = 4, UNPACKED_VECTORS = 4 };
+enum { ROWS = 6, VECTORS = 4, LANES = 4, FEW_ROWS = 6 };
+#define DIRECT_VECTORS 4
 typedef float32x4_t vector;
 #define TARGET
 #define VECTOR(name) NEON_##name
@@ -16,15 +17,17 @@ typedef float32x4_t vector;
 #define NEON_set1 vdupq_n_f32
 #define NEON_setzero() vdupq_n_f32(0)
 #define NEON_add vaddq_f32
+#define NEON_max vmaxq_f32
 #define NEON_fmadd(a, b, sum) vfmaq_f32(sum, a, b)
 
-#include "unpacked.h"
+#include "direct.h"
 #endif
 
 const gemm_microkernel *gemm_neon(void)
 {
 #ifdef __aarch64__
-    static const gemm_microkernel kernel = {ROWS, COLS, multiply, pack_b, LANES, multiply_unpacked};
+    static const gemm_microkernel kernel = {ROWS,  COLS,     multiply,       pack_b,
+                                            LANES, FEW_ROWS, multiply_direct};
     return &kernel;
 #else
     return NULL;

@@ -30,6 +30,7 @@ static void pack_b(float *packed, const float *b, ptrdiff_t stride, int depth, i
 
 const gemm_microkernel *gemm_portable(void)
 {
-    static const gemm_microkernel kernel = {ROWS, COLS, multiply, pack_b, 0, NULL};
+    static const gemm_microkernel kernel = {
+        .rows = ROWS, .cols = COLS, .multiply = multiply, .pack_b = pack_b};
     return &kernel;
 }
