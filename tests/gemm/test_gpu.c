@@ -104,9 +104,10 @@ static void halves_are_right_at_odd_shapes(void **state)
                                            "sizes = 20, 55, 160\n"
                                            "[all-split]\nm = 130\nn = 131\nsizes = 4097, 4100\n"
                                            "[last-split]\nm = 1410\nn = 1501\nsizes = 1001\n"
+                                           "[spans]\nm = 1410\nn = 1504\nsizes = 256, 257\n"
                                            "[tall]\nn = 3\nk = 5\nsizes = 70001\n"
                                            "[wide]\nm = 3\nk = 5\nsizes = 70001\n");
-    assert_all_ok(&run, FORMATS * (6 + 6 + 2 + 3));
+    assert_all_ok(&run, FORMATS * (6 + 6 + 2 + 1 + 2 + 2));
 }
 
 static void halves_are_right_with_every_epilogue(void **state)

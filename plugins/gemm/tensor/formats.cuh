@@ -70,12 +70,11 @@ __device__ __forceinline__ Scale scale_for(float largest)
     return {__uint_as_float(2 * ONE - inverse), __uint_as_float(inverse)};
 }
 
-template <int COUNT>
-__device__ __forceinline__ float largest_of(const float (&values)[COUNT])
+__device__ __forceinline__ float largest_of(const float *values, int count)
 {
-    float largest = fabsf(values[0]);
+    float largest = 0;
 #pragma unroll
-    for (int i = 1; i < COUNT; i++)
+    for (int i = 0; i < count; i++)
         largest = fmaxf(largest, fabsf(values[i]));
     return largest;
 }

@@ -2,7 +2,7 @@
  * products of halves; the fourth, low by low, is at most 2^-22 of the whole, and is left out.
  *
  * Tensor cores truncate each sum, an error that grows with K instead of averaging out. So they sum
- * only one stage, small products first, and ordinary additions sum the stages (Ootomo and Yokota).
+ * only a short part of K, and ordinary additions sum the parts (Ootomo and Yokota).
  */
 #ifndef GEMM_TENSOR_KERNEL_CUH
 #define GEMM_TENSOR_KERNEL_CUH
@@ -24,14 +24,14 @@ __device__ constexpr Half half_of_b(int product)
 
 template <class Format>
 struct Operands {
-    CUtensorMap boxes_of_a; /* for wgmma alone */
-    const Stage<Format> *b;
+    CUtensorMap boxes_of_a;     /* for wgmma in TF32 */
+    const Stage<Format> *a, *b; /* the split panels; A has them only in FP16 */
 };
 
-/* Where a stage is: its part of B, and the corner of its part of A. */
+/* Where a stage is: its split parts, and its corner in A itself. */
 template <class Format>
 struct Source {
-    const Stage<Format> *b;
+    const Stage<Format> *a, *b;
     int row, k;
 };
 
@@ -41,8 +41,8 @@ template <class Format>
 class Feed
 {
   public:
-    __device__ Feed(const Schedule &all, const Stage<Format> *b, int whole_k)
-        : schedule(all), split_b(b), k(whole_k)
+    __device__ Feed(const Schedule &all, const Operands<Format> &split, int whole_k)
+        : schedule(all), operands(split), k(whole_k)
     {
     }
 
@@ -51,31 +51,33 @@ class Feed
     {
         if (next.k >= k_end) {
             if (upcoming >= schedule.shares())
-                return {nullptr, 0, k};
-            const Share share = schedule.share(upcoming, k, DEPTH<Format>);
-            const ptrdiff_t panel = share.corner.x / TILE;
-            next = {split_b + panel * gemm_pieces(k, DEPTH<Format>) + share.k_begin / DEPTH<Format>,
-                    share.corner.y, share.k_begin};
+                return {nullptr, nullptr, 0, k};
+            const Share share = schedule.share(upcoming, k, DEPTH);
+            const ptrdiff_t stages = gemm_pieces(k, DEPTH), first = share.k_begin / DEPTH;
+            next = {operands.a + share.corner.y / TILE * stages + first,
+                    operands.b + share.corner.x / TILE * stages + first, share.corner.y,
+                    share.k_begin};
             k_end = share.k_end;
             upcoming += gridDim.x;
         }
         const Source<Format> taken = next;
+        next.a++;
         next.b++;
-        next.k += DEPTH<Format>;
+        next.k += DEPTH;
         return taken;
     }
 
   private:
     const Schedule &schedule;
-    const Stage<Format> *split_b;
+    const Operands<Format> &operands;
     Source<Format> next = {};
     int k, k_end = 0, upcoming = blockIdx.x;
 };
 
 /* There is a block for each SM, and they are dealt the shares in turn. The engine fetches the
- * stages, splits A, and multiplies. */
+ * stages and multiplies them. */
 template <class Format, class Engine>
-__global__ void __launch_bounds__(THREADS, 1)
+__global__ void __launch_bounds__(THREADS + Engine::FILLER_THREADS, 1)
     gemm_tensor_tiles(const gemm_problem p, const Schedule schedule,
                       const __grid_constant__ Operands<Format> operands)
 {
@@ -84,14 +86,17 @@ __global__ void __launch_bounds__(THREADS, 1)
         await_previous_kernel();
         let_next_kernel_start();
         Engine engine(reinterpret_cast<typename Engine::Shared &>(shared), p, operands,
-                      Feed<Format>(schedule, operands.b, p.k));
+                      Feed<Format>(schedule, operands, p.k));
+        if constexpr (Engine::FILLER_THREADS > 0)
+            if (own_warp() >= THREADS / 32)
+                return engine.keep_filling();
 
         for (int own = blockIdx.x; own < schedule.shares(); own += gridDim.x) {
-            const Share share = schedule.share(own, p.k, DEPTH<Format>);
+            const Share share = schedule.share(own, p.k, DEPTH);
             Sums sums;
             start_sums(sums, p, share);
-            engine.multiply(sums, gemm_pieces(share.k_end - share.k_begin, DEPTH<Format>),
-                            p.n - share.corner.x);
+            engine.multiply(sums, share.k_begin / DEPTH,
+                            gemm_pieces(share.k_end - share.k_begin, DEPTH), p.n - share.corner.x);
             store_sums(sums, p, schedule, share);
         }
     }

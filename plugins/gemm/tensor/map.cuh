@@ -8,10 +8,10 @@
 #include <cuda.h>
 #include <dlfcn.h>
 
-/* TILE rows of a run for each slot. The copy engine stores four number f of row r in place f ^ r %
+/* One stage of TILE rows. The copy engine stores four number f of row r in place f ^ r %
  * 8, so that the same four of neighbouring rows lie in different banks. */
 struct alignas(1024) Box {
-    float4 fours[TILE][SLOTS * RUN / 4];
+    float4 fours[TILE][DEPTH / 4];
 };
 
 /* The rows of A must start on 16 bytes. Returns whether the driver made the map. */
@@ -22,7 +22,7 @@ inline bool map_boxes_of_a(CUtensorMap *map, const gemm_problem &p)
         dlsym(dlopen("libcuda.so.1", RTLD_LAZY), "cuTensorMapEncodeTiled"));
     const cuuint64_t sides[] = {cuuint64_t(p.k), cuuint64_t(p.m)};
     const cuuint64_t pitch = gemm_pieces(p.k, 4) * sizeof(float4);
-    const cuuint32_t box[] = {SLOTS * RUN, TILE}, strides[] = {1, 1};
+    const cuuint32_t box[] = {DEPTH, TILE}, strides[] = {1, 1};
     return encode && encode(map, CU_TENSOR_MAP_DATA_TYPE_FLOAT32, 2, const_cast<float *>(p.a),
                             sides, &pitch, box, strides, CU_TENSOR_MAP_INTERLEAVE_NONE,
                             CU_TENSOR_MAP_SWIZZLE_128B, CU_TENSOR_MAP_L2_PROMOTION_L2_128B,

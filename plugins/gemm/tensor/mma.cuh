@@ -16,6 +16,7 @@ class Mma
 
   public:
     static constexpr bool COMPILED = true, TAKES_BOXES = false;
+    static constexpr int FILLER_THREADS = 0;
 
     struct Shared {
         Stage<Format> ring[RING];
@@ -27,10 +28,11 @@ class Mma
     {
         const Source<Format> first = feed.take();
         fill(first.b);
-        a = fetch(first).split();
+        a = ready(fetch(first));
     }
 
-    __device__ __forceinline__ void multiply(Sums &sums, int stages, int cols)
+    __device__ __forceinline__ void multiply(Sums &sums, int /* first_stage */, int stages,
+                                             int cols)
     {
 #pragma unroll 1
         for (int stage = 0; stage < stages; stage++)
@@ -41,13 +43,13 @@ class Mma
     Shared &shared;
     const gemm_problem &p;
     Feed<Format> feed;
-    Fragments a;
+    Fragments<Format> a;
     int slot = 0; /* of the next stage to multiply by */
 
     __device__ __forceinline__ void multiply_stage(Sums &sums, int cols)
     {
         const Source<Format> next = feed.take();
-        const Unsplit<Format> next_a = fetch(next);
+        const auto next_a = fetch(next);
         await_copies<0>();
         const Stage<Format> &b = shared.ring[slot];
         slot = (slot + 1) % RING;
@@ -57,7 +59,7 @@ class Mma
             /* The branch also keeps the compiler from reading so far ahead that it spills. */
             if (8 * j >= cols)
                 break;
-            uint32_t columns[ABREAST][2][CHUNKS];
+            uint32_t columns[ABREAST][2][CHUNKS<Format>];
 #pragma unroll
             for (int i = 0; i < ABREAST; i++)
                 read_columns(columns[i], b, 8 * (j + i));
@@ -65,36 +67,64 @@ class Mma
 #pragma unroll
             for (int product = 0; product < PRODUCTS; product++)
 #pragma unroll
-                for (int step = 0; step < STEPS; step++)
+                for (int step = 0; step < STEPS<Format>; step++)
 #pragma unroll
                     for (int i = 0; i < ABREAST; i++)
                         mma(parts[i], a.halves[half_of_a(product)][step],
                             &columns[i][half_of_b(product)][2 * step]);
 #pragma unroll
             for (int i = 0; i < ABREAST; i++)
-                add_part(sums, j + i, parts[i], a, b);
+                add_part(sums, j + i, parts[i], a.inverse_scales, b);
         }
-        a = next_a.split();
+        a = ready(next_a);
     }
 
-    /* With zeros past the end of K. Past the last row it repeats that row, which reaches only sums
-     * not stored. */
-    __device__ __forceinline__ Unsplit<Format> fetch(const Source<Format> &from) const
+    /* In TF32, A is split here, once it has arrived. It has zeros past the end of K. Past the last
+     * row this repeats that row, which reaches only sums not stored. */
+    __device__ __forceinline__ Unsplit fetch(const Source<Tf32> &from) const
     {
-        const int k = from.k + k_in_slot(threadIdx.x % SLOTS, 0);
-        Unsplit<Format> fetched;
+        const int k = from.k + threadIdx.x % SLOTS * PER_SLOT;
+        Unsplit fetched;
 #pragma unroll
         for (int i = 0; i < 2; i++) {
             const ptrdiff_t row = min(from.row + first_row() + 8 * i, p.m - 1);
             const float *const first = p.a + row * gemm_pieces(p.k, 4) * 4 + k;
 #pragma unroll
-            for (int value = 0; value < PER_SLOT<Format>; value += 4) {
-                const int ahead = k_in_slot(0, value);
+            for (int value = 0; value < PER_SLOT; value += 4)
                 four_at(&fetched.rows[i][value]) =
-                    ahead < p.k - k ? load_now(reinterpret_cast<const float4 *>(first + ahead))
+                    value < p.k - k ? load_now(reinterpret_cast<const float4 *>(first + value))
                                     : float4{};
-            }
         }
+        return fetched;
+    }
+
+    __device__ __forceinline__ static Fragments<Tf32> ready(const Unsplit &fetched)
+    {
+        return fetched.split();
+    }
+
+    /* In FP16, A comes ready for use. */
+    __device__ __forceinline__ static Fragments<Fp16> fetch(const Source<Fp16> &from)
+    {
+        Fragments<Fp16> fetched = {};
+        if (!from.a)
+            return fetched;
+#pragma unroll
+        for (int i = 0; i < 2; i++) {
+            const int row = first_row() + 8 * i;
+            const auto word = [&](Half half, int chunk) {
+                return (&from.a->halves[half][chunk][row].x)[threadIdx.x % SLOTS];
+            };
+            fetched.inverse_scales[i] = from.a->inverse_scales[row];
+#pragma unroll
+            for (int chunk = 0; chunk < CHUNKS<Fp16>; chunk++)
+                fetched.set(i, chunk, {word(HIGH, chunk), word(LOW, chunk)});
+        }
+        return fetched;
+    }
+
+    __device__ __forceinline__ static Fragments<Fp16> ready(const Fragments<Fp16> &fetched)
+    {
         return fetched;
     }
 
@@ -115,14 +145,14 @@ class Mma
     }
 
     /* Eight columns. A lane names a column in one of four chunks, and gets its slot of each. */
-    __device__ static void read_columns(uint32_t (&to)[2][CHUNKS], const Stage<Format> &b,
+    __device__ static void read_columns(uint32_t (&to)[2][CHUNKS<Format>], const Stage<Format> &b,
                                         int first)
     {
         const int lane = threadIdx.x % 32;
 #pragma unroll
         for (int half = HIGH; half <= LOW; half++)
 #pragma unroll
-            for (int chunk = 0; chunk < CHUNKS; chunk += 4) {
+            for (int chunk = 0; chunk < CHUNKS<Format>; chunk += 4) {
                 uint32_t *const four = &to[half][chunk];
                 const uint32_t address =
                     __cvta_generic_to_shared(&b.halves[half][chunk + lane / 8][first + lane % 8]);

@@ -1,10 +1,7 @@
 /* Lays out the halves of A and B as the tensor cores take them.
  *
  * The order of K within a stage does not matter as long as A and B agree, so it is the order in
- * which a thread can read A in runs of eight: see k_in_slot.
- *
- * In FP16, each row of A and each column of B has a scale of its own in each stage. One scale for
- * all of K would take a pass over both matrices to find.
+ * which a thread can read eight neighbours from a row of A.
  */
 #ifndef GEMM_OPERANDS_CUH
 #define GEMM_OPERANDS_CUH
@@ -13,39 +10,35 @@
 #include "formats.cuh"
 #include "hints.cuh"
 
-/* A block computes a square tile of C, each warp a strip of its rows, a stage of K at a time. */
-constexpr int TILE = 128, WARP_ROWS = 16, THREADS = TILE / WARP_ROWS * 32;
+/* A block computes a square tile of C, and each warp a strip of its rows. They go through K in
+ * stages of DEPTH. */
+constexpr int TILE = 128, WARP_ROWS = 16, THREADS = TILE / WARP_ROWS * 32, DEPTH = 32;
 
-/* One instruction takes a step of K, which is two chunks of four slots. A slot holds a word. */
-constexpr int STEPS = 4, CHUNKS = 2 * STEPS, SLOTS = 4;
+/* In FP16, each row of A and each column of B keeps its scale for a span of this many stages. One
+ * scale for all of K would take a pass over both matrices to find. */
+constexpr int SPAN = 8;
 
-/* The values that one slot holds over all the chunks of a stage, and the length of K in a stage. */
+/* One instruction takes a step of K, which is two chunks of four slots. A slot holds a word. From
+ * chunk to chunk of a stage, slot 0 holds k = 0 to 7, slot 1 holds k = 8 to 15, and so on. */
+constexpr int SLOTS = 4, PER_SLOT = DEPTH / SLOTS;
 template <class Format>
-constexpr int PER_SLOT = CHUNKS *Format::PER_WORD;
+constexpr int CHUNKS = PER_SLOT / Format::PER_WORD;
 template <class Format>
-constexpr int DEPTH = SLOTS *PER_SLOT<Format>;
-
-/* Slot 1, for example, holds k = 8 to 15 from chunk to chunk, and in FP16 then k = 40 to 47. */
-constexpr int RUN = 8;
-
-__device__ constexpr int k_in_slot(int slot, int value)
-{
-    return (value / RUN * SLOTS + slot) * RUN + value % RUN;
-}
+constexpr int STEPS = CHUNKS<Format> / 2;
 
 enum Half { HIGH, LOW };
 
-/* What a block needs of B for one stage. Eight neighbouring columns of a chunk are the 128 bytes
- * that both wgmma and ldmatrix read as one matrix. */
+/* One stage of TILE lines. A line is a column of B or a row of A. Eight neighbouring lines of a
+ * chunk are the 128 bytes that both wgmma and ldmatrix read as one matrix. */
 template <class Format, bool = Format::SCALED>
 struct Stage {
-    uint4 halves[2][CHUNKS][TILE];
+    uint4 halves[2][CHUNKS<Format>][TILE];
 };
 
 template <class Format>
 struct Stage<Format, true> {
-    uint4 halves[2][CHUNKS][TILE];
-    float inverse_scales[TILE]; /* in the order of B's columns */
+    uint4 halves[2][CHUNKS<Format>][TILE];
+    float inverse_scales[TILE]; /* in the matrix's own order of lines */
 };
 
 /* Of each 16 columns in a stage, the tensor cores give thread t of a quad 2t, 2t + 1, 2t + 8 and
@@ -56,10 +49,23 @@ __device__ __forceinline__ int column_in_place(int place)
 }
 
 /* A thread's share of A for one stage: for each step, its slot of two chunks in two rows. */
+template <class Format>
 struct Fragments {
-    uint32_t halves[2][STEPS][4];
-    float inverse_scales[2];
+    uint32_t halves[2][STEPS<Format>][4];
+    float inverse_scales[2]; /* of the two rows, in FP16 */
+
+    __device__ __forceinline__ void set(int row, int chunk, Words words)
+    {
+        halves[HIGH][chunk / 2][chunk % 2 * 2 + row] = words.high;
+        halves[LOW][chunk / 2][chunk % 2 * 2 + row] = words.low;
+    }
 };
+
+/* The shuffle changes nothing, but shows the compiler that a warp's threads all get the same. */
+__device__ __forceinline__ int own_warp()
+{
+    return __shfl_sync(~0U, threadIdx.x / 32, 0);
+}
 
 /* The first of this thread's two rows within a tile. The second is 8 further down. */
 __device__ __forceinline__ int first_row()
@@ -67,36 +73,19 @@ __device__ __forceinline__ int first_row()
     return threadIdx.x / 32 * WARP_ROWS + threadIdx.x % 32 / SLOTS;
 }
 
-/* A thread's share of A for one stage, before it is split. */
-template <class Format>
+/* A thread's share of A for one stage, before it is split into TF32. */
 struct Unsplit {
-    alignas(16) float rows[2][PER_SLOT<Format>];
+    alignas(16) float rows[2][PER_SLOT];
 
-    __device__ __forceinline__ Fragments split() const
+    __device__ __forceinline__ Fragments<Tf32> split() const
     {
-        Fragments a;
+        Fragments<Tf32> a = {};
 #pragma unroll
-        for (int i = 0; i < 2; i++) {
-            const Scale scale = Format::SCALED ? scale_for(largest_in_row(i)) : Scale{1, 1};
-            a.inverse_scales[i] = scale.inverse;
+        for (int row = 0; row < 2; row++)
 #pragma unroll
-            for (int chunk = 0; chunk < CHUNKS; chunk++) {
-                const Words words = Format::split(&rows[i][chunk * Format::PER_WORD], scale.factor);
-                a.halves[HIGH][chunk / 2][chunk % 2 * 2 + i] = words.high;
-                a.halves[LOW][chunk / 2][chunk % 2 * 2 + i] = words.low;
-            }
-        }
+            for (int chunk = 0; chunk < CHUNKS<Tf32>; chunk++)
+                a.set(row, chunk, Tf32::split(&rows[row][chunk], 1));
         return a;
-    }
-
-    /* Four neighbouring threads share a row. */
-    __device__ __forceinline__ float largest_in_row(int i) const
-    {
-        float largest = largest_of(rows[i]);
-#pragma unroll
-        for (int distance = 1; distance < SLOTS; distance *= 2)
-            largest = fmaxf(largest, __shfl_xor_sync(~0U, largest, distance));
-        return largest;
     }
 };
 

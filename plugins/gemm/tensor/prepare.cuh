@@ -1,46 +1,112 @@
-/* The first of the kernels. It splits B once for all the tiles that will use it. */
+/* The first of the kernels. It splits B once for all the tiles that will use it, and in FP16 also
+ * A. In TF32 that would not pay: the halves of A take twice its room, and are cheap to make. */
 #ifndef GEMM_PREPARE_CUH
 #define GEMM_PREPARE_CUH
 
 #include "operands.cuh"
 
-constexpr int FOURS_A_BLOCK = 8 * TILE;
+/* A block splits one span of a strip of lines. Each warp takes a stage, and each thread a line. */
+constexpr int STRIP = 32, PREPARE_THREADS = SPAN * STRIP;
+constexpr int FOURS_A_BLOCK = 4 * PREPARE_THREADS;
 
+/* A panel is TILE lines over all of K. Its stages follow one another. */
 template <class Format>
 struct Prepared {
-    Stage<Format> *b; /* the stages of each TILE columns follow one another */
-    float4 *a;
-    uint64_t stages_of_b, fours_of_a; /* none of A if it can be read where it is */
+    int stages, panels_of_b, panels_of_a;
+    uint64_t fours_of_a;   /* of its aligned copy, if it needs one */
+    Stage<Format> *panels; /* those of B, then those of A */
+    float4 *aligned_a;
 
-    uint64_t blocks() const
+    __host__ __device__ int strips() const
     {
-        return stages_of_b + (fours_of_a + FOURS_A_BLOCK - 1) / FOURS_A_BLOCK;
+        return (panels_of_b + panels_of_a) * (TILE / STRIP);
+    }
+
+    __host__ __device__ unsigned splitting_blocks() const
+    {
+        return unsigned(strips()) * gemm_pieces(stages, SPAN);
+    }
+
+    unsigned blocks() const
+    {
+        return splitting_blocks() + (fours_of_a + FOURS_A_BLOCK - 1) / FOURS_A_BLOCK;
+    }
+
+    uint64_t all_stages() const
+    {
+        return uint64_t(panels_of_b + panels_of_a) * stages;
     }
 };
 
-/* One stage, with zeros past the edges of B. Each thread takes a column. */
-template <class Format>
-__device__ __forceinline__ void split_b(const gemm_problem &p, Stage<Format> *split, int block)
+/* Reads the first `count` values of a column, and puts zeros after them. */
+__device__ __forceinline__ void read_down(float (&values)[DEPTH], const float *top, int pitch,
+                                          int count)
 {
-    const int across = gemm_pieces(p.n, TILE), panel = block % across, stage = block / across;
-    const int place = threadIdx.x, col = panel * TILE + column_in_place(place);
-    const int k = stage * DEPTH<Format>, rows = col < p.n ? p.k - k : 0;
-    const float *const top = p.b + ptrdiff_t(k) * p.n + col;
-    float b[DEPTH<Format>];
 #pragma unroll
-    for (int i = 0; i < DEPTH<Format>; i++)
-        b[i] = i < rows ? load_once(top + ptrdiff_t(i) * p.n) : 0;
+    for (int i = 0; i < DEPTH; i++)
+        values[i] = i < count ? load_once(top + ptrdiff_t(i) * pitch) : 0;
+}
 
-    Stage<Format> &to = split[ptrdiff_t(panel) * gemm_pieces(p.k, DEPTH<Format>) + stage];
-    const Scale scale = scale_for(largest_of(b));
-    if constexpr (Format::SCALED)
-        to.inverse_scales[column_in_place(place)] = scale.inverse;
+/* A warp's threads each bring a column of a square, and leave with a row. The padding spreads the
+ * rows over the banks. */
+__device__ __forceinline__ void transpose(float (&values)[DEPTH])
+{
+    static_assert(DEPTH == STRIP);
+    __shared__ float squares[SPAN][STRIP][DEPTH + 1];
+    const int lane = threadIdx.x % STRIP, warp = threadIdx.x / STRIP;
 #pragma unroll
-    for (int chunk = 0; chunk < CHUNKS; chunk++) {
+    for (int i = 0; i < DEPTH; i++)
+        squares[warp][i][lane] = values[i];
+    __syncwarp();
+#pragma unroll
+    for (int i = 0; i < DEPTH; i++)
+        values[i] = squares[warp][lane][i];
+}
+
+/* The scale of this thread's line, from its values in all the block's warps. */
+__device__ __forceinline__ Scale scale_of_span(const float (&values)[DEPTH])
+{
+    __shared__ float largest[STRIP][SPAN + 1];
+    const int lane = threadIdx.x % STRIP;
+    largest[lane][threadIdx.x / STRIP] = largest_of(values, DEPTH);
+    __syncthreads();
+    return scale_for(largest_of(largest[lane], SPAN));
+}
+
+template <class Format>
+__device__ __forceinline__ void split_strip(const gemm_problem &p, const Prepared<Format> &prepared)
+{
+    const int strip = blockIdx.x % prepared.strips(), panel = strip / (TILE / STRIP);
+    const int stage = blockIdx.x / prepared.strips() * SPAN + threadIdx.x / STRIP;
+    const int lane = threadIdx.x % STRIP, place = strip % (TILE / STRIP) * STRIP + lane;
+    const int k = stage * DEPTH;
+    const bool is_of_a = Format::SCALED && panel >= prepared.panels_of_b;
+    const int line = is_of_a ? place : column_in_place(place);
+
+    float values[DEPTH];
+    if (is_of_a) {
+        const int top = (panel - prepared.panels_of_b) * TILE + place - lane;
+        read_down(values, p.a + ptrdiff_t(top) * p.k + k + lane, p.k,
+                  k + lane < p.k ? p.m - top : 0);
+        transpose(values);
+    } else {
+        const int col = panel * TILE + line;
+        read_down(values, p.b + ptrdiff_t(k) * p.n + col, p.n, col < p.n ? p.k - k : 0);
+    }
+    const Scale scale = Format::SCALED ? scale_of_span(values) : Scale{1, 1};
+    if (stage >= prepared.stages)
+        return;
+
+    Stage<Format> &to = prepared.panels[ptrdiff_t(panel) * prepared.stages + stage];
+    if constexpr (Format::SCALED)
+        to.inverse_scales[line] = scale.inverse;
+#pragma unroll
+    for (int chunk = 0; chunk < CHUNKS<Format>; chunk++) {
         Words w[SLOTS];
 #pragma unroll
         for (int slot = 0; slot < SLOTS; slot++)
-            w[slot] = Format::split(&b[k_in_slot(slot, chunk * Format::PER_WORD)], scale.factor);
+            w[slot] =
+                Format::split(&values[slot * PER_SLOT + chunk * Format::PER_WORD], scale.factor);
         to.halves[HIGH][chunk][place] = {w[0].high, w[1].high, w[2].high, w[3].high};
         to.halves[LOW][chunk][place] = {w[0].low, w[1].low, w[2].low, w[3].low};
     }
@@ -53,7 +119,7 @@ __device__ __forceinline__ void align_a(const gemm_problem &p, float4 *aligned, 
     const int across = gemm_pieces(p.k, 4);
     const ptrdiff_t first = block * FOURS_A_BLOCK, top = first / across;
 #pragma unroll
-    for (int turn = 0; turn < FOURS_A_BLOCK; turn += TILE) {
+    for (int turn = 0; turn < FOURS_A_BLOCK; turn += PREPARE_THREADS) {
         const int four = int(first - top * across) + turn + threadIdx.x, k = four % across * 4;
         const ptrdiff_t row = top + four / across;
         const auto at = [&](int i) { return k + i < p.k ? __ldg(p.a + row * p.k + k + i) : 0; };
@@ -63,14 +129,14 @@ __device__ __forceinline__ void align_a(const gemm_problem &p, float4 *aligned, 
 }
 
 template <class Format>
-__global__ void __launch_bounds__(TILE)
+__global__ void __launch_bounds__(PREPARE_THREADS, 4)
     gemm_split_operands(const gemm_problem p, const Prepared<Format> prepared)
 {
     let_next_kernel_start();
-    if (blockIdx.x < prepared.stages_of_b)
-        split_b(p, prepared.b, blockIdx.x);
+    if (blockIdx.x < prepared.splitting_blocks())
+        split_strip(p, prepared);
     else
-        align_a(p, prepared.a, blockIdx.x - prepared.stages_of_b);
+        align_a(p, prepared.aligned_a, blockIdx.x - prepared.splitting_blocks());
 }
 
 #endif

@@ -15,10 +15,11 @@ __device__ __forceinline__ float &sum_at(Sums &sums, int row, int run, int i)
     return sums[2 * run + i / 2][2 * row + i % 2];
 }
 
-/* Adds what the tensor cores made of one stage for the j-th eight places, and undoes its scales. */
+/* Adds what the tensor cores have summed for the j-th eight places. In FP16 it undoes the scales,
+ * by the inverses for this thread's two rows and those in `b`. */
 template <class Format>
 __device__ __forceinline__ void add_part(Sums &sums, int j, const float (&part)[4],
-                                         const Fragments &a, const Stage<Format> &b)
+                                         const float (&of_rows)[2], const Stage<Format> &b)
 {
     if constexpr (Format::SCALED) {
         const float4 run =
@@ -26,7 +27,7 @@ __device__ __forceinline__ void add_part(Sums &sums, int j, const float (&part)[
         const float of_columns[2] = {j % 2 ? run.z : run.x, j % 2 ? run.w : run.y};
 #pragma unroll
         for (int i = 0; i < 4; i++)
-            sums[j][i] += part[i] * (a.inverse_scales[i / 2] * of_columns[i % 2]);
+            sums[j][i] += part[i] * (of_rows[i / 2] * of_columns[i % 2]);
     } else {
 #pragma unroll
         for (int i = 0; i < 4; i++)
