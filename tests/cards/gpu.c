@@ -55,7 +55,7 @@ static void a_t4_multiplies_with_every_tile(void **state)
     assert_all_ok(&run, TILES * SHAPES);
 }
 
-/* A tile of 4 by 4 asks for the most shared memory. */
+/* Their kernels must also make do with its shared memory. */
 static void a_t4_multiplies_thin_matrices(void **state)
 {
     (void)state;

@@ -27,15 +27,18 @@ static void every_tile_is_right_at_odd_shapes(void **state)
 static void every_thin_kernel_is_right(void **state)
 {
     (void)state;
-    const outcome run = run_config(GEMM "variants = cuda\nbias = yes\nactivation = gelu\n"
-                                        "[one-row]\nm = 1\nn = 131, 132\nsizes = 77, 9001\n"
-                                        "[one-column]\nm = 37\nn = 1\nsizes = 77, 40000, 40001\n"
-                                        "[few-rows]\nm = 7\nn = 131, 132\nsizes = 77, 5000\n"
-                                        "[few-columns]\nm = 1001\nn = 3, 16\nsizes = 76, 2001\n"
-                                        "[deep]\nm = 3, 24\nn = 23, 24\nsizes = 70001\n"
-                                        "[shallow]\nm = 1410\nn = 1501, 1504\nsizes = 7, 24\n",
-                                   NULL);
-    assert_all_ok(&run, 4 + 3 + 4 + 4 + 4 + 4);
+    const outcome run =
+        run_config(GEMM "variants = cuda\nbias = yes\nactivation = gelu\n"
+                        "[one-row]\nm = 1\nn = 131, 132\nsizes = 77, 9001\n"
+                        "[one-column]\nm = 37\nn = 1\nsizes = 77, 40000, 40001\n"
+                        "[few-rows]\nm = 2, 3, 7, 11, 16\nn = 9131, 9132\nsizes = 77, 300\n"
+                        "[long-rows]\nm = 2, 16\nn = 17001\nsizes = 2100\n"
+                        "[few-columns]\nm = 15001\nn = 3, 8, 11, 16, 19, 24\nsizes = 112, 131\n"
+                        "[deep]\nm = 3, 24, 200\nn = 11, 24\nsizes = 70001\n"
+                        "[shallow]\nm = 1410\nn = 1501, 1504\nsizes = 7, 24, 70\n"
+                        "[tiny]\nm = 37\nn = 41\nsizes = 1, 4\n",
+                   NULL);
+    assert_all_ok(&run, 4 + 3 + 20 + 2 + 12 + 6 + 6 + 2);
 }
 
 static void every_variant_is_right_at_odd_shapes(void **state)

@@ -5,13 +5,23 @@
 
 #include <cstdint>
 
-/* Copies one float or four. If not `present`, it reads nothing and writes zeros. */
-template <int FLOATS>
+/* The shared memory of a kernel that is told its size at the launch. */
+extern __shared__ float4 dynamic_shared[];
+
+/* Copies one float or four. If not `present`, it reads nothing and writes zeros.
+ *
+ * Four floats usually pass by the L1 cache. They should be REUSED if an SM's other blocks read the
+ * same ones, as with a narrow B. Otherwise every block would queue for the same few lines of L2. */
+template <int FLOATS, bool REUSED = false>
 __device__ __forceinline__ void start_copy(uint32_t to, const float *from, bool present = true)
 {
 #if __CUDA_ARCH__ >= 800
     const int bytes = present ? 4 * FLOATS : 0;
-    if constexpr (FLOATS == 4)
+    if constexpr (FLOATS == 4 && REUSED)
+        asm volatile("cp.async.ca.shared.global [%0], [%1], 16, %2;" ::"r"(to), "l"(from),
+                     "r"(bytes)
+                     : "memory");
+    else if constexpr (FLOATS == 4)
         asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(to), "l"(from),
                      "r"(bytes)
                      : "memory");
@@ -19,6 +29,9 @@ __device__ __forceinline__ void start_copy(uint32_t to, const float *from, bool 
         asm volatile("cp.async.ca.shared.global [%0], [%1], 4, %2;" ::"r"(to), "l"(from), "r"(bytes)
                      : "memory");
 #else
+    /* This hides how the address came about. Without it, nvcc 13.0 does not finish compiling some
+     * of the tiles. */
+    asm volatile("" : "+r"(to));
     void *target = __cvta_shared_to_generic(to);
     if constexpr (FLOATS == 4)
         *static_cast<float4 *>(target) =

@@ -15,6 +15,26 @@ __device__ inline float activate(float x, gemm_activation activation)
     return __fdividef(x, 1 + __expf(-2 * u));
 }
 
+__device__ inline float4 activate(float4 x, gemm_activation activation)
+{
+    return {activate(x.x, activation), activate(x.y, activation), activate(x.z, activation),
+            activate(x.w, activation)};
+}
+
+/* With a constant argument in each loop, the choice is made once and not for each element. */
+template <class Run, int COUNT>
+__device__ __forceinline__ void activate_all(Run (&runs)[COUNT], gemm_activation activation)
+{
+    if (activation == GEMM_RELU)
+#pragma unroll
+        for (Run &run : runs)
+            run = activate(run, GEMM_RELU);
+    if (activation == GEMM_GELU)
+#pragma unroll
+        for (Run &run : runs)
+            run = activate(run, GEMM_GELU);
+}
+
 __device__ inline float finished(const gemm_problem &p, int col, float sum)
 {
     return activate(p.bias ? sum + p.bias[col] : sum, p.activation);

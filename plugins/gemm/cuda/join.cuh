@@ -7,6 +7,8 @@
 #include "runs.cuh"
 #include "schedule.cuh"
 
+#include <numeric>
+
 /* Stores a run of a block's tile: in C if the block had all of K, and otherwise for the join. */
 template <class Run>
 __device__ __forceinline__ void deliver(const gemm_problem &p, const Schedule &schedule,
@@ -15,9 +17,49 @@ __device__ __forceinline__ void deliver(const gemm_problem &p, const Schedule &s
     if (share.piece < 0)
         finish(p, share.corner.y + row, share.corner.x + col, total);
     else
-        run_at<Run>(schedule.partial_sums +
-                    (share.piece * schedule.tile_rows + row) * schedule.tile_cols + col) = total;
+        run_at<Run>(schedule.partial_sum_at(share.piece, row, col)) = total;
 }
+
+/* Where a thread stores its runs, which lie one below another: in C if its block had all of K, and
+ * otherwise in a tile of partial sums, which the join will finish. */
+template <class Run>
+struct Outlet {
+    float *next;
+    ptrdiff_t step;
+    int rows_left, row_step;
+    Run bias = {};
+    gemm_activation activation = GEMM_NONE;
+
+    __device__ Outlet(const gemm_problem &p, const Schedule &schedule, const Share &share, int row,
+                      int col, int rows_apart)
+        : row_step(rows_apart)
+    {
+        const int top = share.corner.y + row, left = share.corner.x + col;
+        rows_left = left < p.n ? p.m - top : 0;
+        if (share.piece >= 0) {
+            next = schedule.partial_sum_at(share.piece, row, col);
+            step = row_step * schedule.tile_cols;
+            return;
+        }
+        next = p.c + ptrdiff_t(top) * p.n + left;
+        step = ptrdiff_t(row_step) * p.n;
+        activation = p.activation;
+        if (p.bias && rows_left > 0)
+            bias = __ldg(reinterpret_cast<const Run *>(p.bias + left));
+    }
+
+    /* The runs must have the bias in them already. Those past the edges of C are dropped. */
+    template <int COUNT>
+    __device__ __forceinline__ void store(Run (&runs)[COUNT])
+    {
+        activate_all(runs, activation);
+#pragma unroll
+        for (int i = 0; i < COUNT; i++, next += step)
+            if (i * row_step < rows_left)
+                run_at<Run>(next) = runs[i];
+        rows_left -= COUNT * row_step;
+    }
+};
 
 constexpr int JOIN_THREADS = 256;
 constexpr int JOIN_BATCH = 8; /* the loads that a thread starts before it adds any */
@@ -61,7 +103,7 @@ static inline void join_splits(const gemm_problem &p, const Schedule &schedule, 
 {
     const int runs = schedule.tile_rows * schedule.tile_cols / (p.n % 4 ? 1 : 4);
     const int teams = power_of_two_for(gemm_pieces(schedule.splits, JOIN_BATCH), 1, 64);
-    const int lanes = std::min(runs, JOIN_THREADS / teams);
+    const int lanes = std::gcd(runs, JOIN_THREADS / teams);
     const dim3 grid(schedule.split_tiles(), runs / lanes);
     if (schedule.split_tiles())
         launch(p.n % 4 ? gemm_join_splits<float> : gemm_join_splits<float4>,

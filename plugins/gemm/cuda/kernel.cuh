@@ -8,7 +8,10 @@
 
 #include "join.cuh"
 #include "loader.cuh"
+#include "planner.cuh"
 #include "tile.cuh"
+
+#include <climits>
 
 /* What one thread multiplies in one step of K. */
 template <class T>
@@ -80,14 +83,38 @@ __device__ __forceinline__ void accumulate(float (&sums)[T::THREAD_ROWS][T::THRE
     } while (loader.stages_left > 1 - T::STAGES);
 }
 
-/* Sums leave through shared memory, a band of rows at a time. That adds up the teams, makes whole
- * rows of the stores, and keeps the activation out of unrolled code. */
-template <class Run, class T, class Store>
-__device__ __forceinline__ void drain(const float (&sums)[T::THREAD_ROWS][T::THREAD_COLS],
-                                      typename T::Shared &shared, Seat<T> seat, Store store)
+/* Puts four sums into shared memory. A plain store of a float4 would tie them to aligned registers,
+ * and so to the same register banks as their operands. Adding zero copies them first, and
+ * `volatile` keeps single floats single. */
+template <class Run>
+__device__ __forceinline__ void put(float *to, const float *sums)
 {
-    constexpr int LANES = T::COLS / FLOATS_IN<Run>;
-    const int col = threadIdx.x % LANES * FLOATS_IN<Run>;
+    if constexpr (FLOATS_IN<Run> == 4)
+        four_at(to) = {sums[0] + 0.0F, sums[1] + 0.0F, sums[2] + 0.0F, sums[3] + 0.0F};
+    else
+#pragma unroll
+        for (int i = 0; i < 4; i++)
+            static_cast<volatile float *>(to)[i] = sums[i];
+}
+
+/* Sums leave through shared memory, a band of rows at a time. That adds up the teams, makes whole
+ * rows of the stores, and keeps the activation out of unrolled code. With a small k this takes as
+ * long as the sums did, so a thread reads a batch of runs before it stores any. */
+template <class Run, class T>
+__device__ __forceinline__ void
+drain(const float (&sums)[T::THREAD_ROWS][T::THREAD_COLS], typename T::Shared &shared, Seat<T> seat,
+      const gemm_problem &p, const Schedule &schedule, const Share &share)
+{
+    constexpr int LANES = T::COLS / FLOATS_IN<Run>, ROW_STEP = T::THREADS / LANES;
+    constexpr int TURNS = 4 * T::DOWN / ROW_STEP, MOST = FLOATS_IN<Run> == 4 ? 4 / T::TEAMS : 8;
+    constexpr int BATCH = TURNS < MOST ? TURNS : MOST;
+    const int first_row = threadIdx.x / LANES, col = threadIdx.x % LANES * FLOATS_IN<Run>;
+    Outlet<Run> outlet(p, schedule, share, first_row, col, ROW_STEP);
+    /* Single floats from every fourth row would meet in one bank, so they move into the padding. */
+    const auto place = [&](int team, unsigned row, int column) {
+        const bool skewed = FLOATS_IN<Run> == 1 && T::SUMS_PADDING > 0;
+        return &shared.sums[team][row][column + (skewed ? row / 4 % 4 : 0)];
+    };
 #pragma unroll
     for (int band = 0; band < T::THREAD_ROWS; band += 4) {
         __syncthreads();
@@ -96,19 +123,21 @@ __device__ __forceinline__ void drain(const float (&sums)[T::THREAD_ROWS][T::THR
 #pragma unroll
             for (int j = 0; j < T::THREAD_COLS; j += 4) {
                 const float *s = &sums[band + i][j];
-                float *to = &shared.sums[seat.team][seat.row + i][seat.col + j * T::ACROSS];
-                /* Adding zero copies the sums. Stored directly, they would be tied to aligned
-                 * registers, and so to the same register banks as their operands. */
-                four_at(to) = {s[0] + 0.0F, s[1] + 0.0F, s[2] + 0.0F, s[3] + 0.0F};
+                put<Run>(place(seat.team, seat.row + i, seat.col + j * T::ACROSS), s);
             }
         __syncthreads();
-#pragma unroll 2
-        for (int row = threadIdx.x / LANES; row < 4 * T::DOWN; row += T::THREADS / LANES) {
-            Run total = run_at<Run>(&shared.sums[0][row][col]);
+#pragma unroll 1
+        for (int turn = 0; turn < TURNS; turn += BATCH) {
+            Run totals[BATCH];
 #pragma unroll
-            for (int team = 1; team < T::TEAMS; team++)
-                total += run_at<Run>(&shared.sums[team][row][col]);
-            store(band * T::DOWN + row, col, total);
+            for (int i = 0; i < BATCH; i++) {
+                const int row = first_row + (turn + i) * ROW_STEP;
+                totals[i] = outlet.bias;
+#pragma unroll
+                for (int team = 0; team < T::TEAMS; team++)
+                    totals[i] += run_at<Run>(place(team, row, col));
+            }
+            outlet.store(totals);
         }
     }
 }
@@ -126,13 +155,33 @@ __global__ void __launch_bounds__(T::THREADS, T::BLOCKS_PER_SM)
     accumulate(
         sums, Loader<T, FLOATS_IN<Run>>(p, shared.stages, share.corner, share.k_begin, share.k_end),
         shared.stages, seat);
-    drain<Run>(sums, shared, seat, [&](int row, int col, Run total) {
-        if (share.piece < 0)
-            finish(p, share.corner.y + row, share.corner.x + col, total);
-        else
-            run_at<Run>(schedule.partial_sums + (share.piece * T::ROWS + row) * T::COLS + col) =
-                total;
-    });
+    drain<Run>(sums, shared, seat, p, schedule, share);
+}
+
+/* Offers the tiles whole, and with those of the last wave split along K in several ways. */
+template <class T>
+void offer_tiles(Planner &planner, const Costs &costs)
+{
+    const gemm_shape shape = planner.shape;
+    Kernel *const kernel = shape.n % 4 ? gemm_tiles<T, float> : gemm_tiles<T, float4>;
+    const Schedule whole = whole_tiles_of(shape, T::ROWS, T::COLS);
+    planner.offer({kernel, whole, T::THREADS, 0}, T::DEPTH, costs);
+
+    const int last = whole.whole_tiles % planner.sms, stages = gemm_pieces(shape.k, T::DEPTH);
+    const auto offer_split = [&](int splits) {
+        Schedule split = whole;
+        split.whole_tiles -= last;
+        split.splits = std::min({splits, stages, INT_MAX / stages});
+        if (split.splits > 1)
+            planner.offer({kernel, split, T::THREADS, 0}, T::DEPTH, costs);
+    };
+    if (last == 0)
+        return;
+    for (int splits = 2; splits <= MAX_SPLITS; splits++)
+        offer_split(splits);
+    /* A small C may need more, to give each SM a few blocks. */
+    for (int blocks = 1; blocks <= T::BLOCKS_PER_SM; blocks++)
+        offer_split(blocks * planner.sms / whole.whole_tiles);
 }
 
 #endif

@@ -22,6 +22,7 @@ struct Loader {
     static constexpr int A_ROWS = T::THREADS / A_LANES;
     static constexpr int B_LANES = T::COLS / B_FLOATS;
     static constexpr int B_ROWS = T::THREADS / B_LANES;
+    static_assert(T::DEPTH % A_LANES == 0 && T::DEPTH % B_ROWS == 0, "copies must fit a stage");
     using Stage = typename T::Stage;
 
     const gemm_problem &p;
@@ -70,8 +71,8 @@ struct Loader {
         for (int step = 0; step < T::DEPTH; step += B_ROWS) {
             const bool present = !FIRST || step >= b_skip;
             if (more)
-                start_copy<B_FLOATS>(b_to + offset + step * sizeof(Stage::b[0]), present ? b : p.b,
-                                     present);
+                start_copy<B_FLOATS, true>(b_to + offset + step * sizeof(Stage::b[0]),
+                                           present ? b : p.b, present);
             b += ptrdiff_t(B_ROWS) * p.n;
         }
         end_copy_group();

@@ -9,32 +9,36 @@ using Kernel = void(gemm_problem, Schedule);
 struct Plan {
     Kernel *kernel;
     Schedule schedule;
-    dim3 grid;
     int threads;
     int shared_bytes; /* beyond what the kernel declares */
+
+    /* Where every tile is split alike, the grid is the tiles by the splits. */
+    dim3 grid() const
+    {
+        return schedule.span ? dim3(schedule.down * schedule.across, schedule.splits)
+                             : dim3(schedule.shares());
+    }
 };
 
 /* Gives each tile a block, and no tile is split. */
 inline Schedule whole_tiles_of(gemm_shape shape, int rows, int cols)
 {
     const int down = gemm_pieces(shape.m, rows), across = gemm_pieces(shape.n, cols);
-    return {rows, cols, down, across, down * across, 1, nullptr, shape.k};
+    return {rows, cols, down, across, down * across, 1, nullptr};
 }
 
-/* Splits every tile along K, to make up to `blocks` blocks of at least `least_span` steps each. */
-inline dim3 split_every_tile(Schedule &schedule, gemm_shape shape, int blocks, int least_span)
+/* Splits every tile along K, into at most `splits` parts. */
+inline Schedule evenly_split(Schedule schedule, int k, int splits)
 {
     constexpr int CACHE_LINE = 32; /* in floats */
-    const int tiles = schedule.down * schedule.across;
-    const int room = partial_sum_room(shape) / (schedule.tile_rows * schedule.tile_cols);
-    const int splits = std::max(1, std::min(std::min(blocks, room) / tiles, shape.k / least_span));
-    schedule.span = gemm_pieces(gemm_pieces(shape.k, splits), CACHE_LINE) * CACHE_LINE;
-    schedule.splits = gemm_pieces(shape.k, schedule.span);
-    schedule.whole_tiles = schedule.splits > 1 ? 0 : tiles;
-    return dim3(tiles, schedule.splits);
+    schedule.span = gemm_pieces(gemm_pieces(k, splits), CACHE_LINE) * CACHE_LINE;
+    schedule.splits = gemm_pieces(k, schedule.span);
+    if (schedule.splits > 1)
+        schedule.whole_tiles = 0;
+    return schedule;
 }
 
-/* A block's part of K and its tile of partial sums, in the grid that split_every_tile returns. */
+/* A block's part of K and its tile of partial sums, if every tile is split alike. */
 __device__ inline Share even_share(const Schedule &schedule, int k, int2 corner)
 {
     const int k_begin = blockIdx.y * schedule.span;

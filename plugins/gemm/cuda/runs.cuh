@@ -18,6 +18,44 @@ __device__ __forceinline__ float4 &four_at(float *first)
     return run_at<float4>(first);
 }
 
+/* A thread's four columns. They lie side by side if the rows of C start on 16 bytes. Otherwise they
+ * lie a quarter of the tile apart, so that each store of a warp still leaves no gaps. */
+template <bool ALIGNED>
+struct Columns {
+    int apart;
+    int room; /* the columns from its first to the edge of the tile, or of C */
+
+    __device__ float4 read(const float *first) const
+    {
+        if (ALIGNED)
+            return *reinterpret_cast<const float4 *>(first);
+        return {first[0], first[apart], first[2 * apart], first[3 * apart]};
+    }
+
+    __device__ float4 read_within_edge(const float *first) const
+    {
+        if (ALIGNED)
+            return read(first);
+        return {first[0], apart < room ? first[apart] : 0, 2 * apart < room ? first[2 * apart] : 0,
+                3 * apart < room ? first[3 * apart] : 0};
+    }
+
+    __device__ void write_within_edge(float *first, float4 values) const
+    {
+        if (ALIGNED) {
+            four_at(first) = values;
+            return;
+        }
+        first[0] = values.x;
+        if (apart < room)
+            first[apart] = values.y;
+        if (2 * apart < room)
+            first[2 * apart] = values.z;
+        if (3 * apart < room)
+            first[3 * apart] = values.w;
+    }
+};
+
 __device__ __forceinline__ void operator+=(float4 &sum, float4 x)
 {
     sum = {sum.x + x.x, sum.y + x.y, sum.z + x.z, sum.w + x.w};
@@ -37,6 +75,15 @@ __device__ __forceinline__ void add_product(float4 &sum, float4 a, float4 b)
 __device__ __forceinline__ void add_product(float4 &sum, float a, float4 b)
 {
     add_product(sum, {a, a, a, a}, b);
+}
+
+/* Adds four steps of K: four neighbours in a row of A, times four rows of B. */
+__device__ __forceinline__ void add_four_steps(float4 &sum, float4 a, const float4 *b)
+{
+    add_product(sum, a.x, b[0]);
+    add_product(sum, a.y, b[1]);
+    add_product(sum, a.z, b[2]);
+    add_product(sum, a.w, b[3]);
 }
 
 __device__ __forceinline__ float from_lane_above(float x, int distance)

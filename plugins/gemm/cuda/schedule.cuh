@@ -30,8 +30,7 @@ struct Schedule {
     int whole_tiles;
     int splits;
     float *partial_sums; /* one tile for each share past the whole tiles */
-    int span = 0;  /* the steps of K in a share, for the kernels that split every tile alike */
-    int depth = 0; /* the steps of K in a stage of the thin kernel */
+    int span = 0; /* the steps of K in a share, for the kernels that split every tile alike */
 
     __host__ __device__ int split_tiles() const
     {
@@ -41,6 +40,11 @@ struct Schedule {
     __host__ __device__ int shares() const
     {
         return whole_tiles + split_tiles() * splits;
+    }
+
+    __device__ float *partial_sum_at(int piece, int row, int col) const
+    {
+        return partial_sums + (piece * tile_rows + row) * tile_cols + col;
     }
 
     /* Tiles are numbered down bands of a few rows, so that those in flight share A and B in L2. */

@@ -4,8 +4,64 @@
 #ifndef GEMM_SHALLOW_CUH
 #define GEMM_SHALLOW_CUH
 
-#include "plan.cuh"
-#include "rectangles.cuh"
+#include "copies.cuh"
+#include "epilogue.cuh"
+#include "planner.cuh"
+
+constexpr int SHALLOW_THREADS = 128;
+
+/* Starts copying a rectangle in runs of FLOATS, with neighbouring threads side by side. Nothing is
+ * copied from past the edges of A or B. The junk that lies there in shared memory reaches only sums
+ * that are not stored. */
+template <int FLOATS, bool REUSED = false>
+__device__ __forceinline__ void copy_rectangle(const float *to, int to_pitch, const float *from,
+                                               int from_pitch, int rows, int cols)
+{
+    const int runs = min(int(unsigned(cols) / FLOATS), SHALLOW_THREADS);
+    const int lane_bits = 32 - __clz(runs - 1);
+    const int row = threadIdx.x >> lane_bits, row_step = SHALLOW_THREADS >> lane_bits;
+    const int turns = (rows - row + row_step - 1) >> log2_of(row_step);
+    const auto first = uint32_t(__cvta_generic_to_shared(to));
+    const uint32_t to_step = sizeof(float) * row_step * to_pitch;
+    const ptrdiff_t from_step = ptrdiff_t(row_step) * from_pitch;
+#pragma unroll 1
+    for (int col = (threadIdx.x - (row << lane_bits)) * FLOATS; col < cols;
+         col += FLOATS << lane_bits) {
+        uint32_t target = first + sizeof(float) * (row * to_pitch + col);
+        const float *source = from + ptrdiff_t(row) * from_pitch + col;
+#pragma unroll 4
+        for (int turn = 0; turn < turns; turn++) {
+            start_copy<FLOATS, REUSED>(target, source);
+            target += to_step;
+            source += from_step;
+        }
+    }
+}
+
+/* Adds the products of a thread's rows of A and its four columns of B, over all of K. */
+template <int ROWS, bool ALIGNED>
+__device__ __forceinline__ void add_all_steps(float4 (&sums)[ROWS], float *a, int a_pitch,
+                                              const float *b, int b_pitch, Columns<ALIGNED> columns,
+                                              int steps)
+{
+#pragma unroll 1
+    for (; steps >= 4; steps -= 4, a += 4, b += 4 * b_pitch) {
+        float4 b_rows[4];
+#pragma unroll
+        for (int step = 0; step < 4; step++)
+            b_rows[step] = columns.read(b + step * b_pitch);
+#pragma unroll
+        for (int i = 0; i < ROWS; i++)
+            add_four_steps(sums[i], four_at(a + i * a_pitch), b_rows);
+    }
+#pragma unroll 1
+    for (int step = 0; step < steps; step++) {
+        const float4 b_row = columns.read(b + step * b_pitch);
+#pragma unroll
+        for (int i = 0; i < ROWS; i++)
+            add_product(sums[i], a[i * a_pitch + step], b_row);
+    }
+}
 
 /* An odd number of float4s, which puts neighbouring rows of A on different banks. */
 __host__ __device__ inline int shallow_pitch(int k)
@@ -13,68 +69,24 @@ __host__ __device__ inline int shallow_pitch(int k)
     return (k + 3) / 4 * 4 | 4;
 }
 
-/* A thread's four columns. They lie side by side if the rows of C start on 16 bytes. Otherwise they
- * lie a quarter of the tile apart, so that each store of a warp still leaves no gaps. */
-template <bool ALIGNED>
-struct Columns {
-    int apart;
-    int room; /* the columns from its first to the edge of the tile, or of C */
-
-    __device__ float4 read(const float *first) const
-    {
-        if (ALIGNED)
-            return *reinterpret_cast<const float4 *>(first);
-        return {first[0], first[apart], first[2 * apart], first[3 * apart]};
-    }
-
-    __device__ float4 read_within_edge(const float *first) const
-    {
-        if (ALIGNED)
-            return read(first);
-        return {first[0], apart < room ? first[apart] : 0, 2 * apart < room ? first[2 * apart] : 0,
-                3 * apart < room ? first[3 * apart] : 0};
-    }
-
-    __device__ void write_within_edge(float *first, float4 values) const
-    {
-        if (ALIGNED) {
-            four_at(first) = values;
-            return;
-        }
-        first[0] = values.x;
-        if (apart < room)
-            first[apart] = values.y;
-        if (2 * apart < room)
-            first[2 * apart] = values.z;
-        if (3 * apart < room)
-            first[3 * apart] = values.w;
-    }
-};
-
-template <int ROWS>
-__device__ __forceinline__ void activate_all(float4 (&sums)[ROWS], gemm_activation activation)
-{
-#pragma unroll
-    for (float4 &sum : sums)
-        sum = {activate(sum.x, activation), activate(sum.y, activation),
-               activate(sum.z, activation), activate(sum.w, activation)};
-}
-
 /* In each pass down the tile, a thread sums ROWS rows. */
 template <int ROWS, bool ALIGNED>
-__global__ void __launch_bounds__(RECTANGLE_THREADS, ROWS > 4 ? 5 : 8)
+__global__ void __launch_bounds__(SHALLOW_THREADS, ROWS > 4 ? 5 : 8)
     gemm_shallow(const gemm_problem p, const Schedule schedule)
 {
     const int top = blockIdx.x / schedule.across * schedule.tile_rows;
     const int left = blockIdx.x % schedule.across * schedule.tile_cols;
     const int rows = min(schedule.tile_rows, p.m - top), cols = min(schedule.tile_cols, p.n - left);
-    const Rows a = {&rectangles->x, shallow_pitch(p.k), 0};
-    const Rows b = {a.first + a.offset(schedule.tile_rows), schedule.tile_cols, 0};
-    copy_rectangle(a, p.a + ptrdiff_t(top) * p.k, p.k, rows, p.k);
-    copy_runs<ALIGNED ? 4 : 1>(b, p.b + left, p.n, p.k, cols);
+    const int pitch = shallow_pitch(p.k);
+    float *const a = &dynamic_shared->x, *const b = a + schedule.tile_rows * pitch;
+    if (p.k % 4)
+        copy_rectangle<1>(a, pitch, p.a + ptrdiff_t(top) * p.k, p.k, rows, p.k);
+    else
+        copy_rectangle<4>(a, pitch, p.a + ptrdiff_t(top) * p.k, p.k, rows, p.k);
+    copy_rectangle<ALIGNED ? 4 : 1, true>(b, schedule.tile_cols, p.b + left, p.n, p.k, cols);
     end_copy_group();
 
-    const int across = schedule.tile_cols / 4, down = RECTANGLE_THREADS >> log2_of(across);
+    const int across = schedule.tile_cols / 4, down = SHALLOW_THREADS >> log2_of(across);
     const int y = threadIdx.x >> log2_of(across);
     const int col = (threadIdx.x & (across - 1)) * (ALIGNED ? 4 : 1);
     const Columns<ALIGNED> columns = {across, cols - col};
@@ -91,14 +103,9 @@ __global__ void __launch_bounds__(RECTANGLE_THREADS, ROWS > 4 ? 5 : 8)
         float4 sums[ROWS];
         for (float4 &sum : sums)
             sum = bias;
-        multiply_rectangles(sums, {a.first + a.offset(row), down * a.pitch, 0},
-                            {b.first + col, b.pitch, 0}, p.k, 4,
-                            [&](const float *first) { return columns.read(first); });
-        /* With a constant argument, the choice is made once and not for each element. */
-        if (p.activation == GEMM_RELU)
-            activate_all(sums, GEMM_RELU);
-        if (p.activation == GEMM_GELU)
-            activate_all(sums, GEMM_GELU);
+        add_all_steps(sums, a + row * pitch, down * pitch, b + col, schedule.tile_cols, columns,
+                      p.k);
+        activate_all(sums, p.activation);
 #pragma unroll
         for (int i = 0; i < ROWS; i++, to += to_step)
             if (row + i * down < rows)
@@ -106,24 +113,25 @@ __global__ void __launch_bounds__(RECTANGLE_THREADS, ROWS > 4 ? 5 : 8)
     }
 }
 
+/* More passes use the copy of B more often, but make fewer blocks. */
 template <int ROWS>
-Plan plan_shallow(gemm_shape shape, int sms)
+void offer_shallow(Planner &planner, const Costs &costs)
 {
-    constexpr int PASS = 4 * ROWS * RECTANGLE_THREADS; /* elements of C */
-    constexpr int WIDEST = 128, MOST_PASSES = 2, TILES_FOR_SM = 2;
-    constexpr int MOST_OF_A = 6 << 10; /* floats; more would leave room for too few blocks */
-    const int widest = 2 * WIDEST * std::min(shape.m, PASS) <= PASS ? 2 * WIDEST : WIDEST;
-    const int cols = power_of_two_for(shape.n, 4, widest), pitch = shallow_pitch(shape.k);
-
-    /* More passes use the copy of B more often, but make fewer blocks. */
-    int rows = PASS / cols;
-    while (rows < shape.m && rows * cols < MOST_PASSES * PASS && 2 * rows * pitch <= MOST_OF_A &&
-           whole_tiles_of(shape, 2 * rows, cols).whole_tiles >= TILES_FOR_SM * sms)
-        rows *= 2;
-    const Schedule schedule = whole_tiles_of(shape, rows, cols);
-    return {shape.n % 4 ? gemm_shallow<ROWS, false> : gemm_shallow<ROWS, true>, schedule,
-            dim3(schedule.whole_tiles), RECTANGLE_THREADS,
-            (rows * pitch + shape.k * cols) * int(sizeof(float))};
+    constexpr int PASS = 4 * ROWS * SHALLOW_THREADS; /* elements of C */
+    constexpr int DEEPEST = 128, WIDEST = 128, MOST_PASSES = 2;
+    const gemm_shape shape = planner.shape;
+    if (shape.k > DEEPEST)
+        return;
+    Kernel *const kernel = shape.n % 4 ? gemm_shallow<ROWS, false> : gemm_shallow<ROWS, true>;
+    const int cols =
+        power_of_two_for(shape.n, 4, shape.m <= PASS / (2 * WIDEST) ? 2 * WIDEST : WIDEST);
+    for (int passes = 1; passes <= MOST_PASSES; passes++) {
+        const int rows = passes * PASS / cols;
+        const int floats = rows * shallow_pitch(shape.k) + shape.k * cols;
+        planner.offer({kernel, whole_tiles_of(shape, rows, cols), SHALLOW_THREADS,
+                       floats * int(sizeof(float))},
+                      shape.k, costs);
+    }
 }
 
 #endif

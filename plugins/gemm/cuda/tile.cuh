@@ -14,9 +14,10 @@ constexpr bool BEFORE_AMPERE = false;
 
 constexpr int MOST_STAGES = BEFORE_AMPERE ? 2 : 3;
 
+/* A T4 makes do with three blocks, since more would leave each too little. */
 constexpr int shared_bytes_for_each(int blocks)
 {
-    return BEFORE_AMPERE ? (64 << 10) / blocks : (100 << 10) / blocks - (1 << 10);
+    return BEFORE_AMPERE ? (64 << 10) / std::min(blocks, 3) : (100 << 10) / blocks - (1 << 10);
 }
 
 /* A tile too small to occupy a block is computed by several teams of threads, each of which takes
@@ -50,7 +51,7 @@ struct Tile {
         Stage stages[STAGES];
         float sums[TEAMS][4 * DOWN][COLS + SUMS_PADDING];
     };
-    static_assert(sizeof(Shared) <= ROOM, "BLOCKS_PER_SM blocks must fit on every GPU");
+    static_assert(sizeof(Shared) <= ROOM, "a block must fit its share of an SM on every GPU");
 };
 
 /* A thread's place in its team. Its rows and columns come in runs of four, one from each band of
@@ -59,14 +60,16 @@ template <class T>
 struct Seat {
     int team, row, col;
 
-    /* A warp is 4 threads by 8. Lanes that differ in one of the two low bits share an operand,
-     * which lets the hardware serve a 16-byte read in two cycles rather than four. */
+    /* A warp is 4 threads by 8, or 8 by 4 in a narrow tile. Lanes that differ in one of the two low
+     * bits share an operand, which lets the hardware serve a 16-byte read in two cycles rather than
+     * four. */
     __device__ Seat()
     {
+        constexpr int WIDE = T::ACROSS < 8 ? T::ACROSS : 8, HIGH = 32 / WIDE;
         const int lane = threadIdx.x % 32, warp = threadIdx.x % (T::DOWN * T::ACROSS) / 32;
         team = threadIdx.x / (T::DOWN * T::ACROSS);
-        row = 4 * (warp / (T::ACROSS / 8) * 4 + lane / 16 * 2 + lane % 2);
-        col = 4 * (warp % (T::ACROSS / 8) * 8 + lane / 2 % 8);
+        row = 4 * (warp / (T::ACROSS / WIDE) * HIGH + lane / (2 * WIDE) * 2 + lane % 2);
+        col = 4 * (warp % (T::ACROSS / WIDE) * WIDE + lane / 2 % WIDE);
     }
 };
 

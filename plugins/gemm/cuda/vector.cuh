@@ -91,42 +91,59 @@ __global__ void __launch_bounds__(MOST_VECTOR_THREADS, FLOATS_IN<Run> == 4 ? 1 :
         deliver(p, schedule, share, row, 0, total);
 }
 
-/* K is split only if the tiles leave most SMs idle, and a thread would load several batches. */
-inline dim3 split_vector(Schedule &schedule, gemm_shape shape, int sms, int steps_in_batch)
+/* Splits every tile along K, to make up to `blocks` blocks of at least `least_span` steps each. */
+inline Schedule split_vector(const Schedule &whole, gemm_shape shape, int blocks, int least_span)
 {
-    constexpr int UNSPLIT_BATCHES = 4, BLOCKS_FOR_SM = 2;
-    const bool pays = schedule.whole_tiles <= sms && shape.k > UNSPLIT_BATCHES * steps_in_batch;
-    return split_every_tile(schedule, shape, pays ? BLOCKS_FOR_SM * sms : 1, steps_in_batch);
+    const int room = partial_sum_room(shape) / (whole.tile_rows * whole.tile_cols);
+    const int splits = std::min(std::min(blocks, room) / whole.whole_tiles, shape.k / least_span);
+    return evenly_split(whole, shape.k, std::max(splits, 1));
 }
 
-/* Narrow tiles make enough blocks without a split. They widen until all blocks can run at once.
- * The ODD constants are for rows of B that do not start on 16 bytes. */
+/* Narrow tiles make a block for each SM with no split, and so need no join. If that leaves many SMs
+ * idle through several batches, the tiles are wide and split instead. */
 inline Plan plan_one_row(gemm_shape shape, int sms)
 {
-    constexpr int ROW_THREADS = 512, ODD_ROW_THREADS = 256;
-    constexpr int NARROWEST = 16, ODD_NARROWEST = 64;
-    constexpr int THREADS_IN_SM = 512;
-    const bool aligned = shape.n % 4 == 0;
-    const int floats = aligned ? 4 : 1, threads = aligned ? ROW_THREADS : ODD_ROW_THREADS;
-    const int narrowest = power_of_two_for(shape.n, floats, aligned ? NARROWEST : ODD_NARROWEST);
-    const int cols = power_of_two_for(gemm_pieces(shape.n, sms * THREADS_IN_SM / threads),
-                                      narrowest, threads * floats);
-    Schedule schedule = whole_tiles_of(shape, 1, cols);
-    const dim3 grid =
-        split_vector(schedule, shape, sms, threads * floats / cols * batch_of(floats));
-    return {aligned ? gemm_one_row<float4> : gemm_one_row<float>, schedule, grid, threads, 0};
+    constexpr int NARROWEST = 16, WIDEST = 128, FEWEST_THREADS = 128, THREADS_IN_SM = 512;
+    constexpr int UNSPLIT_BATCHES = 2;
+    constexpr double LARGE_B = 8e6; /* elements; a join then adds little to the time */
+    Kernel *const kernel = shape.n % 4 ? gemm_one_row<float> : gemm_one_row<float4>;
+    const int floats = shape.n % 4 ? 1 : 4, batch = batch_of(floats);
+    const auto steps_in_batch = [&](int threads, int cols) {
+        return threads * floats / cols * batch;
+    };
+
+    const int cols = power_of_two_for(gemm_pieces(shape.n, sms),
+                                      power_of_two_for(shape.n, floats, NARROWEST), WIDEST);
+    const Schedule whole = whole_tiles_of(shape, 1, cols);
+    /* There are no more teams than K has batches, and no more threads than the SMs should hold. */
+    const int teams = std::min(gemm_pieces(shape.k, batch), MOST_VECTOR_THREADS);
+    const int threads = power_of_two_for(
+        std::min(teams * cols / floats, gemm_pieces(sms * THREADS_IN_SM, whole.whole_tiles)),
+        FEWEST_THREADS, MOST_VECTOR_THREADS);
+    const int enough = double(shape.n) * shape.k > LARGE_B ? sms * 3 / 4 : sms * 5 / 11;
+    if (whole.whole_tiles >= enough || shape.k <= UNSPLIT_BATCHES * steps_in_batch(threads, cols))
+        return {kernel, evenly_split(whole, shape.k, 1), threads, 0};
+
+    const int wide = power_of_two_for(shape.n, floats, WIDEST);
+    return {kernel,
+            split_vector(whole_tiles_of(shape, 1, wide), shape,
+                         sms * THREADS_IN_SM / FEWEST_THREADS,
+                         steps_in_batch(FEWEST_THREADS, wide)),
+            FEWEST_THREADS, 0};
 }
 
-/* A team is large enough to load its row in one batch, if the block is. */
+/* A team is large enough to load its row in one batch, if the block is. K is split only if the
+ * tiles leave SMs idle, and a thread would load several batches. */
 inline Plan plan_one_column(gemm_shape shape, int sms)
 {
-    constexpr int COLUMN_THREADS = 128, FEWEST_LANES = 2;
+    constexpr int COLUMN_THREADS = 128, FEWEST_LANES = 2, UNSPLIT_BATCHES = 4, BLOCKS_FOR_SM = 2;
     const int floats = shape.k % 4 ? 1 : 4, lane_steps = floats * batch_of(floats);
     const int lanes =
         power_of_two_for(gemm_pieces(shape.k, lane_steps), FEWEST_LANES, COLUMN_THREADS);
-    Schedule schedule = whole_tiles_of(shape, COLUMN_THREADS / lanes, 1);
-    const dim3 grid = split_vector(schedule, shape, sms, lanes * lane_steps);
-    return {floats == 4 ? gemm_one_column<float4> : gemm_one_column<float>, schedule, grid,
+    const Schedule whole = whole_tiles_of(shape, COLUMN_THREADS / lanes, 1);
+    const bool pays = whole.whole_tiles <= sms && shape.k > UNSPLIT_BATCHES * lanes * lane_steps;
+    return {floats == 4 ? gemm_one_column<float4> : gemm_one_column<float>,
+            split_vector(whole, shape, pays ? BLOCKS_FOR_SM * sms : 1, lanes * lane_steps),
             COLUMN_THREADS, 0};
 }
 
