@@ -22,7 +22,7 @@ static outcome run_on(const char *card, const char *config)
     return run_config(config, NULL);
 }
 
-/* The sizes are for one block, the two cooperative kernels, and the two routes beyond them. */
+/* The sizes are for one block, the two cooperative kernels, and the routes beyond them. */
 static void sort_on(const char *card)
 {
     const outcome run = run_on(

@@ -43,19 +43,22 @@ static void the_sample_sort_on_each_grid(void **state)
 }
 
 /* Just past what the cooperative kernel holds on an H100, and then past what its cache holds. */
-static void both_routes(void **state)
+static void every_route(void **state)
 {
     (void)state;
-    const outcome run =
-        run_config(ONE_QUICK_PASS "plugin = sort\n" CUDA "sizes = 10000003\n"
-                                  "[cached]\nsizes = 4400003\norder = uniform, few\n"
-                                  "[narrow]\n" EVERY_ORDER "[signed]\nkeys = i32, f32\n"
-                                  "[bounded]\nmax_key = 200, 999999\n"
-                                  "[wide]\nsizes = 2200003\nkeys = u64\n" EVERY_ORDER
-                                  "[pairs]\nsizes = 3300003\nkeys = f32, u64\npairs = yes\n"
-                                  "order = uniform, few, strays\n",
-                   NULL);
-    assert_all_ok(&run, 2 + ORDERS + 2 + 2 + ORDERS + 6);
+    const outcome run = run_config(
+        ONE_QUICK_PASS "plugin = sort\n" CUDA "sizes = 10000003\n"
+                       "[cached]\nsizes = 4400003\norder = uniform, few\n"
+                       "[narrow]\n" EVERY_ORDER "[signed]\nkeys = i32, f32\n"
+                       "[bounded]\nmax_key = 200, 999999\n"
+                       "[wide]\nsizes = 2200003\nkeys = u64\n" EVERY_ORDER
+                       "[pairs]\nsizes = 3300003\nkeys = f32, u64\npairs = yes\n"
+                       "order = uniform, few, strays\n"
+                       "[top-digits]\nsizes = 2200003\nkeys = u64\npairs = no, yes\n"
+                       "order = zipf, morton\n"
+                       "[three-passes]\nsizes = 3300003\npairs = yes\nmax_key = 999999\n",
+        NULL);
+    assert_all_ok(&run, 2 + ORDERS + 2 + 2 + ORDERS + 6 + 4 + 1);
 }
 
 /* For a single block, the sample sort, and the route that splits reals by their value. */
@@ -81,9 +84,10 @@ static void twisted_inputs_on_an_old_gpu(void **state)
         run_config(ONE_QUICK_PASS RARE_PLUGIN CUDA
                    "pairs = no, yes\n"
                    "[small]\nkeys = u32, u64, f32\nsizes = 3001, 4001, 7001, 70001\n" EVERY_ORDER
-                   "[lumps]\nkeys = u32, u64\nsizes = 3000017\n",
+                   "[lumps]\nkeys = u32, u64\nsizes = 3000017\n"
+                   "[giants]\nkeys = u64\norder = zipf\nsizes = 700001\n",
                    NULL);
-    assert_all_ok(&run, 3 * 2 * 4 * ORDERS + 2 * 2);
+    assert_all_ok(&run, 3 * 2 * 4 * ORDERS + 2 * 2 + 2);
 }
 
 static void the_shortcut_fails_while_launches_overlap(void **state)
@@ -121,7 +125,7 @@ int main(void)
         cmocka_unit_test(every_input),
         cmocka_unit_test(edges_of_warps_and_blocks),
         cmocka_unit_test(the_sample_sort_on_each_grid),
-        cmocka_unit_test(both_routes),
+        cmocka_unit_test(every_route),
         cmocka_unit_test(inputs_like_real_data),
         cmocka_unit_test(cub),
         cmocka_unit_test(textbook),

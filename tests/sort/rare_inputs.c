@@ -4,6 +4,7 @@
 #include "cpu.h"
 
 enum { LUMPS = 4, LUMP_KEYS = 2500, TIED_KEYS = 40, WIDE_KEY_PERIOD = 100 };
+enum { SMALL_BUCKET = 9, LARGE_BUCKET = 90, STRAY_KEYS = 12 };
 
 typedef struct key_array {
     void *data;
@@ -47,10 +48,16 @@ void sort_fill_with_twists(be_call *call)
     case SORT_SORTED: /* a crowded bin */
         make_alike(all, 0, TIED_KEYS, all.wide ? 32 : 2);
         break;
-    case SORT_REVERSED: /* 64-bit keys that need four splits */
+    case SORT_REVERSED: /* 64-bit keys that no scale suits, so that their top digits split them */
         for (uint64_t i = 0; all.wide && i < all.count; i++)
             if (i % WIDE_KEY_PERIOD)
                 set_key(all, i, key_at(all, i) >> 12);
+        make_alike(all, 1, SMALL_BUCKET, 16);
+        make_alike(all, 2, LARGE_BUCKET, 16);
+        break;
+    case SORT_ZIPF: /* strays, some of them in giant buckets */
+        for (uint64_t i = 0; i < STRAY_KEYS && i < all.count; i++)
+            set_key(all, i, key_at(all, i) ^ 1);
         break;
     case SORT_FEW: /* a giant bucket with one stray key, for which the shortcut fails */
     case SORT_EQUAL:

@@ -52,7 +52,7 @@ cudaError_t get_old_attributes(cudaFuncAttributes *attributes, Kernel kernel)
 #define cudaFuncGetAttributes get_old_attributes
 #define atomicAdd add_in_reverse
 /* Spoils the StrayWatch's table, so that most strays are left for the finish to find. */
-#define atomicExch(slot, fingerprint) static_cast<void>(slot)
+#define atomicExch(slot, fingerprint) (static_cast<void>(slot), ~(fingerprint))
 /* Spoils the sample sort's sample, which then comes from the first eighth of the keys. If those are
  * sorted, one bucket gets most of them, and overflows. */
 #include "cuda/splitters.cuh"

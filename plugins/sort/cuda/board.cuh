@@ -17,6 +17,7 @@ struct BoardColumn {
 
     __device__ explicit BoardColumn(uint32_t *board) : posts(board + threadIdx.x)
     {
+        __builtin_assume(__isGlobal(board));
     }
 
     __device__ void erase(uint32_t tile) const

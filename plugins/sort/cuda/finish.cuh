@@ -1,4 +1,4 @@
-/* The end of the shortcut: the keys are in buckets, and single blocks sort those.
+/* The end of a shortcut: the keys are in buckets, and single blocks sort those.
  *
  * Marks cut the keys into equal stretches, a little shorter than a tile. A stretch's block takes
  * the buckets from the one that holds its own mark up to, but without, the one that holds the next.
@@ -9,7 +9,9 @@
 #include "bin_sort.cuh"
 #include "block_sort.cuh"
 #include "overlap.cuh"
+#include "prefetch.cuh"
 #include "route.cuh"
+#include "small_buckets.cuh"
 
 constexpr uint32_t SEARCH_THREADS = 128;
 
@@ -56,15 +58,16 @@ __global__ void __launch_bounds__(SEARCH_THREADS)
 {
     let_next_kernel_start();
     const uint32_t thread = blockIdx.x * SEARCH_THREADS + threadIdx.x, mark = thread / 2;
-    const uint32_t places = sweep.progress->split_places;
-    if (!places || sweep.progress->shortcut_dropped || mark > stretches.count)
+    if (!sweep.progress->has_buckets_to_finish() || mark > stretches.count)
         return;
     await_previous_kernel();
 
     const Scale scale = *chosen;
+    const bool scaled = sweep.progress->chosen == Route::SCALED;
+    const uint32_t shift = sweep.progress->lowest_split * DIGIT_BITS;
     const auto bucket_at = [&](uint32_t index) {
-        const Key key = sweep.encoding.encode(sweep.items[0].keys[index]);
-        return scale(key) >> lowest_of(places) * DIGIT_BITS;
+        const Key key = sweep.key_at(index);
+        return (scaled ? scale(key) : key) >> shift;
     };
     const bool seeks_end = thread % 2;
     uint32_t bound = sweep.count;
@@ -75,30 +78,45 @@ __global__ void __launch_bounds__(SEARCH_THREADS)
     (seeks_end ? stretches.marked[mark].end : stretches.marked[mark].first) = bound;
 }
 
-/* The mask of the places where some key in `part` differs from the one at `model`. */
+/* The mask of the places where some key in `part` differs from the first. */
 template <typename S>
-__device__ uint32_t differing_places(const Sweep<typename S::Key> &sweep, Bounds part,
-                                     uint32_t model)
+__device__ uint32_t differing_places(const Sweep<typename S::Key> &sweep, Bounds part)
 {
     using Key = typename S::Key;
     constexpr uint32_t IN_FLIGHT = 64 / sizeof(Key);
-    const auto key_at = [&](uint32_t i) { return sweep.encoding.encode(sweep.items[0].keys[i]); };
-    const Key model_key = key_at(model);
+    const Key model = sweep.key_at(part.first);
     Key differences = 0;
 #pragma unroll 1
     for (uint32_t i = part.first + threadIdx.x; i < part.end; i += IN_FLIGHT * S::THREADS) {
 #pragma unroll
         for (uint32_t j = 0; j < IN_FLIGHT; j++)
-            differences |= key_at(min(i + j * S::THREADS, part.end - 1)) ^ model_key;
+            differences |= sweep.key_at(min(i + j * S::THREADS, part.end - 1)) ^ model;
     }
     return places_in_block(differences);
+}
+
+/* Each key is loaded twice, but the cache serves one of the two. */
+template <typename S>
+__device__ bool is_in_order(const Sweep<typename S::Key> &sweep, Bounds part)
+{
+    constexpr uint32_t IN_FLIGHT = 64 / sizeof(typename S::Key);
+    bool falls = false;
+#pragma unroll 1
+    for (uint32_t i = part.first + 1 + threadIdx.x; i < part.end; i += IN_FLIGHT * S::THREADS) {
+#pragma unroll
+        for (uint32_t j = 0; j < IN_FLIGHT; j++) {
+            const uint32_t index = min(i + j * S::THREADS, part.end - 1);
+            falls |= sweep.key_at(index) < sweep.key_at(index - 1);
+        }
+    }
+    return !__syncthreads_or(falls);
 }
 
 /* The slow way, for keys that crowd a bin or overflow a tile. */
 template <typename S>
 __device__ void sort_by_digits(const Sweep<typename S::Key> &sweep, Bounds part, uint32_t tile_keys)
 {
-    const uint32_t places = differing_places<S>(sweep, part, part.first);
+    const uint32_t places = differing_places<S>(sweep, part);
     const auto items = sweep.items[0].from(part.first), spare = sweep.items[1].from(part.first);
     if (part.size() <= tile_keys)
         sort_in_block<S>(items, part.size(), places, sweep.encoding);
@@ -107,16 +125,43 @@ __device__ void sort_by_digits(const Sweep<typename S::Key> &sweep, Bounds part,
                              sweep.encoding);
 }
 
-/* No block sorts a giant bucket, which is fine if its keys are all equal. Each stretch whose mark
- * is in it checks the keys before that mark, and the last such stretch also the rest. */
+/* No block sorts a giant bucket, which is fine if it is in order already, as equal keys are. Each
+ * stretch whose mark is in it checks the keys up to that mark, and the last such stretch also the
+ * rest. */
 template <typename S>
 __device__ void check_giant(const Sweep<typename S::Key> &sweep, Bounds giant, uint32_t mark,
                             uint32_t stretch_keys)
 {
     const Bounds part = {mark - min(mark - giant.first, stretch_keys),
-                         giant.end - mark <= stretch_keys ? giant.end : mark};
-    if (differing_places<S>(sweep, part, giant.first) && threadIdx.x == 0)
+                         giant.end - mark <= stretch_keys ? giant.end : mark + 1};
+    if (!is_in_order<S>(sweep, part) && threadIdx.x == 0)
         sweep.progress->shortcut_failed = true;
+}
+
+template <typename S>
+__device__ void finish_part(const Sweep<typename S::Key> &sweep, Bounds part, uint32_t tile_keys,
+                            bool may_be_in_order)
+{
+    if (may_be_in_order) {
+        if (is_in_order<S>(sweep, part))
+            return;
+        if constexpr (sizeof(typename S::Key) == sizeof(uint64_t))
+            if (sweep.progress->chosen == Route::TOP_DIGITS && part.size() <= tile_keys &&
+                sort_small_buckets<S>(sweep.items[0].from(part.first), part.size(),
+                                      sweep.progress->lowest_split))
+                return;
+    }
+    if (part.size() > tile_keys ||
+        !sort_by_bins<S>(sweep.items[0].from(part.first), part.size(), sweep.encoding))
+        sort_by_digits<S>(sweep, part, tile_keys);
+}
+
+/* Keys that are only checked give a block too little work to hide the wait for memory. */
+template <typename Key>
+__device__ void prefetch_stretch(const Sweep<Key> &sweep, Stretches stretches, uint32_t stretch)
+{
+    if (stretch + 1 < stretches.count)
+        prefetch(sweep.items[0].keys + stretch * stretches.keys / LANES * LANES, stretches.keys);
 }
 
 template <typename S>
@@ -125,14 +170,20 @@ __global__ void __launch_bounds__(S::THREADS, S::BLOCKS_PER_SM)
                    uint32_t tile_keys)
 {
     let_next_kernel_start();
-    if (!sweep.progress->split_places || sweep.progress->shortcut_dropped)
+    if (!sweep.progress->has_buckets_to_finish())
         return;
     await_previous_kernel();
 
-    __shared__ uint32_t next_stretch;
-    for (uint32_t stretch = blockIdx.x; stretch < stretches.count; stretch = next_stretch) {
+    const bool may_be_in_order =
+        sweep.progress->has_heavy_buckets || sweep.progress->chosen == Route::TOP_DIGITS;
+    __shared__ uint32_t next_turn;
+    for (uint32_t turn = blockIdx.x; turn < stretches.count; turn = next_turn) {
+        /* The last stretch goes first. It has all keys beyond the scale, and may take long. */
+        const uint32_t stretch = (turn ? turn : stretches.count) - 1;
         const uint32_t claimed =
             threadIdx.x == 0 ? gridDim.x + atomicAdd(&sweep.progress->stretches_claimed, 1) : 0;
+        if (may_be_in_order && threadIdx.x == 0)
+            prefetch_stretch(sweep, stretches, turn + gridDim.x / 2);
         const Bounds marked = stretches.marked[stretch];
         uint32_t first = marked.first;
         const uint32_t end = stretches.marked[stretch + 1].first;
@@ -144,15 +195,13 @@ __global__ void __launch_bounds__(S::THREADS, S::BLOCKS_PER_SM)
         /* Without the marked bucket, the rest is shorter than a stretch. */
         while (first < end) {
             const Bounds part = {first, end - first > tile_keys ? marked.end : end};
-            if (part.size() > tile_keys ||
-                !sort_by_bins<S>(sweep.items[0].from(first), part.size(), sweep.encoding))
-                sort_by_digits<S>(sweep, part, tile_keys);
+            finish_part<S>(sweep, part, tile_keys, may_be_in_order);
             first = part.end;
             if (first < end)
                 __syncthreads();
         }
         if (threadIdx.x == 0)
-            next_stretch = claimed;
+            next_turn = claimed;
         __syncthreads();
     }
 }

@@ -70,7 +70,7 @@ __device__ void watch_own_keys(const Sweep<Key> &sweep, Scale scale, Visit visit
  * of a warp seldom meet in a bank. It also zeroes the first pass's board. */
 template <typename Key, typename Scale>
 __global__ void __launch_bounds__(HISTOGRAM_THREADS, 1)
-    histogram(const Sweep<Key> sweep, const Scale *chosen, uint32_t copies)
+    histogram(const Sweep<Key> sweep, Route route, const Scale *chosen, uint32_t copies)
 {
     constexpr uint32_t COUNTERS = HISTOGRAM_COUNTERS<Scale>;
     extern __shared__ uint32_t counters[];
@@ -78,7 +78,7 @@ __global__ void __launch_bounds__(HISTOGRAM_THREADS, 1)
         counters[i] = 0;
     __syncthreads();
     await_previous_kernel();
-    if (!sweep.progress->template takes_route_of<Scale>())
+    if (!sweep.progress->takes(route))
         return;
 
     const Scale scale = *chosen;
@@ -89,21 +89,17 @@ __global__ void __launch_bounds__(HISTOGRAM_THREADS, 1)
         for (uint32_t row = 0; row < COUNTERS / RADIX; row++)
             atomicAdd(&mine[(row * RADIX + digit_of(grade, Scale::FIRST_PLACE + row)) * copies], 1);
     };
-    if constexpr (ON_FULL_ROUTE<Scale>) {
+    if (route != Route::FULL && sweep.progress->has_heavy_buckets)
+        watch_own_keys(sweep, scale, count_key);
+    else
         for_own_keys(sweep, count_key);
-    } else {
-        if (sweep.progress->has_heavy_buckets)
-            watch_own_keys(sweep, scale, count_key);
-        else
-            for_own_keys(sweep, count_key);
-    }
-    for (uint32_t i = blockIdx.x * HISTOGRAM_THREADS + threadIdx.x; i < sweep.tiles() * RADIX;
+    for (uint32_t i = blockIdx.x * HISTOGRAM_THREADS + threadIdx.x; i < sweep.tiling.tiles * RADIX;
          i += gridDim.x * HISTOGRAM_THREADS)
         sweep.boards[0][i] = 0;
     __syncthreads();
 
     let_next_kernel_start();
-    Tallies &tallies = sweep.progress->template tallies_of<Scale>();
+    Tallies &tallies = sweep.progress->tallies_of(route);
     for (uint32_t counter = threadIdx.x; counter < COUNTERS; counter += HISTOGRAM_THREADS) {
         uint32_t sum = 0;
         for (uint32_t copy = 0; copy < copies; copy++)

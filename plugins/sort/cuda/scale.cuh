@@ -41,8 +41,7 @@ struct WholeKey {
 template <typename Key>
 struct IntegerScale {
     using Grade = uint32_t;
-    /* Four passes would sort 32-bit keys outright. */
-    static constexpr uint32_t FIRST_PLACE = sizeof(Key) > sizeof(Grade) ? 0 : 2;
+    static constexpr uint32_t FIRST_PLACE = 2;
 
     Range<Key> range;
     uint32_t shift;   /* brings the range's width up to the top bit */

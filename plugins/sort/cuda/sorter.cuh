@@ -19,18 +19,8 @@ constexpr uint32_t MOST_FULL_TILES = RADIX / 16 * 15;
 /* One block ranks about so many keys in the time of a grid pass's barriers and census. */
 constexpr uint32_t KEYS_WORTH_A_GRID_PASS = 6144;
 constexpr uint32_t MOST_HISTOGRAM_BYTES = 64 << 10;
-
-inline uint32_t parts_of(uint32_t whole, uint32_t part)
-{
-    return (whole - 1) / part + 1;
-}
-
-/* The smallest tiles that cut the keys into at most `tiles`. */
-template <typename S>
-uint32_t tile_keys_for(uint32_t count, uint32_t tiles)
-{
-    return parts_of(parts_of(count, tiles), S::GRAIN) * S::GRAIN;
-}
+/* A third copy of the data can save a pass. For larger inputs, the memory matters more. */
+constexpr size_t MOST_BYTES_FOR_THIRD_COPY = 1 << 30;
 
 template <typename Key, bool PAIRS, typename Scale>
 class Sorter
@@ -48,8 +38,10 @@ class Sorter
     };
     using GridShape = Shape<Key, PAIRS, 512, 256, 1>;
     /* Few threads with many registers: the larger a tile, the longer the runs that it writes. */
-    using SweepShape = std::conditional_t<ITEM_BYTES == 4, Shape<Key, PAIRS, 256, 336, 2>,
-                                          Shape<Key, PAIRS, 512, 352, 1>>;
+    using PlainSweepShape = Shape<Key, PAIRS, 512, ITEM_BYTES == 4 ? 336 : 352, 1>;
+    /* A scale takes more arithmetic. With two blocks, one computes while the other waits. */
+    using ScaledSweepShape =
+        std::conditional_t<ITEM_BYTES == 4, Shape<Key, PAIRS, 256, 336, 2>, PlainSweepShape>;
     /* Any larger, and two blocks would leave too little L1 cache for the loads in flight. */
     static constexpr uint32_t FINISH_ROWS = PAIRS ? 12 : ITEM_BYTES == 4 ? 28 : 16;
     using FinishShape = Shape<Key, PAIRS, 512, FINISH_ROWS * ITEM_BYTES, 2>;
@@ -70,8 +62,9 @@ class Sorter
     {
         Limits limits = {};
         limits.block_sort = fit_to_device<BlockShape>(block_sort<BlockShape>);
-        limits.onesweep = fit_to_device<SweepShape>(onesweep<SweepShape, Scale>);
-        fit_to_device<SweepShape>(onesweep<SweepShape, WholeKey<Key>>);
+        limits.scaled_sweep = fit_to_device<ScaledSweepShape>(onesweep<ScaledSweepShape, Scale>);
+        limits.plain_sweep =
+            fit_to_device<PlainSweepShape>(onesweep<PlainSweepShape, WholeKey<Key>>);
         limits.finish = fit_to_device<FinishShape>(finish_buckets<FinishShape>, finish_bytes);
         if (device_attribute(cudaDevAttrCooperativeLaunch)) {
             limits.sample_sort =
@@ -88,7 +81,7 @@ class Sorter
 
         limits.histogram_bytes = MOST_HISTOGRAM_BYTES;
         if (device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin) <
-            MOST_HISTOGRAM_BYTES + attributes_of(histogram<Key, Scale>).sharedSizeBytes)
+            MOST_HISTOGRAM_BYTES + attributes_of(histogram<Key, WholeKey<Key>>).sharedSizeBytes)
             limits.histogram_bytes /= 2;
         grant_shared_memory(histogram<Key, Scale>, limits.histogram_bytes);
         grant_shared_memory(histogram<Key, WholeKey<Key>>, limits.histogram_bytes);
@@ -187,10 +180,16 @@ class Sorter
     static Layout lay_out(Scratch &scratch, uint32_t count)
     {
         Layout layout = {};
-        layout.sweep.items[1].keys = scratch.take<Key>(count);
-        layout.sweep.items[1].values = scratch.take<uint32_t>(PAIRS ? count : 0);
+        const auto take_items = [&](uint32_t length) {
+            return Items<Key>{scratch.take<Key>(length),
+                              scratch.take<uint32_t>(PAIRS ? length : 0)};
+        };
+        /* The values directly follow the keys, which interleaved_from() relies on. */
+        layout.sweep.items[1] = take_items(count);
+        layout.sweep.items[2] =
+            take_items(size_t(count) * ITEM_BYTES <= MOST_BYTES_FOR_THIRD_COPY ? count : 0);
         for (uint32_t *&board : layout.sweep.boards)
-            board = scratch.take<uint32_t>(parts_of(count, SweepShape::GRAIN) * RADIX);
+            board = scratch.take<uint32_t>(parts_of(count, ScaledSweepShape::GRAIN) * RADIX);
         layout.sweep.progress = scratch.take<Progress>(1);
         layout.stretches.marked =
             scratch.take<Bounds>(parts_of(count, stretch_keys_for(FinishShape::GRAIN)) + 1);
@@ -199,18 +198,16 @@ class Sorter
         return layout;
     }
 
-    template <typename AnyScale>
-    void queue_passes(const Sweep<Key> &sweep, const AnyScale *scale) const
+    template <typename S, typename AnyScale>
+    void queue_passes(Sweep<Key> sweep, Route route, const AnyScale *scale, Fit fit) const
     {
+        sweep.tiling = Tiling::of<S>(count, fit.blocks, fit.tile_keys);
         constexpr uint32_t COPY_BYTES = HISTOGRAM_COUNTERS<AnyScale> * sizeof(uint32_t);
         Launch{stream, limits.chained, limits.processors, HISTOGRAM_THREADS,
-               limits.histogram_bytes}(histogram<Key, AnyScale>, sweep, scale,
+               limits.histogram_bytes}(histogram<Key, AnyScale>, sweep, route, scale,
                                        limits.histogram_bytes / COPY_BYTES);
-        const Launch pass = on_tiles<SweepShape>(
-            limits.chained, std::min(sweep.tiles(), limits.onesweep.blocks), sweep.tile_keys);
-        for (uint32_t place = AnyScale::FIRST_PLACE; place < PLACES<typename AnyScale::Grade>;
-             place++)
-            pass(onesweep<SweepShape, AnyScale>, sweep, scale, place);
+        on_tiles<S>(limits.chained, std::min(sweep.tiling.tiles, fit.blocks),
+                    sweep.tiling.most_keys())(onesweep<S, AnyScale>, sweep, route, scale);
     }
 
     void queue_finish(const Sweep<Key> &sweep, const Scale *scale, Stretches stretches) const
@@ -238,25 +235,24 @@ class Sorter
 
     void queue_routes() const
     {
-        const Fit &fit = limits.onesweep;
         Scratch scratch = {device_scratch};
         auto [sweep, stretches, scale, whole_key] = lay_out(scratch, count);
         sweep.items[0] = items;
         sweep.count = count;
         sweep.encoding = encoding;
-        /* Evenly many tiles for each block, so that no SM idles through the last round. */
-        const uint32_t rounds = parts_of(count, fit.blocks * fit.tile_keys);
-        sweep.tile_keys = tile_keys_for<SweepShape>(count, rounds * fit.blocks);
 
         if (full_route_is_cheap()) {
             Launch{stream, Start::IN_TURN, 1, RADIX, 0}(choose_full_route, sweep.progress);
         } else {
             Launch{stream, Start::IN_TURN, 1, SAMPLE_THREADS, 0}(choose_route<Key, Scale>, sweep,
                                                                  scale, limits.finish.tile_keys);
-            queue_passes(sweep, scale);
+            queue_passes<ScaledSweepShape>(sweep, Route::SCALED, scale, limits.scaled_sweep);
+            if (PLACES < Key >> MOST_TOP_DIGITS)
+                queue_passes<PlainSweepShape>(sweep, Route::TOP_DIGITS, whole_key,
+                                              limits.plain_sweep);
             queue_finish(sweep, scale, stretches);
         }
-        queue_passes(sweep, whole_key);
+        queue_passes<PlainSweepShape>(sweep, Route::FULL, whole_key, limits.plain_sweep);
     }
 };
 

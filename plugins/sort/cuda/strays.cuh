@@ -1,5 +1,5 @@
 /* Heavy buckets take the shortcut on a bet that each holds one key, repeated. A stray is another
- * key in such a bucket, too rare for the sample. The finish would find it, after two wasted passes,
+ * key in such a bucket, too rare for the sample. The finish would find it, after wasted passes,
  * so the histogram looks out for it. A mistake either way costs time, and nothing else. */
 #ifndef SORT_CUDA_STRAYS_CUH
 #define SORT_CUDA_STRAYS_CUH
@@ -7,50 +7,69 @@
 #include "sample.cuh"
 
 /* A fingerprint is a hash of a key's bucket, above a short one of the key itself. A table in shared
- * memory has those of some sampled keys, placed by their top bits. */
+ * memory has those of the keys that a sample holds more than once, placed by their top bits. */
 template <typename Key, typename Scale>
 class StrayWatch
 {
+    using Fingerprint = typename Scale::Grade;
     static constexpr uint32_t SLOT_BITS = 9, SLOTS = 1 << SLOT_BITS;
     static constexpr uint32_t KEY_BITS = 8, KEY_MASK = (1 << KEY_BITS) - 1;
 
     const Scale scale;
-    const uint32_t shift;
-    uint32_t nearest = UINT32_MAX; /* the least difference from a slot but 0, less one */
+    const Fingerprint bucket_mask;
+    Fingerprint nearest = ~Fingerprint(0); /* the least difference from a slot but 0, less one */
 
-    __device__ static uint32_t &slot(uint32_t index)
+    __device__ static Fingerprint &slot(uint32_t index)
     {
-        __shared__ uint32_t slots[SLOTS];
+        __shared__ Fingerprint slots[SLOTS];
         return slots[index];
     }
 
-    __device__ static uint32_t &slot_for(uint32_t fingerprint)
+    __device__ static Fingerprint &slot_for(Fingerprint fingerprint)
     {
-        return slot(fingerprint >> (32 - SLOT_BITS));
+        return slot(top_word(fingerprint) >> (32 - SLOT_BITS));
     }
 
-    __device__ uint32_t fingerprint_of(Key key) const
+    /* A slot is empty if it holds a fingerprint that belongs in another. */
+    __device__ static void empty_slots()
     {
-        const uint32_t bucket = scale(key) >> shift, folded = uint32_t(key ^ uint64_t(key) >> 32);
-        return (bucket * GOLDEN & ~KEY_MASK) | folded * GOLDEN >> (32 - KEY_BITS);
+        if (threadIdx.x < SLOTS)
+            slot(threadIdx.x) = threadIdx.x == 0 ? ~Fingerprint(0) : 0;
+        __syncthreads();
+    }
+
+    /* Returns what the slot held before. */
+    __device__ static Fingerprint enter(Fingerprint fingerprint)
+    {
+        using Word = std::conditional_t<sizeof fingerprint == 4, unsigned, unsigned long long>;
+        return atomicExch(reinterpret_cast<Word *>(&slot_for(fingerprint)), fingerprint);
+    }
+
+    /* An odd factor loses nothing, so no two buckets have the same hash. */
+    __device__ Fingerprint fingerprint_of(Key key) const
+    {
+        const uint32_t folded = uint32_t(key ^ uint64_t(key) >> 32);
+        return (scale(key) & bucket_mask) * GOLDEN | folded * GOLDEN >> (32 - KEY_BITS);
     }
 
   public:
     /* For a whole block of at least SLOTS threads. */
     __device__ StrayWatch(const Sweep<Key> &sweep, Scale chosen)
-        : scale(chosen), shift(lowest_of(sweep.progress->split_places) * DIGIT_BITS)
+        : scale(chosen), bucket_mask(~Fingerprint(0) << sweep.progress->lowest_split * DIGIT_BITS)
     {
-        const uint32_t fingerprint = fingerprint_of(sampled_key(sweep, threadIdx.x));
-        if (threadIdx.x < SLOTS)
-            slot(threadIdx.x) = fingerprint;
+        const Fingerprint fingerprint = fingerprint_of(sampled_key(sweep, threadIdx.x));
+        empty_slots();
+        const bool repeats = enter(fingerprint) == fingerprint;
         __syncthreads();
-        atomicExch(&slot_for(fingerprint), fingerprint);
+        empty_slots();
+        if (repeats)
+            enter(fingerprint);
         __syncthreads();
     }
 
     __device__ void look_at(Key key)
     {
-        const uint32_t fingerprint = fingerprint_of(key);
+        const Fingerprint fingerprint = fingerprint_of(key);
         nearest = min(nearest, (fingerprint ^ slot_for(fingerprint)) - 1);
     }
 

@@ -30,6 +30,16 @@ struct Shape {
     static constexpr uint32_t GRAIN = BATCH * THREADS;
 };
 
+/* 32-bit keys in device memory, each followed by its value. */
+struct Interleaved {
+    uint2 *pairs;
+};
+
+/* The keys of a tile that have one digit. */
+struct alignas(4) Run {
+    uint16_t first_rank, count;
+};
+
 /* A block's shared memory. The ranked keys follow it, and then their values. */
 template <typename S>
 struct alignas(16) Stage {
@@ -38,7 +48,7 @@ struct alignas(16) Stage {
     /* Per digit: what to add to a key's rank in the tile to get its index in the output. */
     uint32_t offsets[RADIX];
     uint32_t warp_sums[RADIX / LANES];
-    uint32_t next_tile;
+    Run runs[RADIX]; /* for onesweep.cuh */
 
     static constexpr size_t bytes(uint32_t tile_keys)
     {
@@ -143,6 +153,21 @@ struct Tile {
         }
     }
 
+    __device__ void load(Interleaved source, uint32_t pair_count, Encoding encoding)
+    {
+        lay_out(pair_count);
+        const uint2 padding = {encoding.decode(~Key(0)), 0};
+        const uint2 *pair = source.pairs + first;
+        const int32_t left = int32_t(count - first);
+        for_each_row([&](uint32_t row) {
+            const uint2 loaded = int32_t(row * LANES) < left ? pair[row * LANES] : padding;
+            keys[row] = loaded.x;
+            values[row] = loaded.y;
+        });
+        if (encoding.flip_always)
+            for_each_row([&](uint32_t row) { keys[row] = encoding.encode(keys[row]); });
+    }
+
     __device__ void load(Items<Key> source, uint32_t key_count, Encoding encoding)
     {
         load_keys(source.keys, key_count, encoding);
@@ -160,15 +185,31 @@ struct Tile {
     }
 };
 
+template <typename S>
+__device__ void put(Items<typename S::Key> target, size_t index, typename S::Key key,
+                    uint32_t value)
+{
+    __builtin_assume(__isGlobal(target.keys));
+    target.keys[index] = key;
+    if constexpr (S::PAIRS) {
+        __builtin_assume(__isGlobal(target.values));
+        target.values[index] = value;
+    }
+}
+
+template <typename S>
+__device__ void put(Interleaved target, size_t index, uint32_t key, uint32_t value)
+{
+    __builtin_assume(__isGlobal(target.pairs));
+    target.pairs[index] = {key, value};
+}
+
 /* Writes the ranked keys, each at index_of(key, rank). */
-template <typename S, typename Index>
-__device__ void store(const Tile<S> &tile, Stage<S> &stage, Items<typename S::Key> target,
-                      Encoding encoding, Index index_of)
+template <typename S, typename Target, typename Index>
+__device__ void store(const Tile<S> &tile, Stage<S> &stage, Target target, Encoding encoding,
+                      Index index_of)
 {
     using Key = typename S::Key;
-    __builtin_assume(__isGlobal(target.keys));
-    if constexpr (S::PAIRS)
-        __builtin_assume(__isGlobal(target.values));
     uint32_t rank = threadIdx.x;
     const auto write_rows = [&](auto row_count) {
         constexpr uint32_t rows = decltype(row_count)::value;
@@ -183,11 +224,8 @@ __device__ void store(const Tile<S> &tile, Stage<S> &stage, Items<typename S::Ke
                 indices[i] = index_of(keys[i], rank + i * S::THREADS);
             }
 #pragma unroll
-            for (uint32_t i = 0; i < rows; i++) {
-                target.keys[indices[i]] = encoding.decode(keys[i]);
-                if constexpr (S::PAIRS)
-                    target.values[indices[i]] = values[i];
-            }
+            for (uint32_t i = 0; i < rows; i++)
+                put<S>(target, indices[i], encoding.decode(keys[i]), values[i]);
         }
     };
     write_rows(std::integral_constant<uint32_t, BATCH>{});
@@ -195,9 +233,9 @@ __device__ void store(const Tile<S> &tile, Stage<S> &stage, Items<typename S::Ke
 }
 
 /* Writes the run of each digit where stage.offsets says. */
-template <typename S, typename Digit>
-__device__ void scatter(const Tile<S> &tile, Stage<S> &stage, Digit digit,
-                        Items<typename S::Key> target, Encoding encoding)
+template <typename S, typename Digit, typename Target>
+__device__ void scatter(const Tile<S> &tile, Stage<S> &stage, Digit digit, Target target,
+                        Encoding encoding)
 {
     store(tile, stage, target, encoding,
           [&](typename S::Key key, uint32_t rank) { return stage.offsets[digit(key)] + rank; });
