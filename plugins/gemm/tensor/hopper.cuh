@@ -32,9 +32,10 @@ struct Barrier {
         asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
     }
 
-    __device__ void arrive()
+    __device__ void arrive(int count)
     {
-        asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(address_of(state))
+        asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0], %1;" ::"r"(address_of(state)),
+                     "r"(count)
                      : "memory");
     }
 

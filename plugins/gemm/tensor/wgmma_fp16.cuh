@@ -27,7 +27,7 @@ class WgmmaFp16
     {
         if (threadIdx.x < RING) {
             shared.filled[threadIdx.x].init(1);
-            shared.freed[threadIdx.x].init(THREADS / 32);
+            shared.freed[threadIdx.x].init(THREADS);
         }
         __syncthreads();
     }
@@ -80,7 +80,7 @@ class WgmmaFp16
 #pragma unroll
         for (int j = 0; j < TILE / 8; j++)
             add_part(sums, j, part[j], of_rows, shared.b[slot]);
-        release(slot);
+        shared.freed[slot].arrive(1); /* each thread for itself, since each has read scales */
     }
 
     /* Returns the slot that the tensor cores are now reading. */
@@ -105,7 +105,7 @@ class WgmmaFp16
     {
         __syncwarp();
         if (threadIdx.x % 32 == 0)
-            shared.freed[slot].arrive();
+            shared.freed[slot].arrive(32);
     }
 };
 
