@@ -196,7 +196,7 @@ static double most_launching(double one_launch, double on_gpu)
 }
 
 /* The gate (see gpu/backend.h) keeps the cost of launching out of the time. If it has failed to, or
- * has kept real work out too, the time does not count, and `*why_void` says why. */
+ * has kept real work out too, the time does not count, and `*why_invalid` says why. */
 static double time_by_events(const be_sample *sample, be_hook_call *hook_call,
                              const char **why_invalid)
 {
