@@ -168,10 +168,13 @@ void offer_tiles(Planner &planner, const Costs &costs)
     planner.offer({kernel, whole, T::THREADS, 0}, T::DEPTH, costs);
 
     const int last = whole.whole_tiles % planner.sms, stages = gemm_pieces(shape.k, T::DEPTH);
+    /* Schedule::share multiplies the stages by the splits in an int. Before Ampere, a kernel may
+     * count twice the stages that the host does. */
+    const int most_splits = std::min(stages, INT_MAX / 2 / stages);
     const auto offer_split = [&](int splits) {
         Schedule split = whole;
         split.whole_tiles -= last;
-        split.splits = std::min({splits, stages, INT_MAX / stages});
+        split.splits = std::min(splits, most_splits);
         if (split.splits > 1)
             planner.offer({kernel, split, T::THREADS, 0}, T::DEPTH, costs);
     };
