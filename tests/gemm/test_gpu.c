@@ -41,6 +41,20 @@ static void every_thin_kernel_is_right(void **state)
     assert_all_ok(&run, 4 + 3 + 20 + 2 + 12 + 6 + 6 + 2);
 }
 
+/* No value of `tile` selects these forms of the kernels. The shapes are ones for which the planner
+ * takes them on an H100. */
+static void the_forms_that_only_the_planner_takes_are_right(void **state)
+{
+    (void)state;
+    const outcome run =
+        run_config(GEMM "variants = cuda\nbias = yes\nactivation = gelu\n"
+                        "[tall-tiles]\nm = 65601\nn = 5, 11, 14, 19, 32\nsizes = 92\n"
+                        "[twenty-columns]\nm = 27001\nn = 19, 22\nsizes = 92, 131\n"
+                        "[short-k]\nm = 257, 521\nn = 1025, 1028, 2856\nsizes = 7, 67, 127\n",
+                   NULL);
+    assert_all_ok(&run, 5 + 4 + 18);
+}
+
 static void every_variant_is_right_at_odd_shapes(void **state)
 {
     (void)state;
@@ -148,6 +162,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_tile_is_right_at_odd_shapes),
         cmocka_unit_test(every_thin_kernel_is_right),
+        cmocka_unit_test(the_forms_that_only_the_planner_takes_are_right),
         cmocka_unit_test(every_variant_is_right_at_odd_shapes),
         cmocka_unit_test(every_epilogue_is_right),
         cmocka_unit_test(f64_and_resident_weights_are_right),
