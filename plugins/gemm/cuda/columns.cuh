@@ -4,13 +4,15 @@
 #define GEMM_COLUMNS_CUH
 
 #include "copies.cuh"
-#include "join.cuh"
+#include "deliver.cuh"
 #include "planner.cuh"
 
 constexpr int COLUMNS_THREADS = 128;
 constexpr int COLUMNS_BAND = 64; /* the rows that leave through shared memory together */
 
-/* Each warp is a team that spans the tile. The teams take turns along K, four steps each. */
+/* Each warp is a team that spans the tile. The teams take turns along K, four steps each. In a
+ * tile of 64 rows, lane 5 of every warp has rows 5 and 37. Of a stage's 32 steps, the first warp
+ * takes 0 to 3 and 16 to 19. */
 template <int ROWS_, int COLS_>
 struct NarrowTile {
     static constexpr int ROWS = ROWS_, COLS = COLS_;
@@ -18,7 +20,8 @@ struct NarrowTile {
     static constexpr int DEPTH = 32, STAGES = ROWS > 64 ? 2 : 3;
     static constexpr int BLOCKS_PER_SM = ROWS * COLS <= 1024 ? 5 : 4;
 
-    /* A pitch of an odd number of float4s puts neighbouring rows on different banks. */
+    /* A row that is an odd number of float4s long puts its neighbours on other banks. So A has
+     * padding, and `COLS | 4` pads the sums from 16 columns to 20, but leaves 12 as it is. */
     struct Stage {
         float a[ROWS][DEPTH + 4];
         float b[DEPTH][COLS];
@@ -30,8 +33,9 @@ struct NarrowTile {
     };
 };
 
-/* Starts copying a rectangle in runs of FLOATS. Past the first `cols` columns it writes zeros. Rows
- * past the first `rows` get zeros too in B, and are left alone in A. */
+/* Starts copying a rectangle in runs of FLOATS. `pitch` is the length of a row of the matrix. Past
+ * the first `cols` columns it writes zeros. Rows past the first `rows` get zeros too in B, and are
+ * left alone in A. */
 template <int FLOATS, int COLS, bool IS_B, int ROWS, int PITCH>
 __device__ __forceinline__ void copy_padded(float (&to)[ROWS][PITCH], const float *from, int pitch,
                                             int rows, int cols)
@@ -51,8 +55,9 @@ __device__ __forceinline__ void copy_padded(float (&to)[ROWS][PITCH], const floa
     }
 }
 
-/* Past the end of K, both A and B get zeros. Rows past the end of A keep their junk, which reaches
- * only sums that are not stored. */
+/* Starts filling a stage from step `k` on. Past the end of K, both A and B get zeros, since junk in
+ * either could be a NaN, and zero times NaN is NaN. Rows past the end of A keep their junk, which
+ * reaches only sums that are not stored. */
 template <class T>
 __device__ __forceinline__ void fill_narrow(typename T::Stage &stage, const gemm_problem &p,
                                             const Share &share, int k)
@@ -124,7 +129,7 @@ __global__ void __launch_bounds__(COLUMNS_THREADS, T::BLOCKS_PER_SM)
     /* The copies run LEAD steps of K ahead of the arithmetic, so the first turns only copy. */
     constexpr int LEAD = (T::STAGES - 1) * T::DEPTH;
     float4 sums[T::THREAD_ROWS][T::COLS / 4] = {};
-    int writing = 0, reading = 1;
+    int writing = 0, reading = 1; /* `reading` comes round to 0 as those turns end */
 #pragma unroll 1
     for (int k = share.k_begin - LEAD; k < share.k_end; k += T::DEPTH) {
         if (k >= share.k_begin)

@@ -1,7 +1,16 @@
-/* The `cuda` variant: picks the kernel, tile and split of K that should finish first on this GPU.
+/* The `cuda` variant. Its `setup` picks the kernel, the tile and the split of K that should finish
+ * first on this GPU. Each call then launches that kernel, and a second one if K was split.
+ *
+ * To read this folder, start with the simple kernels in ladder.cu. Then schedule.cuh says which
+ * block computes what, tile.cuh which thread does, and kernel.cuh has the main kernel. The kernels
+ * for thin products and the planner can each be read on their own after that.
+ *
+ * In all these files, a "step" is one value of k: a column of A times a row of B. A "stage" is the
+ * steps that a block copies into shared memory at once.
  */
 #include "../variants.h"
 #include "columns.cuh"
+#include "join.cuh"
 #include "kernel.cuh"
 #include "plain.cuh"
 #include "rows.cuh"
@@ -11,12 +20,14 @@
 namespace
 {
 
-/* The members of KernelCosts and Costs are explained in planner.cuh. */
+/* The numbers in this file's costs were fitted to measured times; estimate.cuh explains each.
+ * Here they are: launch; load_a, load_b; unaligned_a, unaligned_b, unaligned_c; exposed; memory. */
 constexpr KernelCosts MAIN = {2830, 0.0215, 0.0244, 1.1, 2.38, 1.16, 0.0878, 0.724};
 constexpr KernelCosts SHALLOW = {3030, 0.0892, 0.0815, 0.886, 1.33, 1.35, 0.691, 1.17};
 constexpr KernelCosts FEW_ROWS = {1730, 0.217, 0.00397, 0.983, 6.13, 1.39, 0.431, 1.14};
 constexpr KernelCosts FEW_COLUMNS = {2450, 0.0326, 0.0233, 1.44, 2.18, 1.28, 1.43, 1.31};
 
+/* A kernel with one choice of its template arguments. */
 struct Form {
     void (*offer)(Planner &, const Costs &);
     Costs costs;
@@ -26,7 +37,8 @@ struct Form {
  * suit a long k. With 128 threads more blocks fit on an SM, and some multiply while others store.
  */
 constexpr Form TILES[] = {
-    /* rows, columns; the same for a thread; teams, steps, stages, blocks on an SM */
+    /* A tile has: rows, columns; the same for a thread; teams, steps, stages, blocks on an SM.
+     * Its costs are: the kernel's; product, store; start, stage. */
     {offer_tiles<Tile<128, 128, 8, 8, 1, 16, 2, 2>>, {MAIN, 0.00366, 0.183, 556, 65.3}},
     {offer_tiles<Tile<64, 128, 8, 8, 2, 8, 3, 2>>, {MAIN, 0.00312, 0.329, 279, 25.8}},
     {offer_tiles<Tile<64, 64, 8, 8, 4, 8, 2, 2>>, {MAIN, 0.00328, 0.353, 625, 78.8}},
@@ -54,7 +66,7 @@ constexpr Form OTHERS[] = {
     {offer_few_rows<8>, ROWS_COSTS},
     {offer_few_rows<12>, ROWS_COSTS},
     {offer_few_rows<16>, ROWS_COSTS},
-    /* rows, columns */
+    /* A narrow tile has: rows, columns. */
     {offer_few_columns<NarrowTile<64, 4>>, COLUMNS_COSTS},
     {offer_few_columns<NarrowTile<64, 8>>, COLUMNS_COSTS},
     {offer_few_columns<NarrowTile<64, 12>>, COLUMNS_COSTS},
@@ -67,7 +79,8 @@ constexpr Form OTHERS[] = {
     {offer_few_columns<NarrowTile<128, 20>>, COLUMNS_COSTS},
 };
 
-/* `tile` is the parameter of that name. */
+/* `tile` is the parameter of that name, with 0 for `auto`. There is always a plan: the shallow
+ * kernel takes any shape up to SHALLOW_K, and the main kernel with whole tiles takes any at all. */
 Plan plan_for(gemm_shape shape, int64_t tile)
 {
     constexpr int SHALLOW_K = 16; /* up to here the main kernel never gets going */

@@ -1,71 +1,21 @@
-/* Adds up the tiles that were split along K, and finishes them. */
+/* The second kernel of a product whose tiles were split along K. It adds up the partial sums of
+ * each element, applies the bias and the activation, and stores the element in C. Atomic additions
+ * would spare this kernel, but their order varies from run to run, and so would the last bits of C.
+ */
 #ifndef GEMM_JOIN_CUH
 #define GEMM_JOIN_CUH
 
-#include "epilogue.cuh"
+#include "deliver.cuh"
 #include "launch.cuh"
-#include "runs.cuh"
-#include "schedule.cuh"
 
 #include <numeric>
-
-/* Stores a run of a block's tile: in C if the block had all of K, and otherwise for the join. */
-template <class Run>
-__device__ __forceinline__ void deliver(const gemm_problem &p, const Schedule &schedule,
-                                        const Share &share, int row, int col, Run total)
-{
-    if (share.piece < 0)
-        finish(p, share.corner.y + row, share.corner.x + col, total);
-    else
-        run_at<Run>(schedule.partial_sum_at(share.piece, row, col)) = total;
-}
-
-/* Where a thread stores its runs, which lie one below another: in C if its block had all of K, and
- * otherwise in a tile of partial sums, which the join will finish. */
-template <class Run>
-struct Outlet {
-    float *next;
-    ptrdiff_t step;
-    int rows_left, row_step;
-    Run bias = {};
-    gemm_activation activation = GEMM_NONE;
-
-    __device__ Outlet(const gemm_problem &p, const Schedule &schedule, const Share &share, int row,
-                      int col, int rows_apart)
-        : row_step(rows_apart)
-    {
-        const int top = share.corner.y + row, left = share.corner.x + col;
-        rows_left = left < p.n ? p.m - top : 0;
-        if (share.piece >= 0) {
-            next = schedule.partial_sum_at(share.piece, row, col);
-            step = row_step * schedule.tile_cols;
-            return;
-        }
-        next = p.c + ptrdiff_t(top) * p.n + left;
-        step = ptrdiff_t(row_step) * p.n;
-        activation = p.activation;
-        if (p.bias && rows_left > 0)
-            bias = __ldg(reinterpret_cast<const Run *>(p.bias + left));
-    }
-
-    /* The runs must have the bias in them already. Those past the edges of C are dropped. */
-    template <int COUNT>
-    __device__ __forceinline__ void store(Run (&runs)[COUNT])
-    {
-        activate_all(runs, activation);
-#pragma unroll
-        for (int i = 0; i < COUNT; i++, next += step)
-            if (i * row_step < rows_left)
-                run_at<Run>(next) = runs[i];
-        rows_left -= COUNT * row_step;
-    }
-};
 
 constexpr int JOIN_THREADS = 256;
 constexpr int JOIN_BATCH = 8; /* the loads that a thread starts before it adds any */
 
-/* The grid is the split tiles by the parts of a tile. A part has `lanes` runs, and if the block has
- * more threads than that, they share out the splits. */
+/* blockIdx.x is the split tile, and blockIdx.y a part of that tile with `lanes` runs. A team of
+ * `lanes` threads has one for each run, and the teams share out the splits. With 64 lanes there are
+ * four teams: the first adds splits 0, 4, 8 and so on, and the second 1, 5, 9. */
 template <class Run>
 static __global__ void __launch_bounds__(JOIN_THREADS, 4)
     gemm_join_splits(const gemm_problem p, const Schedule schedule, int lanes)
@@ -98,16 +48,20 @@ static __global__ void __launch_bounds__(JOIN_THREADS, 4)
         finish(p, row, col, total);
 }
 
+/* Launches the join, if any tile was split. There are about enough teams for each thread to load
+ * its partial sums in one batch. */
 static inline void join_splits(const gemm_problem &p, const Schedule &schedule, cudaStream_t stream,
                                bool early)
 {
+    constexpr int MOST_TEAMS = 64;
+    if (schedule.split_tiles() == 0)
+        return;
     const int runs = schedule.tile_rows * schedule.tile_cols / (p.n % 4 ? 1 : 4);
-    const int teams = power_of_two_for(gemm_pieces(schedule.splits, JOIN_BATCH), 1, 64);
-    const int lanes = std::gcd(runs, JOIN_THREADS / teams);
+    const int teams = power_of_two_for(gemm_pieces(schedule.splits, JOIN_BATCH), 1, MOST_TEAMS);
+    const int lanes = std::gcd(runs, JOIN_THREADS / teams); /* so that no part is short */
     const dim3 grid(schedule.split_tiles(), runs / lanes);
-    if (schedule.split_tiles())
-        launch(p.n % 4 ? gemm_join_splits<float> : gemm_join_splits<float4>,
-               {grid, JOIN_THREADS, 0, stream}, early, p, schedule, lanes);
+    launch(p.n % 4 ? gemm_join_splits<float> : gemm_join_splits<float4>,
+           {grid, JOIN_THREADS, 0, stream}, early, p, schedule, lanes);
 }
 
 #endif

@@ -2,11 +2,15 @@
  * memory, filling one while it reads another. Each thread keeps a small tile of sums in registers,
  * and fetches its operands one step ahead. There is one barrier a stage, and no check of K in the
  * loop.
+ *
+ * NVIDIA's CUTLASS describes this structure in "Efficient GEMM in CUDA". There the ring is called
+ * software pipelining, the teams of tile.cuh are sliced-K, and the order of the tiles in
+ * schedule.cuh is threadblock rasterization.
  */
 #ifndef GEMM_KERNEL_CUH
 #define GEMM_KERNEL_CUH
 
-#include "join.cuh"
+#include "deliver.cuh"
 #include "loader.cuh"
 #include "planner.cuh"
 #include "tile.cuh"
@@ -15,7 +19,7 @@
 
 /* What one thread multiplies in one step of K. */
 template <class T>
-struct Operands {
+struct StepOperands {
     alignas(16) float a[T::THREAD_ROWS];
     alignas(16) float b[T::THREAD_COLS];
 
@@ -33,7 +37,8 @@ struct Operands {
             four_at(b + 4 * j) = b_step[j * T::ACROSS];
     }
 
-    /* In a zigzag, so that each FMA shares an operand with the last and reads only two registers.
+    /* It goes down one column of sums and up the next. So each multiply-add shares an operand with
+     * the one before, which the hardware has kept, and reads only two registers instead of three.
      */
     __device__ __forceinline__ void multiply(float (&sums)[T::THREAD_ROWS][T::THREAD_COLS]) const
     {
@@ -47,6 +52,9 @@ struct Operands {
     }
 };
 
+/* Adds all of the block's steps to this thread's sums. With three stages in the ring, two are
+ * filled first. Then the block multiplies stage 0 and starts to fill stage 2, multiplies stage 1
+ * and starts to fill stage 0 again, and so on. `reading` and `writing` are in bytes. */
 template <class T, int B_FLOATS>
 __device__ __forceinline__ void accumulate(float (&sums)[T::THREAD_ROWS][T::THREAD_COLS],
                                            Loader<T, B_FLOATS> loader, typename T::Stage *stages,
@@ -62,7 +70,7 @@ __device__ __forceinline__ void accumulate(float (&sums)[T::THREAD_ROWS][T::THRE
     const uint32_t a_from = kept_address(&stages->a[seat.team * T::STEPS][seat.row]);
     const uint32_t b_from = kept_address(&stages->b[seat.team * T::STEPS][seat.col]);
     int reading = 0, writing = LAST_STAGE;
-    Operands<T> operands[2];
+    StepOperands<T> operands[2];
     operands[0].read(a_from, b_from, 0);
 #pragma unroll 1
     do {
@@ -80,6 +88,7 @@ __device__ __forceinline__ void accumulate(float (&sums)[T::THREAD_ROWS][T::THRE
                 loader.template fill<false>(writing);
             operands[step % 2].multiply(sums);
         }
+        /* The loader is STAGES - 1 ahead of the arithmetic, and so counts that far below zero. */
     } while (loader.stages_left > 1 - T::STAGES);
 }
 
@@ -87,7 +96,7 @@ __device__ __forceinline__ void accumulate(float (&sums)[T::THREAD_ROWS][T::THRE
  * and so to the same register banks as their operands. Adding zero copies them first, and
  * `volatile` keeps single floats single. */
 template <class Run>
-__device__ __forceinline__ void put(float *to, const float *sums)
+__device__ __forceinline__ void put_four(float *to, const float *sums)
 {
     if constexpr (FLOATS_IN<Run> == 4)
         four_at(to) = {sums[0] + 0.0F, sums[1] + 0.0F, sums[2] + 0.0F, sums[3] + 0.0F};
@@ -102,12 +111,13 @@ __device__ __forceinline__ void put(float *to, const float *sums)
  * long as the sums did, so a thread reads a batch of runs before it stores any. */
 template <class Run, class T>
 __device__ __forceinline__ void
-drain(const float (&sums)[T::THREAD_ROWS][T::THREAD_COLS], typename T::Shared &shared, Seat<T> seat,
-      const gemm_problem &p, const Schedule &schedule, const Share &share)
+store_tile(const float (&sums)[T::THREAD_ROWS][T::THREAD_COLS], typename T::Shared &shared,
+           Seat<T> seat, const gemm_problem &p, const Schedule &schedule, const Share &share)
 {
     constexpr int LANES = T::COLS / FLOATS_IN<Run>, ROW_STEP = T::THREADS / LANES;
-    constexpr int TURNS = 4 * T::DOWN / ROW_STEP, MOST = FLOATS_IN<Run> == 4 ? 4 / T::TEAMS : 8;
-    constexpr int BATCH = TURNS < MOST ? TURNS : MOST;
+    constexpr int TURNS = 4 * T::DOWN / ROW_STEP; /* the runs that a thread stores of each band */
+    constexpr int LARGEST_BATCH = FLOATS_IN<Run> == 4 ? 4 / T::TEAMS : 8;
+    constexpr int BATCH = TURNS < LARGEST_BATCH ? TURNS : LARGEST_BATCH;
     const int first_row = threadIdx.x / LANES, col = threadIdx.x % LANES * FLOATS_IN<Run>;
     Outlet<Run> outlet(p, schedule, share, first_row, col, ROW_STEP);
     /* Single floats from every fourth row would meet in one bank, so they move into the padding. */
@@ -122,8 +132,8 @@ drain(const float (&sums)[T::THREAD_ROWS][T::THREAD_COLS], typename T::Shared &s
         for (int i = 0; i < 4; i++)
 #pragma unroll
             for (int j = 0; j < T::THREAD_COLS; j += 4) {
-                const float *s = &sums[band + i][j];
-                put<Run>(place(seat.team, seat.row + i, seat.col + j * T::ACROSS), s);
+                const float *four = &sums[band + i][j];
+                put_four<Run>(place(seat.team, seat.row + i, seat.col + j * T::ACROSS), four);
             }
         __syncthreads();
 #pragma unroll 1
@@ -142,6 +152,7 @@ drain(const float (&sums)[T::THREAD_ROWS][T::THREAD_COLS], typename T::Shared &s
     }
 }
 
+/* T is a Tile. Run is float4 if the rows of B and C start on 16 bytes, and otherwise float. */
 template <class T, class Run>
 __global__ void __launch_bounds__(T::THREADS, T::BLOCKS_PER_SM)
     gemm_tiles(const gemm_problem p, const Schedule schedule)
@@ -155,7 +166,7 @@ __global__ void __launch_bounds__(T::THREADS, T::BLOCKS_PER_SM)
     accumulate(
         sums, Loader<T, FLOATS_IN<Run>>(p, shared.stages, share.corner, share.k_begin, share.k_end),
         shared.stages, seat);
-    drain<Run>(sums, shared, seat, p, schedule, share);
+    store_tile<Run>(sums, shared, seat, p, schedule, share);
 }
 
 /* Offers the tiles whole, and with those of the last wave split along K in several ways. */
@@ -167,19 +178,20 @@ void offer_tiles(Planner &planner, const Costs &costs)
     const Schedule whole = whole_tiles_of(shape, T::ROWS, T::COLS);
     planner.offer({kernel, whole, T::THREADS, 0}, T::DEPTH, costs);
 
-    const int last = whole.whole_tiles % planner.sms, stages = gemm_pieces(shape.k, T::DEPTH);
+    const int last_wave = whole.whole_tiles % planner.sms;
+    if (last_wave == 0)
+        return;
     /* Schedule::share multiplies the stages by the splits in an int. Before Ampere, a kernel may
      * count twice the stages that the host does. */
+    const int stages = gemm_pieces(shape.k, T::DEPTH);
     const int most_splits = std::min(stages, INT_MAX / 2 / stages);
     const auto offer_split = [&](int splits) {
         Schedule split = whole;
-        split.whole_tiles -= last;
+        split.whole_tiles -= last_wave;
         split.splits = std::min(splits, most_splits);
         if (split.splits > 1)
             planner.offer({kernel, split, T::THREADS, 0}, T::DEPTH, costs);
     };
-    if (last == 0)
-        return;
     for (int splits = 2; splits <= MAX_SPLITS; splits++)
         offer_split(splits);
     /* A small C may need more, to give each SM a few blocks. */

@@ -1,5 +1,8 @@
-/* From Hopper on, a kernel may be launched while the one before it still runs, and then wait for
- * its results. That hides the launch, a microsecond or two. */
+/* Launches kernels, and asks what the GPU can do.
+ *
+ * From Hopper on, a kernel may be launched while the one before it still runs, and then wait for
+ * its results. That hides the launch, a microsecond or two. CUDA calls this programmatic dependent
+ * launch. */
 #ifndef GEMM_LAUNCH_CUH
 #define GEMM_LAUNCH_CUH
 
@@ -26,7 +29,7 @@ int architecture_of(Kernel *kernel)
     return attributes.ptxVersion;
 }
 
-/* Older code would not wait. */
+/* In code for an older GPU, await_previous_kernel does nothing, so it must not start early. */
 template <class Kernel>
 bool can_start_early(Kernel *kernel)
 {
@@ -43,7 +46,7 @@ void launch(Kernel *kernel, cudaLaunchConfig_t config, bool early, Arguments... 
     cudaLaunchKernelEx(&config, kernel, arguments...);
 }
 
-/* Of the GPU in use. */
+/* Returns an attribute of the GPU in use. */
 inline int gpu_attribute(cudaDeviceAttr attribute)
 {
     int device = 0, value = 0;

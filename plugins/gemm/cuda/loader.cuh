@@ -18,7 +18,7 @@ __device__ __forceinline__ uint32_t kept_address(const float *shared)
  * another. */
 template <class T, int B_FLOATS>
 struct Loader {
-    static constexpr int A_LANES = 8; /* threads side by side along a row of A: one sector */
+    static constexpr int A_LANES = 8; /* threads side by side along a row of A: 32 bytes */
     static constexpr int A_ROWS = T::THREADS / A_LANES;
     static constexpr int B_LANES = T::COLS / B_FLOATS;
     static constexpr int B_ROWS = T::THREADS / B_LANES;
@@ -31,7 +31,8 @@ struct Loader {
     int stages_left;
     int a_skip, b_skip; /* steps of the first stage that come before the range of K */
 
-    /* The short stage comes first, so that all later ones are full. */
+    /* The short stage comes first, so that all later ones are full. With k = 20 and stages of 16,
+     * the first has 12 steps of zeros and then steps 0 to 3, and the second has steps 4 to 19. */
     __device__ Loader(const gemm_problem &problem, const Stage *stages, int2 corner, int k_begin,
                       int k_end)
         : p(problem)

@@ -20,7 +20,8 @@ static __global__ void __launch_bounds__(PLAIN_THREADS)
     float sum = p.bias ? p.bias[col] : 0;
 #pragma unroll
     for (int i = 0; i < PLAIN_K; i++) {
-        /* With no branch round them, all the loads start at once. */
+        /* With no branch round them, all the loads start at once. So a step past the end of K reads
+         * the last one again, and its product is dropped. */
         const int k = min(i, p.k - 1);
         const float product = __ldg(a + k) * __ldg(b + k * p.n);
         sum += i < p.k ? product : 0;
@@ -28,6 +29,7 @@ static __global__ void __launch_bounds__(PLAIN_THREADS)
     p.c[element] = activate(sum, p.activation);
 }
 
+/* The schedule only sets the size of the grid, for which C counts as one long row. */
 static inline Plan plan_plain(gemm_shape shape)
 {
     const gemm_shape flat = {1, shape.m * shape.n, shape.k};

@@ -27,7 +27,8 @@ inline Schedule whole_tiles_of(gemm_shape shape, int rows, int cols)
     return {rows, cols, down, across, down * across, 1, nullptr};
 }
 
-/* Splits every tile along K, into at most `splits` parts. */
+/* Splits every tile along K, into at most `splits` parts. Their length is rounded up to whole cache
+ * lines. So a k of 100 in at most 3 parts becomes two, of 64 and 36. */
 inline Schedule evenly_split(Schedule schedule, int k, int splits)
 {
     constexpr int CACHE_LINE = 32; /* in floats */
@@ -38,7 +39,7 @@ inline Schedule evenly_split(Schedule schedule, int k, int splits)
     return schedule;
 }
 
-/* A block's part of K and its tile of partial sums, if every tile is split alike. */
+/* This block's share, in a schedule from evenly_split. */
 __device__ inline Share even_share(const Schedule &schedule, int k, int2 corner)
 {
     const int k_begin = blockIdx.y * schedule.span;

@@ -1,23 +1,31 @@
 /* The kernel for a result with few rows. Only one thread needs each element of B, so B goes
  * straight to registers, and A waits in shared memory. A thread sums all the rows of four columns.
- * A team of threads spans the tile, and the teams take turns along K, a batch of steps each. */
+ * A team of threads spans the tile, and the teams take turns along K, a batch of steps each.
+ *
+ * With 128 threads and a tile of 64 columns, there are 8 teams of 16 lanes. The first team takes
+ * steps 0 to 3, then 32 to 35, and so on. At the end, the teams' sums are added. */
 #ifndef GEMM_ROWS_CUH
 #define GEMM_ROWS_CUH
 
 #include "copies.cuh"
-#include "join.cuh"
+#include "deliver.cuh"
 #include "planner.cuh"
 
-constexpr int ROWS_BATCH = 4;
+constexpr int ROWS_BATCH = 4; /* steps of K: one float4 from each row of A */
 
 /* The steps of K in a stage of A, which takes up to 32 KiB. */
 template <int ROWS>
 constexpr int ROWS_DEPTH = ROWS <= 8 ? 4096 / ROWS : 512;
 
-/* More rows take more registers. */
+/* More rows take more registers, so an SM holds fewer threads. */
 constexpr int most_threads_for(int rows)
 {
     return rows <= 4 ? 512 : rows <= 8 ? 256 : 128;
+}
+
+constexpr int blocks_per_sm_for(int rows)
+{
+    return rows <= 4 ? 1 : rows <= 8 ? 2 : 3;
 }
 
 /* Copies `steps` of K from each row of A, and pads them with zeros to a whole batch. */
@@ -25,7 +33,7 @@ template <int ROWS>
 __device__ __forceinline__ void stage_rows(const gemm_problem &p, int k, int steps)
 {
     const auto first = uint32_t(__cvta_generic_to_shared(dynamic_shared));
-    __syncthreads();
+    __syncthreads(); /* Other threads may still be reading the stage before. */
 #pragma unroll 1
     for (int step = threadIdx.x; step < gemm_pieces(steps, ROWS_BATCH) * ROWS_BATCH;
          step += blockDim.x) {
@@ -74,17 +82,19 @@ __device__ __forceinline__ void deliver_rows(float4 (&sums)[ROWS], const gemm_pr
     }
 }
 
+/* ROWS is at least m. The rows past m are summed from whatever is in shared memory, and are never
+ * stored. ALIGNED says that n is a multiple of four. */
 template <int ROWS, bool ALIGNED>
-__global__ void __launch_bounds__(most_threads_for(ROWS), ROWS <= 4   ? 1
-                                                          : ROWS <= 8 ? 2
-                                                                      : 3)
+__global__ void __launch_bounds__(most_threads_for(ROWS), blocks_per_sm_for(ROWS))
     gemm_few_rows(const gemm_problem p, const Schedule schedule)
 {
     let_next_kernel_start();
     const Share share = even_share(schedule, p.k, {int(blockIdx.x) * schedule.tile_cols, 0});
+    /* `stride` is the steps from one of this thread's batches to its next. */
     const int lanes = schedule.tile_cols / 4, stride = ROWS_BATCH * (blockDim.x >> log2_of(lanes));
     const int col = share.corner.x + (threadIdx.x & (lanes - 1)) * (ALIGNED ? 4 : 1);
     const Columns<ALIGNED> columns = {lanes, p.n - col};
+    /* A thread past the edge of C sums nothing, but must stay for the barriers. */
     const int k_end = col < p.n ? share.k_end : 0;
     int k = share.k_begin + ROWS_BATCH * (threadIdx.x >> log2_of(lanes));
 
@@ -119,23 +129,29 @@ __global__ void __launch_bounds__(most_threads_for(ROWS), ROWS <= 4   ? 1
     deliver_rows<ROWS, ALIGNED>(sums, p, schedule, share);
 }
 
-/* It is offered if the next smaller form has too few rows. */
+/* The forms have 2, 4, 8, 12 and 16 rows, and only the smallest that fits is offered: with several
+ * sizes of block, widths of tile and splits of K. */
 template <int ROWS>
 void offer_few_rows(Planner &planner, const Costs &costs)
 {
-    constexpr int NARROWEST = 32, WIDEST = 512,
-                  MOST_THREADS = std::min(256, most_threads_for(ROWS));
+    constexpr int NARROWEST = 32, WIDEST = 512;
+    constexpr int FEWEST_THREADS = ROWS > 8 ? 64 : 128;
+    constexpr int MOST_THREADS = std::min(256, most_threads_for(ROWS));
+    constexpr int SMALLER_FORM = ROWS <= 4 ? ROWS - 2 : ROWS - 4;
     const gemm_shape shape = planner.shape;
-    if (shape.m > ROWS || shape.m <= (ROWS <= 4 ? ROWS - 2 : ROWS - 4))
+    if (shape.m > ROWS || shape.m <= SMALLER_FORM)
         return;
     Kernel *const kernel = shape.n % 4 ? gemm_few_rows<ROWS, false> : gemm_few_rows<ROWS, true>;
-    for (int threads = ROWS > 8 ? 64 : 128; threads <= MOST_THREADS; threads *= 2) {
+    for (int threads = FEWEST_THREADS; threads <= MOST_THREADS; threads *= 2) {
         const int widest = power_of_two_for(shape.n, 4, std::min(WIDEST, 4 * threads));
+        /* Shared memory holds a stage of A, and at the end every thread's sums. */
         const int floats = ROWS * std::max(ROWS_DEPTH<ROWS>, 4 * threads);
-        for (int cols = std::min(NARROWEST, widest); cols <= widest; cols *= 2)
+        for (int cols = std::min(NARROWEST, widest); cols <= widest; cols *= 2) {
+            const int teams = 4 * threads / cols;
             planner.offer_even_splits(
                 {kernel, whole_tiles_of(shape, ROWS, cols), threads, floats * int(sizeof(float))},
-                4 * threads / cols * ROWS_BATCH, costs);
+                teams * ROWS_BATCH, costs);
+        }
     }
 }
 

@@ -1,5 +1,6 @@
-/* A run is what a thread moves of a row at once: a float4 if rows start on 16 bytes, else a float.
- */
+/* A run is what a thread moves of a row at once. It is a float4 if all the rows start on a multiple
+ * of 16 bytes, which means that their length is a multiple of four. Otherwise it is one float.
+ * These functions let one kernel be written for both. */
 #ifndef GEMM_RUNS_CUH
 #define GEMM_RUNS_CUH
 
@@ -19,7 +20,9 @@ __device__ __forceinline__ float4 &four_at(float *first)
 }
 
 /* A thread's four columns. They lie side by side if the rows of C start on 16 bytes. Otherwise they
- * lie a quarter of the tile apart, so that each store of a warp still leaves no gaps. */
+ * lie a quarter of the tile apart, so that each store of a warp still leaves no gaps. In a tile
+ * of 128 columns, thread 1 has columns 4 to 7 in the first case, and 1, 33, 65 and 97 in the
+ * second. */
 template <bool ALIGNED>
 struct Columns {
     int apart;

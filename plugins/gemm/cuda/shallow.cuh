@@ -12,7 +12,10 @@ constexpr int SHALLOW_THREADS = 128;
 
 /* Starts copying a rectangle in runs of FLOATS, with neighbouring threads side by side. Nothing is
  * copied from past the edges of A or B. The junk that lies there in shared memory reaches only sums
- * that are not stored. */
+ * that are not stored.
+ *
+ * The threads along a row are a power of two, so that shifts can stand for divisions, which are
+ * slow. A row of 6 runs gets 8 threads, 2 of them idle, and so 16 rows are copied in a turn. */
 template <int FLOATS, bool REUSED = false>
 __device__ __forceinline__ void copy_rectangle(const float *to, int to_pitch, const float *from,
                                                int from_pitch, int rows, int cols)
@@ -63,13 +66,16 @@ __device__ __forceinline__ void add_all_steps(float4 (&sums)[ROWS], float *a, in
     }
 }
 
-/* An odd number of float4s, which puts neighbouring rows of A on different banks. */
+/* The length of a row of A in shared memory. It is k rounded up to an odd number of float4s, which
+ * puts neighbouring rows on different banks. Every k from 5 to 12 gives 12, and 13 gives 20. */
 __host__ __device__ inline int shallow_pitch(int k)
 {
     return (k + 3) / 4 * 4 | 4;
 }
 
-/* In each pass down the tile, a thread sums ROWS rows. */
+/* In each pass down the tile, a thread sums four columns of ROWS rows. With a tile of 128 columns,
+ * the threads stand 32 across and 4 down, and the first has rows 0, 4, 8 and so on. ALIGNED says
+ * that n is a multiple of four. */
 template <int ROWS, bool ALIGNED>
 __global__ void __launch_bounds__(SHALLOW_THREADS, ROWS > 4 ? 5 : 8)
     gemm_shallow(const gemm_problem p, const Schedule schedule)
@@ -123,8 +129,9 @@ void offer_shallow(Planner &planner, const Costs &costs)
     if (shape.k > DEEPEST)
         return;
     Kernel *const kernel = shape.n % 4 ? gemm_shallow<ROWS, false> : gemm_shallow<ROWS, true>;
-    const int cols =
-        power_of_two_for(shape.n, 4, shape.m <= PASS / (2 * WIDEST) ? 2 * WIDEST : WIDEST);
+    /* If C has so few rows that half a pass covers them, the tile may be twice as wide. */
+    const int widest = shape.m <= PASS / (2 * WIDEST) ? 2 * WIDEST : WIDEST;
+    const int cols = power_of_two_for(shape.n, 4, widest);
     for (int passes = 1; passes <= MOST_PASSES; passes++) {
         const int rows = passes * PASS / cols;
         const int floats = rows * shallow_pitch(shape.k) + shape.k * cols;

@@ -20,8 +20,12 @@ constexpr int shared_bytes_for_each(int blocks)
     return BEFORE_AMPERE ? (64 << 10) / std::min(blocks, 3) : (100 << 10) / blocks - (1 << 10);
 }
 
-/* A tile too small to occupy a block is computed by several teams of threads, each of which takes
- * its own STEPS of every stage. */
+/* A block computes ROWS by COLS of C, and each thread THREAD_ROWS by THREAD_COLS of that. A tile
+ * too small to occupy a block is computed by several teams of threads, each of which takes its own
+ * STEPS of every stage. The ring in shared memory has STAGES.
+ *
+ * In Tile<64, 64, 8, 8, 4, 8, 2, 2>, 64 threads cover the tile, so four teams make a block of 256.
+ * A stage has 32 steps: the first team takes steps 0 to 7, the second 8 to 15, and so on. */
 template <int ROWS_, int COLS_, int THREAD_ROWS_, int THREAD_COLS_, int TEAMS_, int STEPS_,
           int STAGES_, int BLOCKS_PER_SM_>
 struct Tile {
@@ -55,7 +59,8 @@ struct Tile {
 };
 
 /* A thread's place in its team. Its rows and columns come in runs of four, one from each band of
- * 4 * DOWN rows or 4 * ACROSS columns, so that a warp reads shared memory without gaps. */
+ * 4 * DOWN rows or 4 * ACROSS columns, so that a warp reads shared memory without gaps. In a tile
+ * of 128 by 128, the first thread has rows 0 to 3 and 64 to 67, and the same columns. */
 template <class T>
 struct Seat {
     int team, row, col;

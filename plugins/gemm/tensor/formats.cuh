@@ -30,6 +30,8 @@ struct Fp16 {
     static constexpr int PER_WORD = 2;
     static constexpr bool SCALED = true;
 
+    /* Splits x[0] and x[1]. The high half is the nearest FP16, and the low half what it missed:
+     * after scaling, 20,001 becomes 20,000 and 1. */
     __device__ static Words split(const float *x, float factor)
     {
         const float2 scaled = {x[0] * factor, x[1] * factor};
@@ -62,6 +64,8 @@ struct Scale {
     float factor, inverse;
 };
 
+/* It works on the bits of a float, where adding DOUBLING doubles the value, and 2 * ONE - x is the
+ * inverse of a power of two. Values that are tiny or all zero get the largest factor, 2^126. */
 __device__ __forceinline__ Scale scale_for(float largest)
 {
     constexpr uint32_t DOUBLING = 1U << 23, ONE = 127 * DOUBLING, EXPONENT = 255 * DOUBLING;

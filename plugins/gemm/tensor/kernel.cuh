@@ -75,7 +75,12 @@ class Feed
 };
 
 /* There is a block for each SM, and they are dealt the shares in turn. The engine fetches the
- * stages and multiplies them. */
+ * stages and multiplies them. It also has three constants:
+ *
+ *   COMPILED        whether it exists for the GPU that is being compiled for
+ *   TAKES_BOXES     whether it reads A through the map of map.cuh
+ *   FILLER_THREADS  how many extra threads it wants, which only fetch
+ */
 template <class Format, class Engine>
 __global__ void __launch_bounds__(THREADS + Engine::FILLER_THREADS, 1)
     gemm_tensor_tiles(const gemm_problem p, const Schedule schedule,

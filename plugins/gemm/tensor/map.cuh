@@ -8,8 +8,8 @@
 #include <cuda.h>
 #include <dlfcn.h>
 
-/* One stage of TILE rows. The copy engine stores four number f of row r in place f ^ r %
- * 8, so that the same four of neighbouring rows lie in different banks. */
+/* One stage of TILE rows. The copy engine stores float4 number f of row r in place f ^ (r % 8), so
+ * that the same float4 of neighbouring rows lies in different banks. CUDA calls that a swizzle. */
 struct alignas(1024) Box {
     float4 fours[TILE][DEPTH / 4];
 };

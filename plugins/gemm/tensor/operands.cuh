@@ -6,7 +6,10 @@
 #ifndef GEMM_OPERANDS_CUH
 #define GEMM_OPERANDS_CUH
 
-#include "../cuda/join.cuh"
+#include "../cuda/epilogue.cuh"
+#include "../cuda/launch.cuh"
+#include "../cuda/runs.cuh"
+#include "../cuda/schedule.cuh"
 #include "formats.cuh"
 #include "hints.cuh"
 
@@ -18,8 +21,10 @@ constexpr int TILE = 128, WARP_ROWS = 16, THREADS = TILE / WARP_ROWS * 32, DEPTH
  * scale for all of K would take a pass over both matrices to find. */
 constexpr int SPAN = 8;
 
-/* One instruction takes a step of K, which is two chunks of four slots. A slot holds a word. From
- * chunk to chunk of a stage, slot 0 holds k = 0 to 7, slot 1 holds k = 8 to 15, and so on. */
+/* Here a step is the part of K that one instruction takes: 8 values in TF32, and 16 in FP16. It is
+ * two chunks of four slots, and a slot holds a word. From chunk to chunk of a stage, slot 0 holds
+ * k = 0 to 7, slot 1 holds k = 8 to 15, and so on. So the first chunk has k = 0, 8, 16 and 24 in
+ * TF32, and the pairs that start there in FP16. */
 constexpr int SLOTS = 4, PER_SLOT = DEPTH / SLOTS;
 template <class Format>
 constexpr int CHUNKS = PER_SLOT / Format::PER_WORD;
@@ -41,8 +46,9 @@ struct Stage<Format, true> {
     float inverse_scales[TILE]; /* in the matrix's own order of lines */
 };
 
-/* Of each 16 columns in a stage, the tensor cores give thread t of a quad 2t, 2t + 1, 2t + 8 and
- * 2t + 9. This says which column of B is put in each place, so that those four are neighbours. */
+/* Four threads share each 16 columns of a stage, and the tensor cores give thread t the places 2t,
+ * 2t + 1, 2t + 8 and 2t + 9. This says which column of B is put in each place, so that those four
+ * are neighbours. Thread 0's places 0, 1, 8 and 9 hold columns 0 to 3, which it stores at once. */
 __device__ __forceinline__ int column_in_place(int place)
 {
     return place / 16 * 16 + place % 8 / 2 * 4 + place % 16 / 8 * 2 + place % 2;

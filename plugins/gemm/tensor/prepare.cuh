@@ -7,7 +7,9 @@
 
 /* A block splits one span of a strip of lines. Each warp takes a stage, and each thread a line. */
 constexpr int STRIP = 32, PREPARE_THREADS = SPAN * STRIP;
-constexpr int FOURS_A_BLOCK = 4 * PREPARE_THREADS;
+
+/* The float4s that a block of align_a copies. */
+constexpr int FOURS_PER_BLOCK = 4 * PREPARE_THREADS;
 
 /* A panel is TILE lines over all of K. Its stages follow one another. */
 template <class Format>
@@ -29,7 +31,7 @@ struct Prepared {
 
     unsigned blocks() const
     {
-        return splitting_blocks() + (fours_of_a + FOURS_A_BLOCK - 1) / FOURS_A_BLOCK;
+        return splitting_blocks() + (fours_of_a + FOURS_PER_BLOCK - 1) / FOURS_PER_BLOCK;
     }
 
     uint64_t all_stages() const
@@ -73,6 +75,8 @@ __device__ __forceinline__ Scale scale_of_span(const float (&values)[DEPTH])
     return scale_for(largest_of(largest[lane], SPAN));
 }
 
+/* Each thread reads one stage of its line, splits it, and writes the halves. Lines past the edge of
+ * the matrix and steps past the end of K become zeros, so the engines need not check for either. */
 template <class Format>
 __device__ __forceinline__ void split_strip(const gemm_problem &p, const Prepared<Format> &prepared)
 {
@@ -94,6 +98,7 @@ __device__ __forceinline__ void split_strip(const gemm_problem &p, const Prepare
         read_down(values, p.b + ptrdiff_t(k) * p.n + col, p.n, col < p.n ? p.k - k : 0);
     }
     const Scale scale = Format::SCALED ? scale_of_span(values) : Scale{1, 1};
+    /* A warp past the last stage may leave only now, after the barrier in scale_of_span. */
     if (stage >= prepared.stages)
         return;
 
@@ -117,9 +122,9 @@ __device__ __forceinline__ void split_strip(const gemm_problem &p, const Prepare
 __device__ __forceinline__ void align_a(const gemm_problem &p, float4 *aligned, ptrdiff_t block)
 {
     const int across = gemm_pieces(p.k, 4);
-    const ptrdiff_t first = block * FOURS_A_BLOCK, top = first / across;
+    const ptrdiff_t first = block * FOURS_PER_BLOCK, top = first / across;
 #pragma unroll
-    for (int turn = 0; turn < FOURS_A_BLOCK; turn += PREPARE_THREADS) {
+    for (int turn = 0; turn < FOURS_PER_BLOCK; turn += PREPARE_THREADS) {
         const int four = int(first - top * across) + turn + threadIdx.x, k = four % across * 4;
         const ptrdiff_t row = top + four / across;
         const auto at = [&](int i) { return k + i < p.k ? __ldg(p.a + row * p.k + k + i) : 0; };

@@ -4,10 +4,11 @@
 
 #include "operands.cuh"
 
-/* As the tensor cores have them: of each eight places, two in each of two rows. */
+/* A thread's sums, in the order in which the tensor cores have them. Of each eight places across
+ * the tile, it has two in each of two rows. */
 using Sums = float[TILE / 8][4];
 
-/* The same by C's columns, of which a thread has runs of four, 16 apart. */
+/* Among the columns of C, those places are runs of four, 16 apart: see column_in_place. */
 constexpr int RUNS = TILE / 16;
 
 __device__ __forceinline__ float &sum_at(Sums &sums, int row, int run, int i)
@@ -15,8 +16,8 @@ __device__ __forceinline__ float &sum_at(Sums &sums, int row, int run, int i)
     return sums[2 * run + i / 2][2 * row + i % 2];
 }
 
-/* Adds what the tensor cores have summed for the j-th eight places. In FP16 it undoes the scales,
- * by the inverses for this thread's two rows and those in `b`. */
+/* Adds what the tensor cores have summed for the j-th eight places. In FP16 it undoes the scales:
+ * `of_rows` has the inverses for this thread's two rows, and `b` those for the columns. */
 template <class Format>
 __device__ __forceinline__ void add_part(Sums &sums, int j, const float (&part)[4],
                                          const float (&of_rows)[2], const Stage<Format> &b)
@@ -35,8 +36,8 @@ __device__ __forceinline__ void add_part(Sums &sums, int j, const float (&part)[
     }
 }
 
-/* Sums start as the bias, which so has a stage's time to arrive. A split tile's is left to the
- * join. */
+/* The sums start as the bias, so that its load has a whole stage's time to arrive. The bias of a
+ * split tile is left to the join. */
 __device__ __forceinline__ void start_sums(Sums &sums, const gemm_problem &p, const Share &share)
 {
     const int col = share.corner.x + threadIdx.x % 4 * 4;

@@ -1,5 +1,11 @@
-/* `tf32x3` and `fp16x3`: they split the operands, then multiply with the best engine that this GPU
- * has. */
+/* The variants `tf32x3` and `fp16x3`. A call launches up to three kernels: prepare.cuh splits the
+ * operands into halves, kernel.cuh multiplies them, and ../cuda/join.cuh adds up any tiles that
+ * were split along K.
+ *
+ * The kernel leaves the multiplying to an "engine", a class that drives the tensor cores with one
+ * kind of instruction. Read formats.cuh first, then kernel.cuh, then mma.cuh, the simplest engine.
+ */
+#include "../cuda/join.cuh"
 #include "../variants.h"
 #include "mma.cuh"
 #include "prepare.cuh"
@@ -63,8 +69,8 @@ Plan<Format> plan_for(gemm_shape shape)
             schedule};
 }
 
-/* With no addresses yet. In the scratch, the panels come first, then the aligned A, then the
- * partial sums. */
+/* Returns the sizes of what is prepared, with no addresses yet. In the scratch, the panels come
+ * first, then the aligned A, then the partial sums. */
 template <class Format>
 Prepared<Format> sizes_for(gemm_shape shape)
 {

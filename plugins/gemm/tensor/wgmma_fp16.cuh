@@ -1,6 +1,7 @@
 /* The engine for FP16 on Hopper. Both A and B come already split. An extra warp keeps a ring of
  * stages full, and the tensor cores read them from there. They sum a whole span before its scales
- * are undone, so the other warps have little to do but start them.
+ * are undone, so the other warps have little to do but start them. CUTLASS calls this division
+ * of labour warp specialization.
  */
 #ifndef GEMM_WGMMA_FP16_CUH
 #define GEMM_WGMMA_FP16_CUH
@@ -50,7 +51,8 @@ class WgmmaFp16
     __device__ __forceinline__ void multiply(Sums &sums, int first_stage, int stages,
                                              int /* cols */)
     {
-        /* A share of a split tile may begin and end within a span. */
+        /* A share of a split tile may begin and end within a span. Stages 6 to 18 are summed as 6
+         * to 7, 8 to 15, and 16 to 18, since each of those has its own scales. */
         int length = SPAN - first_stage % SPAN;
 #pragma unroll 1
         for (; stages > 0; stages -= length, length = SPAN)
@@ -64,6 +66,8 @@ class WgmmaFp16
     Cursor<RING> at; /* it counts on through the shares */
     Sums part = {};
 
+    /* A slot is released once the next stage has been started and its own has ended. The last slot
+     * is kept until the scales have been read from it; every stage of a span has a copy of them. */
     __device__ __forceinline__ void multiply_span(Sums &sums, int stages)
     {
         int slot = start_stage(false);
@@ -101,6 +105,7 @@ class WgmmaFp16
         return slot;
     }
 
+    /* One thread arrives for its whole warp. */
     __device__ __forceinline__ void release(int slot)
     {
         __syncwarp();

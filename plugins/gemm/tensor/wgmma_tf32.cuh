@@ -68,7 +68,8 @@ class WgmmaTf32
     const CUtensorMap &boxes_of_a;
     Feed<Tf32> feed;
     const Stage<Tf32> *unsent_b = nullptr; /* it goes with the next stage of A */
-    int group, zero;
+    int group;
+    int zero;        /* m is positive, but the compiler cannot know that; see copy_of */
     Cursor<RING> at; /* it counts on through the shares */
     Fragments<Tf32> even_a;
     Sums part = {};
