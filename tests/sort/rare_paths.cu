@@ -55,7 +55,7 @@ cudaError_t get_old_attributes(cudaFuncAttributes *attributes, Kernel kernel)
 #define atomicExch(slot, fingerprint) (static_cast<void>(slot), ~(fingerprint))
 /* Spoils the sample sort's sample, which then comes from the first eighth of the keys. If those are
  * sorted, one bucket gets most of them, and overflows. */
-#include "cuda/splitters.cuh"
+#include "cuda/sample_sort/splitters.cuh"
 #define sampled_place(sampled, keys, samples) (sampled_place(sampled, keys, samples) / 8)
 /* NOLINTBEGIN(bugprone-suspicious-include) */
 #include "cuda/narrow.cu"

@@ -1,6 +1,6 @@
-/* Sorts a tile in one step, however wide its keys. The tile's range is cut into about as many bins
- * as there are keys. Atomics gather the keys bin by bin, in any order, and each key then finds its
- * rank by comparing itself with the few others in its bin; or, for 32-bit keys without values,
+/* Sorts a tile in one step, however wide its keys. The tile's range is cut into equal bins, about
+ * one for every two keys. Atomics gather the keys bin by bin, in any order, and each key then finds
+ * its rank by comparing itself with the few others in its bin; or, for 32-bit keys without values,
  * short_runs.cuh orders the bins. */
 #ifndef SORT_CUDA_BIN_SORT_CUH
 #define SORT_CUDA_BIN_SORT_CUH
@@ -143,6 +143,7 @@ struct Binning {
         return __umulhi(top_word((key - low) << shift), factor);
     }
 
+    /* Whether the bins are so narrow that different keys never share one. */
     __device__ bool parts_all_keys() const
     {
         return leading_zeros(Key(factor)) < shift;
@@ -168,8 +169,8 @@ __device__ uint32_t minus_one_if_before(Key a, uint32_t a_turn, Key b, uint32_t 
     return borrow;
 }
 
-template <typename AnyBins>
-__device__ uint32_t rank_in_bin(const AnyBins &bins, uint32_t bin, uint32_t slot)
+template <typename S>
+__device__ uint32_t rank_in_bin(const Bins<S> &bins, uint32_t bin, uint32_t slot)
 {
     /* So many at a time. Those past the bin are larger, and do no harm. */
     constexpr uint32_t RIVALS = 4;

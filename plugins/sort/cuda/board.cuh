@@ -1,6 +1,12 @@
-/* Decoupled look-back. On a board in device memory each tile posts, for each digit, first its own
- * count and later the sum over all tiles up to it. A tile finds the sum before it by adding the
- * counts of its predecessors until it meets a sum, and so never waits for a chain of them. */
+/* Decoupled look-back (Merrill and Garland, 2016). On a board in device memory each tile posts, for
+ * each digit, first its own count and later the sum over all tiles up to it. A tile finds the sum
+ * before it by adding the counts of its predecessors until it meets a sum, and so never waits for a
+ * chain of them.
+ *
+ *     tile    0        1        2         3
+ *     post    sum 5    sum 9    count 2   count 6
+ *
+ * Here tile 4 finds 6 + 2 + 9, though tiles 2 and 3 do not know their own sums yet. */
 #ifndef SORT_CUDA_BOARD_CUH
 #define SORT_CUDA_BOARD_CUH
 

@@ -1,12 +1,16 @@
 /* Writes a tile's ranked keys as scatter() does, but so that no store of a warp straddles two cache
  * lines. That spares the memory system many requests. Lanes idle at both ends of each digit's run,
- * so it pays only for long runs. */
+ * so it pays only for long runs.
+ *
+ * With 32 keys in a line, a run at the indices 40 to 99 is written as 40-63, 64-95 and 96-99. That
+ * makes three requests. As 40-71 and 72-99 it would make four. */
 #ifndef SORT_CUDA_LINES_CUH
 #define SORT_CUDA_LINES_CUH
 
 #include "tile.cuh"
 
-/* Measured on an H100. A lone block of 32-bit keys has no time to spare for idle lanes. */
+/* These limits were measured on an H100. A lone block of 32-bit keys has no time to spare for idle
+ * lanes. */
 template <typename S>
 constexpr bool LINES_EVER_PAY = S::ITEM_BYTES > sizeof(uint32_t) || S::BLOCKS_PER_SM > 1;
 template <typename S>

@@ -64,8 +64,8 @@ __device__ void load_keys_of(Tile<S> &tile, const Sweep<typename S::Key> &sweep,
     tile.load_keys(keys, count, sweep.encoding);
 }
 
-/* Some block will claim that tile soon. If it were fetched a whole round ahead, the cache would
- * lose it again. */
+/* Fetches a tile a little after this one into the cache, since some block will claim it soon. If it
+ * were fetched a whole round ahead, the cache would lose it again. */
 template <typename S>
 __device__ void prefetch_later_tile(const Sweep<typename S::Key> &sweep,
                                     const Pass<typename S::Key> &pass, uint32_t index)
@@ -98,7 +98,8 @@ __device__ void write_tile(const Tile<S> &tile, const Sweep<typename S::Key> &sw
     write_to(pass.target);
 }
 
-/* `first_index` is where the keys with this thread's digit start in the target. */
+/* Loads tile number `index`, orders it by the digit, learns from the board where its runs go, and
+ * writes them. `first_index` is where the keys with this thread's digit start in the target. */
 template <typename S, typename Scale>
 __device__ void sweep_tile(const Sweep<typename S::Key> &sweep, const Pass<typename S::Key> &pass,
                            Digit<Scale> digit, uint32_t first_index, uint32_t index)

@@ -1,6 +1,9 @@
 /* Sorts 32-bit keys in shared memory that are out of order only within short runs. Each thread
  * takes a window of them into registers, where two instructions put two neighbours in order. A
- * second set of windows straddles the first, for the runs that those cut. */
+ * second set of windows straddles the first, for the runs that those cut.
+ *
+ * The first windows start at 0, 28, 56 and so on, and the second at 12, 40, 68. A run at 25 to 31
+ * is cut by the first set, but lies whole in the window from 12 to 39. */
 #ifndef SORT_CUDA_SHORT_RUNS_CUH
 #define SORT_CUDA_SHORT_RUNS_CUH
 
@@ -11,7 +14,8 @@ constexpr uint32_t WINDOW_VECTORS = 7;
 constexpr uint32_t WINDOW_KEYS = 4 * WINDOW_VECTORS;
 constexpr uint32_t WINDOW_OVERLAP = WINDOW_VECTORS / 2 * 4;
 
-/* Odd-even transposition, which needs as many rounds as a run has keys. */
+/* This is odd-even transposition sort. Its rounds order the pairs 0-1, 2-3, ... and the pairs 1-2,
+ * 3-4, ... by turns. It needs as many rounds as a run has keys. */
 __device__ inline void sort_window(uint32_t *window, uint32_t longest_run)
 {
     uint4 *vectors = reinterpret_cast<uint4 *>(window);

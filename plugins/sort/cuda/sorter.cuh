@@ -3,13 +3,16 @@
 #ifndef SORT_CUDA_SORTER_CUH
 #define SORT_CUDA_SORTER_CUH
 
+#include "bin_sort.cuh"
+#include "block_sort.cuh"
+#include "choose_route.cuh"
 #include "entries.cuh"
 #include "finish.cuh"
 #include "grid_sort.cuh"
 #include "histogram.cuh"
 #include "onesweep.cuh"
-#include "sample.cuh"
-#include "sample_grid.cuh"
+#include "sample_sort/grid.cuh"
+#include "sample_sort/kernel.cuh"
 #include "scratch.cuh"
 
 /* One block beats the grid's barriers up to about here. */
@@ -27,10 +30,10 @@ class Sorter
 {
     static constexpr uint32_t ITEM_BYTES = sizeof(Key) + (PAIRS ? sizeof(uint32_t) : 0);
     using BlockShape = Shape<Key, PAIRS, 256, MOST_KEYS_FOR_ONE_BLOCK / 256 * ITEM_BYTES, 1>;
-    /* Only for fit_to_device(). The sample sort's blocks may be smaller. */
-    struct PileShape {
+    /* Only fit_to_device() uses this. The sample sort's blocks may be smaller. */
+    struct SampleSortShape {
         enum : uint32_t {
-            THREADS = MOST_PILE_THREADS,
+            THREADS = MOST_BLOCK_THREADS,
             BLOCKS_PER_SM = 1,
             GRAIN = THREADS / 4,
             MOST_KEYS = BUCKET_ROWS * THREADS
@@ -67,8 +70,8 @@ class Sorter
             fit_to_device<PlainSweepShape>(onesweep<PlainSweepShape, WholeKey<Key>>);
         limits.finish = fit_to_device<FinishShape>(finish_buckets<FinishShape>, finish_bytes);
         if (device_attribute(cudaDevAttrCooperativeLaunch)) {
-            limits.sample_sort =
-                fit_to_device<PileShape>(sample_sort<Key, PAIRS>, Pile<Key, PAIRS>::bytes);
+            limits.sample_sort = fit_to_device<SampleSortShape>(sample_sort<Key, PAIRS>,
+                                                                BucketSorter<Key, PAIRS>::bytes);
             limits.grid_sort = fit_to_device<GridShape>(grid_sort<GridShape>);
         }
         limits.grid_sort.blocks = std::min(limits.grid_sort.blocks, RADIX);
@@ -142,7 +145,7 @@ class Sorter
     void queue_sample_sort(SampleGrid grid) const
     {
         Launch{stream, Start::TOGETHER, grid.blocks, grid.threads,
-               Pile<Key, PAIRS>::bytes(grid.slots)}(
+               BucketSorter<Key, PAIRS>::bytes(grid.slots)}(
             sample_sort<Key, PAIRS>,
             sample_job_for<Key, PAIRS>(items, count, encoding, grid, {device_scratch}));
     }
@@ -247,7 +250,7 @@ class Sorter
             Launch{stream, Start::IN_TURN, 1, SAMPLE_THREADS, 0}(choose_route<Key, Scale>, sweep,
                                                                  scale, limits.finish.tile_keys);
             queue_passes<ScaledSweepShape>(sweep, Route::SCALED, scale, limits.scaled_sweep);
-            if (PLACES < Key >> MOST_TOP_DIGITS)
+            if (HAS_TOP_DIGITS_ROUTE<Key>)
                 queue_passes<PlainSweepShape>(sweep, Route::TOP_DIGITS, whole_key,
                                               limits.plain_sweep);
             queue_finish(sweep, scale, stretches);

@@ -4,10 +4,14 @@
 #ifndef SORT_CUDA_STRAYS_CUH
 #define SORT_CUDA_STRAYS_CUH
 
-#include "sample.cuh"
+#include "route_sample.cuh"
 
 /* A fingerprint is a hash of a key's bucket, above a short one of the key itself. A table in shared
- * memory has those of the keys that a sample holds more than once, placed by their top bits. */
+ * memory has those of the keys that a sample holds more than once, placed by their top bits.
+ *
+ * Each key's fingerprint is compared with the one in its slot. If they are equal, it is the common
+ * key itself. If they differ in the bucket's hash, it is from another bucket. But if they differ
+ * only in the low KEY_BITS, it is a stray. */
 template <typename Key, typename Scale>
 class StrayWatch
 {
@@ -17,7 +21,9 @@ class StrayWatch
 
     const Scale scale;
     const Fingerprint bucket_mask;
-    Fingerprint nearest = ~Fingerprint(0); /* the least difference from a slot but 0, less one */
+    /* The least difference from a slot so far, less 1. Taking 1 off makes a difference of 0 wrap
+     * round to the largest number, so that min() passes over equal keys without a branch. */
+    Fingerprint nearest = ~Fingerprint(0);
 
     __device__ static Fingerprint &slot(uint32_t index)
     {

@@ -89,7 +89,8 @@ struct Tile {
         return (count + BATCH * LANES - 1) / (BATCH * LANES) * (BATCH * LANES);
     }
 
-    /* Spreads `key_count` keys evenly over the warps. */
+    /* Spreads `key_count` keys over the warps, in whole batches. 1,200 keys are padded to 1,280,
+     * which is 40 rows. Of eight warps, five then get 8 rows each, and three get none. */
     __device__ void lay_out(uint32_t key_count)
     {
         count = key_count;
@@ -228,6 +229,7 @@ __device__ void store(const Tile<S> &tile, Stage<S> &stage, Target target, Encod
                 put<S>(target, indices[i], encoding.decode(keys[i]), values[i]);
         }
     };
+    /* Whole batches come first, and then the rows that are left. */
     write_rows(std::integral_constant<uint32_t, BATCH>{});
     write_rows(std::integral_constant<uint32_t, 1>{});
 }

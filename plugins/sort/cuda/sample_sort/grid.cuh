@@ -1,13 +1,14 @@
-/* Chooses the grid for sample_sort.cuh, and lays out its scratch memory. */
-#ifndef SORT_CUDA_SAMPLE_GRID_CUH
-#define SORT_CUDA_SAMPLE_GRID_CUH
+/* Chooses the grid for the sample sort, and lays out its scratch memory. */
+#ifndef SORT_CUDA_SAMPLE_SORT_GRID_CUH
+#define SORT_CUDA_SAMPLE_SORT_GRID_CUH
 
+#include <algorithm>
 #include <optional>
 
-#include "sample_sort.cuh"
-#include "scratch.cuh"
+#include "../scratch.cuh"
+#include "job.cuh"
 
-constexpr uint32_t MOST_SAMPLE_SORTED_KEYS = MOST_BUCKETS * TILE_ROWS * MOST_PILE_THREADS;
+constexpr uint32_t MOST_SAMPLE_SORTED_KEYS = MOST_BUCKETS * TILE_ROWS * MOST_BLOCK_THREADS;
 
 /* Up to here, half as many blocks of half the size are quicker. */
 constexpr uint32_t MOST_KEYS_FOR_HALF_A_GRID = 24576;
@@ -26,11 +27,13 @@ inline std::optional<SampleGrid> sample_grid_for(uint32_t count, uint32_t most_b
 {
     const bool halves = count <= MOST_KEYS_FOR_HALF_A_GRID && most_blocks >= MOST_BUCKETS / 2;
     const uint32_t blocks = halves ? MOST_BUCKETS / 2 : std::min(most_blocks, MOST_BUCKETS);
-    const uint32_t threads = halves ? MOST_PILE_THREADS / 2 : MOST_PILE_THREADS;
+    const uint32_t threads = halves ? MOST_BLOCK_THREADS / 2 : MOST_BLOCK_THREADS;
     const uint32_t slots = std::min(BUCKET_ROWS * threads, most_slots);
     if (count > blocks * TILE_ROWS * threads)
         return std::nullopt;
-    for (uint32_t bits = count > blocks * MOST_TILE_KEYS_FOR_SMALL_SAMPLE; bits <= 1; bits++) {
+    /* The larger sample also serves if a bucket has no room for the smaller one's error. */
+    const uint32_t fewest_bits = count > blocks * MOST_TILE_KEYS_FOR_SMALL_SAMPLE ? 1 : 0;
+    for (uint32_t bits = fewest_bits; bits <= 1; bits++) {
         const uint32_t per_bucket = PARTS_PER_BUCKET << bits;
         if (count <= slots * blocks * per_bucket / (per_bucket + SPARE_SAMPLES))
             return SampleGrid{blocks, threads, bits, slots};
@@ -46,7 +49,7 @@ SampleJob<Key> lay_out_sample_job(Scratch &scratch, uint32_t count)
     job.count = count;
     for (Items<Key> *items : {&job.tiles, &job.spare})
         *items = {scratch.take<Key>(count), scratch.take<uint32_t>(PAIRS ? count : 0)};
-    job.starts = scratch.take<uint16_t>(MOST_BUCKETS * MOST_PILE_THREADS);
+    job.starts = scratch.take<uint16_t>(MOST_BUCKETS * MOST_BLOCK_THREADS);
     return job;
 }
 
@@ -59,7 +62,7 @@ SampleJob<Key> sample_job_for(Items<Key> items, uint32_t count, Encoding encodin
     job.encoding = encoding;
     job.sample_bits = grid.sample_bits;
     job.sample_places = LaneKeys<Key>::KEYS_PER_WARP;
-    while (filled_of(job.sample_places) < grid.blocks * PARTS_PER_BUCKET << grid.sample_bits)
+    while (filled_places(job.sample_places) < grid.blocks * PARTS_PER_BUCKET << grid.sample_bits)
         job.sample_places *= 2;
     job.tile_keys = ((count - 1) / (grid.blocks * LANES) + 1) * LANES;
     job.tile_rows = (job.tile_keys - 1) / grid.threads + 1;
@@ -67,7 +70,7 @@ SampleJob<Key> sample_job_for(Items<Key> items, uint32_t count, Encoding encodin
     job.slots = grid.slots;
     /* While most buckets have under a key for each thread, evening them out is not worth its time.
      */
-    job.balances = 3 * job.share > 2 * grid.threads;
+    job.balances_buckets = 3 * job.share > 2 * grid.threads;
     return job;
 }
 

@@ -1,19 +1,22 @@
-/* Sorts a sample of keys in shared memory, by Batcher's bitonic network, and searches it. Both
- * take the same time however the keys are spread. */
-#ifndef SORT_CUDA_SPLITTERS_CUH
-#define SORT_CUDA_SPLITTERS_CUH
+/* Sorts a sample of keys in shared memory, by the bitonic network (Batcher, 1968), and searches it.
+ * Both take the same time however the keys are spread. */
+#ifndef SORT_CUDA_SAMPLE_SORT_SPLITTERS_CUH
+#define SORT_CUDA_SAMPLE_SORT_SPLITTERS_CUH
 
-#include "reduce.cuh"
+#include "../reduce.cuh"
 
-/* Of a sample's power of two places, one in 32 stays empty. With a plain power of two, the first
- * five steps of every binary search would read the same bank of shared memory. */
-__host__ __device__ constexpr uint32_t filled_of(uint32_t places)
+/* The network sorts a power of two places, but the sample fills only 31 in 32 of them: 992 of 1024.
+ * The largest key pads the rest. A binary search of 1024 keys would probe the places 511, then 255
+ * or 767, and so on, which for five steps all lie in one bank of shared memory. The probes of 992
+ * keys, 495 and then 247 or 743, lie in different banks. */
+__host__ __device__ constexpr uint32_t filled_places(uint32_t places)
 {
     return places - places / LANES;
 }
 
-/* A scrambled place in stretch number `sampled` of `samples` equal ones, so that no period in the
- * keys misleads the sample. There must be fewer than 2^23 keys. */
+/* The index of sampled key number `sampled`. The input is cut into `samples` equal stretches, and
+ * each gives one key. Its place within the stretch is scrambled, so that no period in the keys
+ * misleads the sample. There must be fewer than 2^23 keys, since the arithmetic is in floats. */
 __device__ inline uint32_t sampled_place(uint32_t sampled, uint32_t keys, uint32_t samples)
 {
     constexpr uint32_t GOLDEN_RATIO = 0x9e3779b9;
@@ -35,7 +38,7 @@ __device__ void count_before(const Element *sorted, uint32_t places, uint32_t (&
     for (uint32_t half = MOST_PLACES / 2; half > 0; half /= 2) {
         if (half >= LANES && half >= places)
             continue;
-        const uint32_t step = filled_of(2 * half) / 2;
+        const uint32_t step = filled_places(2 * half) / 2;
         const char *middle = reinterpret_cast<const char *>(sorted + step - 1);
 #pragma unroll
         for (uint32_t i = 0; i < N; i++)
@@ -63,7 +66,8 @@ struct alignas(uint4) LaneKeys {
 
     Key keys[KEYS_PER_LANE];
 
-    /* Orders each key of the warp with the one whose index differs in the bits of `mask`. */
+    /* Orders each key of the warp with the one whose index differs in the bits of `mask`. With a
+     * mask of 3, those are the keys 0 and 3, 1 and 2, 4 and 7, and so on. */
     __device__ void exchange(uint32_t mask)
     {
         const uint32_t lanes = mask / KEYS_PER_LANE, within = mask % KEYS_PER_LANE;
@@ -83,7 +87,7 @@ struct alignas(uint4) LaneKeys {
         }
     }
 
-    /* The stages that end a merge. */
+    /* The stages that end a merge. Each compares keys half as far apart as the one before. */
     template <uint32_t DISTANCE>
     __device__ void merge_from()
     {
@@ -104,8 +108,9 @@ struct alignas(uint4) LaneKeys {
     }
 };
 
-/* `count` is a power of two, from KEYS_PER_WARP to twice the block's threads. It starts and ends
- * with a barrier. */
+/* Keys that are less than KEYS_PER_WARP apart are compared in a warp's registers, and others in
+ * shared memory. `count` is a power of two, from KEYS_PER_WARP to twice the block's threads. It
+ * starts and ends with a barrier. */
 template <typename Key>
 __device__ void sort_sample(Key *sample, uint32_t count)
 {
@@ -124,6 +129,7 @@ __device__ void sort_sample(Key *sample, uint32_t count)
     for (uint32_t run = KEYS_PER_WARP; run < count; run *= 2) {
 #pragma unroll 1
         for (uint32_t distance = run; distance >= KEYS_PER_WARP; distance /= 2) {
+            /* Doubling the high bits of `me` skips the places that are some pair's upper one. */
             const uint32_t lower = me + (me & -distance);
             const uint32_t upper = lower ^ (distance == run ? 2 * run - 1 : distance);
             __syncthreads();

@@ -1,45 +1,18 @@
-/* What both halves of the sample sort need: equal bins, and the range and the sums over a block's
- * threads. Those are a power of two. */
-#ifndef SORT_CUDA_PILE_TOOLS_CUH
-#define SORT_CUDA_PILE_TOOLS_CUH
+/* Sums and ranges over the threads of a block. Unlike those in reduce.cuh they take just one
+ * barrier, and leave the second to the caller. The number of threads must be a power of two. */
+#ifndef SORT_CUDA_SAMPLE_SORT_BLOCK_TOTALS_CUH
+#define SORT_CUDA_SAMPLE_SORT_BLOCK_TOTALS_CUH
 
-#include "rank.cuh"
-#include "reduce.cuh"
+#include "../rank.cuh"
+#include "../reduce.cuh"
+#include "job.cuh"
 
-constexpr uint32_t MOST_PILE_THREADS = 512;
-
-/* A little under bins / width, so that no rounding reaches the bin after the last. */
-__device__ inline float fit_into(uint32_t bins, float width)
-{
-    constexpr float NEARLY_ALL = 0.99999f;
-    return __fdividef(bins * NEARLY_ALL, width);
-}
-
-/* Cuts the keys from `low` on into equal bins. A key's `turn`, from 0 to 1, counts as its fraction.
- * So if 10 different keys share 100 bins, the copies of each are spread over 10, in turn. Floats
- * round, but never so that a later key gets an earlier bin. */
-template <typename Key>
-struct Ruler {
-    Key low;
-    float bins_per_key;
-
-    __device__ static Ruler over(Range<Key> range, uint32_t bins)
-    {
-        return {range.low, fit_into(bins, float(range.high - range.low) + 1)};
-    }
-
-    __device__ uint32_t operator()(Key key, float turn) const
-    {
-        return uint32_t((float(key - low) + turn) * bins_per_key);
-    }
-};
-
-/* The sum of `amount` over the lower threads. `barrier` must call one, and another must come
- * between two calls. */
+/* The sum of `amount` over the lower threads. `barrier` must call __syncthreads() or one of its
+ * voting forms. Another barrier must come between two calls. */
 template <typename Barrier>
 __device__ uint32_t sum_below_thread(uint32_t amount, Barrier barrier)
 {
-    __shared__ uint32_t warp_sums[MOST_PILE_THREADS / LANES];
+    __shared__ uint32_t warp_sums[MOST_BLOCK_THREADS / LANES];
     const uint32_t lane = threadIdx.x % LANES, warp = threadIdx.x / LANES;
     const uint32_t in_warp = sum_in_warp(amount);
     if (lane == 0)
@@ -75,7 +48,8 @@ __device__ Key least_in_warp(Key key)
 template <typename Key>
 __device__ Range<Key> range_of_threads(Range<Key> own)
 {
-    __shared__ Key of_warps[MOST_PILE_THREADS / LANES][2];
+    __shared__ Key of_warps[MOST_BLOCK_THREADS / LANES][2];
+    /* Inverting the bits reverses the order, so that one function finds both ends. */
     const Key low = least_in_warp(own.low), below_top = least_in_warp(~own.high);
     if (threadIdx.x % LANES == 0) {
         of_warps[threadIdx.x / LANES][0] = low;
