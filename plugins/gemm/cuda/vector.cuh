@@ -3,7 +3,7 @@
 #ifndef GEMM_VECTOR_CUH
 #define GEMM_VECTOR_CUH
 
-#include "join.cuh"
+#include "deliver.cuh"
 #include "plan.cuh"
 
 constexpr int MOST_VECTOR_THREADS = 512;
