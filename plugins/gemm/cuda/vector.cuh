@@ -16,22 +16,52 @@ constexpr int batch_of(int floats_in_run)
 template <class Run>
 constexpr int BATCH = batch_of(FLOATS_IN<Run>);
 
-/* Returns the sum of vector[k] * matrix[k * pitch], over every `stride`th k of a range. */
-template <class Element, class Run>
+/* Reads a run that will not be needed again, and tells L1 not to keep it. CUDA 12 has no C++
+ * function for this hint. */
+__device__ __forceinline__ float read_once(const float *from)
+{
+    float run;
+    asm("ld.global.nc.L1::no_allocate.f32 %0, [%1];" : "=f"(run) : "l"(from));
+    return run;
+}
+
+__device__ __forceinline__ float4 read_once(const float4 *from)
+{
+    float4 run;
+    asm("ld.global.nc.L1::no_allocate.v4.f32 {%0, %1, %2, %3}, [%4];"
+        : "=f"(run.x), "=f"(run.y), "=f"(run.z), "=f"(run.w)
+        : "l"(from));
+    return run;
+}
+
+/* In a short row of A, a team's next load needs the same cache line again, so it must be kept. */
+enum class Reading { ONCE, CACHED };
+
+/* Returns the sum of vector[k] * matrix[k * pitch], over every `stride`th k of a range. The stride
+ * is a power of two.
+ *
+ * The last batch comes first. If a large matrix has just been written or uploaded, only its end is
+ * still in L2, and reading from the start would push that out before it was used. */
+template <class Element, class Run, Reading READING>
 __device__ __forceinline__ Run weighted_sum(const float *vector, const float *matrix, int pitch,
-                                            int k, int k_end, int stride)
+                                            int k_begin, int k_end, int stride)
 {
     Run total = {};
     const ptrdiff_t step = ptrdiff_t(stride) * pitch;
-    matrix += ptrdiff_t(k) * pitch;
+    const int steps_in_batch = BATCH<Run> * stride;
+    const int last_batch = k_begin + ((k_end - 1 - k_begin) & ~(steps_in_batch - 1));
 #pragma unroll 1
-    for (; k < k_end; k += BATCH<Run> * stride) {
+    for (int k = last_batch; k >= k_begin; k -= steps_in_batch) {
+        const float *from = matrix + ptrdiff_t(k) * pitch;
         Element weights[BATCH<Run>];
         Run runs[BATCH<Run>];
 #pragma unroll
-        for (int i = 0; i < BATCH<Run>; i++, matrix += step) {
+        for (int i = 0; i < BATCH<Run>; i++, from += step) {
             const int own = k + i * stride;
-            runs[i] = own < k_end ? __ldg(reinterpret_cast<const Run *>(matrix)) : Run{};
+            const auto *const run = reinterpret_cast<const Run *>(from);
+            runs[i] = Run{};
+            if (own < k_end)
+                runs[i] = READING == Reading::ONCE ? read_once(run) : __ldg(run);
             weights[i] =
                 own < k_end ? __ldg(reinterpret_cast<const Element *>(vector + own)) : Element{};
         }
@@ -54,8 +84,9 @@ __global__ void __launch_bounds__(MOST_VECTOR_THREADS, 2)
     const int col = (threadIdx.x & (lanes - 1)) * FLOATS_IN<Run>;
     Run total = {};
     if (share.corner.x + col < p.n)
-        total = weighted_sum<float, Run>(p.a, p.b + share.corner.x + col, p.n, share.k_begin + team,
-                                         share.k_end, blockDim.x >> log2_of(lanes));
+        total = weighted_sum<float, Run, Reading::ONCE>(p.a, p.b + share.corner.x + col, p.n,
+                                                        share.k_begin + team, share.k_end,
+                                                        blockDim.x >> log2_of(lanes));
     total = add_threads(total, subtotals, blockDim.x, lanes);
     if (team == 0)
         deliver(p, schedule, share, 0, col, total);
@@ -83,9 +114,9 @@ __global__ void __launch_bounds__(MOST_VECTOR_THREADS, FLOATS_IN<Run> == 4 ? 1 :
     const int lane = threadIdx.x & (lanes - 1), row = threadIdx.x >> log2_of(lanes);
     float total = 0;
     if (share.corner.y + row < p.m)
-        total = sum_of(weighted_sum<Run, Run>(p.b, p.a + ptrdiff_t(share.corner.y + row) * p.k, 1,
-                                              share.k_begin + lane * FLOATS_IN<Run>, share.k_end,
-                                              lanes * FLOATS_IN<Run>));
+        total = sum_of(weighted_sum<Run, Run, Reading::CACHED>(
+            p.b, p.a + ptrdiff_t(share.corner.y + row) * p.k, 1,
+            share.k_begin + lane * FLOATS_IN<Run>, share.k_end, lanes * FLOATS_IN<Run>));
     total = add_threads(total, subtotals, lanes, 1);
     if (lane == 0)
         deliver(p, schedule, share, row, 0, total);
@@ -100,7 +131,9 @@ inline Schedule split_vector(const Schedule &whole, gemm_shape shape, int blocks
 }
 
 /* Narrow tiles make a block for each SM with no split, and so need no join. If that leaves many SMs
- * idle through several batches, the tiles are wide and split instead. */
+ * idle through several batches, the tiles are wide and split instead. So are those of a B whose
+ * rows are not aligned. A thread then loads half as many bytes in a batch, so it takes twice the
+ * threads to keep the memory busy. */
 inline Plan plan_one_row(gemm_shape shape, int sms)
 {
     constexpr int NARROWEST = 16, WIDEST = 128, FEWEST_THREADS = 128, THREADS_IN_SM = 512;
@@ -121,13 +154,14 @@ inline Plan plan_one_row(gemm_shape shape, int sms)
         std::min(teams * cols / floats, gemm_pieces(sms * THREADS_IN_SM, whole.whole_tiles)),
         FEWEST_THREADS, MOST_VECTOR_THREADS);
     const int enough = double(shape.n) * shape.k > LARGE_B ? sms * 3 / 4 : sms * 5 / 11;
-    if (whole.whole_tiles >= enough || shape.k <= UNSPLIT_BATCHES * steps_in_batch(threads, cols))
+    const bool fills_gpu = floats == 4 && whole.whole_tiles >= enough;
+    if (fills_gpu || shape.k <= UNSPLIT_BATCHES * steps_in_batch(threads, cols))
         return {kernel, evenly_split(whole, shape.k, 1), threads, 0};
 
     const int wide = power_of_two_for(shape.n, floats, WIDEST);
+    const int blocks = sms * THREADS_IN_SM / FEWEST_THREADS * (floats == 4 ? 1 : 2);
     return {kernel,
-            split_vector(whole_tiles_of(shape, 1, wide), shape,
-                         sms * THREADS_IN_SM / FEWEST_THREADS,
+            split_vector(whole_tiles_of(shape, 1, wide), shape, blocks,
                          steps_in_batch(FEWEST_THREADS, wide)),
             FEWEST_THREADS, 0};
 }
