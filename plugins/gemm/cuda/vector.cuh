@@ -21,16 +21,16 @@ constexpr int BATCH = batch_of(FLOATS_IN<Run>);
 __device__ __forceinline__ float read_once(const float *from)
 {
     float run;
-    asm("ld.global.nc.L1::no_allocate.f32 %0, [%1];" : "=f"(run) : "l"(from));
+    asm volatile("ld.global.nc.L1::no_allocate.f32 %0, [%1];" : "=f"(run) : "l"(from));
     return run;
 }
 
 __device__ __forceinline__ float4 read_once(const float4 *from)
 {
     float4 run;
-    asm("ld.global.nc.L1::no_allocate.v4.f32 {%0, %1, %2, %3}, [%4];"
-        : "=f"(run.x), "=f"(run.y), "=f"(run.z), "=f"(run.w)
-        : "l"(from));
+    asm volatile("ld.global.nc.L1::no_allocate.v4.f32 {%0, %1, %2, %3}, [%4];"
+                 : "=f"(run.x), "=f"(run.y), "=f"(run.z), "=f"(run.w)
+                 : "l"(from));
     return run;
 }
 
