@@ -7,10 +7,10 @@
 static outcome compare(const char *old, const char *new)
 {
     const char *const folder = new_path("");
-    outcome run = start_program(
-        WORDS("env", "PATH=", BE_HARNESS, "compare",
-              write_file("twin.ini", "[twin]\nsizes = 100\npasses = 4\nmax_time = 10ms\n"), old,
-              new, "--out", folder, "--threshold", "100000000%", "--quiet"));
+    outcome run = start_program(WORDS(
+        "env", "PATH=", BE_HARNESS, "compare",
+        write_file("twin.ini", "[twin]\nsizes = 100\npasses = 4\nmax_time = 1min\n" SHORT_PASSES),
+        old, new, "--out", folder, "--threshold", "100000000%", "--quiet"));
     run.folder = folder;
     finish_program(&run);
     return run;

@@ -15,7 +15,8 @@
 #define ON_GPU "plugin = " FAULTY_PLUGINS "/pretend_work.so\nvariants = cuda\ntimings = kernel\n"
 
 /* `compare` wants three passes. */
-#define COMPARABLE WHEREABOUTS "sizes = 100\npasses = 3\npasses.pause = 0s\nmax_time = 20ms\n"
+#define COMPARABLE                                                                                 \
+    WHEREABOUTS "sizes = 100\npasses = 3\npasses.pause = 0s\nmax_time = 1min\n" SHORT_PASSES
 
 static unsigned low, high;
 
