@@ -98,12 +98,13 @@ __device__ __forceinline__ void accumulate(float (&sums)[T::THREAD_ROWS][T::THRE
 template <class Run>
 __device__ __forceinline__ void put_four(float *to, const float *sums)
 {
-    if constexpr (FLOATS_IN<Run> == 4)
+    if constexpr (FLOATS_IN<Run> == 4) {
         four_at(to) = {sums[0] + 0.0F, sums[1] + 0.0F, sums[2] + 0.0F, sums[3] + 0.0F};
-    else
+    } else {
 #pragma unroll
         for (int i = 0; i < 4; i++)
             static_cast<volatile float *>(to)[i] = sums[i];
+    }
 }
 
 /* Sums leave through shared memory, a band of rows at a time. That adds up the teams, makes whole

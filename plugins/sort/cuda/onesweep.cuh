@@ -4,7 +4,10 @@
 #ifndef SORT_CUDA_ONESWEEP_CUH
 #define SORT_CUDA_ONESWEEP_CUH
 
+/* CUDA 12 also compiles for older GPUs, for some of which this header is an error. */
+#if __CUDA_ARCH__ >= 700
 #include <cuda/atomic>
+#endif
 
 #include "board.cuh"
 #include "lines.cuh"
@@ -150,10 +153,18 @@ __device__ void sweep_tile(const Sweep<typename S::Key> &sweep, const Pass<typen
  * block, between two barriers. */
 __device__ inline void await_all_tiles(uint32_t &written, uint32_t own, uint32_t all)
 {
+#if __CUDA_ARCH__ >= 700
     const cuda::atomic_ref<uint32_t, cuda::thread_scope_device> tiles(written);
     tiles.fetch_add(own, cuda::memory_order_release);
     while (tiles.load(cuda::memory_order_acquire) < all)
         continue;
+#else
+    __threadfence();
+    atomicAdd(&written, own);
+    while (static_cast<volatile uint32_t &>(written) < all)
+        continue;
+    __threadfence();
+#endif
 }
 
 /* All the passes of one route. */

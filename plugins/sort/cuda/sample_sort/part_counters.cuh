@@ -89,14 +89,19 @@ __device__ void count_parts(const SampleJob<Key> &job, const TileRows<Key> &tile
     };
     /* Atomics on one address take turns, so it pays to find the lanes that share a part. For that,
      * __match_any_sync() is quick if there are few different parts, as in sorted input. If there
-     * are many, pairs vote on each bit, and keys alone can do without. */
+     * are many, pairs vote on each bit, and keys alone can do without. Before compute
+     * capability 7.0 there is no __match_any_sync(), and every input goes that way. */
+#if __CUDA_ARCH__ >= 700
     const uint32_t alike =
         __ballot_sync(ALL_LANES, tile.parts[0] == from_partner(tile.parts[0], 1));
     if (uint32_t(__popc(alike)) > LANES / 2) {
         count_by([&](uint32_t part) {
             return counters.add_in_order(part, __match_any_sync(ALL_LANES, part));
         });
-    } else if (PAIRS) {
+        return;
+    }
+#endif
+    if (PAIRS) {
         static_assert(MOST_BLOCK_THREADS <= 2 * RADIX, "a part is one bit more than a digit");
         count_by([&](uint32_t part) {
             const uint32_t odd = __ballot_sync(ALL_LANES, part % 2);
