@@ -17,7 +17,8 @@ template <class Run>
 constexpr int BATCH = batch_of(FLOATS_IN<Run>);
 
 /* Reads a run that will not be needed again, and tells L1 not to keep it. CUDA 12 has no C++
- * function for this hint. */
+ * function for this hint, and GPUs before compute capability 7.0 do not know it. */
+#if __CUDA_ARCH__ >= 700
 __device__ __forceinline__ float read_once(const float *from)
 {
     float run;
@@ -33,6 +34,13 @@ __device__ __forceinline__ float4 read_once(const float4 *from)
                  : "l"(from));
     return run;
 }
+#else
+template <class Run>
+__device__ __forceinline__ Run read_once(const Run *from)
+{
+    return __ldg(from);
+}
+#endif
 
 /* In a short row of A, a team's next load needs the same cache line again, so it must be kept. */
 enum class Reading { ONCE, CACHED };
