@@ -2,7 +2,7 @@
 
 import unittest
 
-from support import CHECKOUT, RANDOM_FLOATS, HarnessTest, need
+from support import CHECKOUT, RANDOM_FLOATS, HarnessTest
 
 DOUBLING = """
 @work.serial
@@ -266,5 +266,4 @@ class Conditions(HarnessTest):
 
 
 if __name__ == "__main__":
-    need("numpy")
     unittest.main()

@@ -35,5 +35,5 @@ if __name__ == "__main__":
     if b"CUDA variants cannot run here" in listed.stdout:
         print("Skipped: there is no GPU")
         sys.exit(77)
-    need("numpy", "cupy", "torch")
+    need("cupy", "torch")
     unittest.main()

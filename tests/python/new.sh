@@ -3,7 +3,6 @@
 # A new Python project runs as it is written.
 # shellcheck source=tests/setup/check.sh
 source "$(dirname "$0")/../setup/check.sh"
-python3 -c 'import numpy' || skip "NumPy is missing"
 export CUDA_VISIBLE_DEVICES=
 
 passes "$1" new my-work --language python

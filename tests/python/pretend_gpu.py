@@ -3,7 +3,7 @@
 import os
 import unittest
 
-from support import BUILD, CHECKOUT, HarnessTest, need
+from support import BUILD, CHECKOUT, HarnessTest
 
 WORKLOAD = """
 import cupy as cp
@@ -59,5 +59,4 @@ class PretendGpu(HarnessTest):
 
 
 if __name__ == "__main__":
-    need("numpy")
     unittest.main()
