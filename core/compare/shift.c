@@ -66,10 +66,20 @@ static size_t sound_logarithms(be_times times, double *logs)
     return count;
 }
 
+static size_t timed_passes(be_times times)
+{
+    size_t count = 0;
+    for (size_t pass = 0; pass < times.count; pass++)
+        if (!isnan(times.items[pass]) && !(times.control && isnan(times.control[pass])))
+            count++;
+    return count;
+}
+
 /* The mean of the middle half of the logarithms, and its variance after Yuen. */
 typedef struct centre {
     double mean, variance;
     size_t passes, kept;
+    bool gives_interval;
 } centre;
 
 static centre centre_of(be_times times)
@@ -90,6 +100,9 @@ static centre centre_of(be_times times)
             found.mean += logs[i] / (double)found.kept;
     }
     found.variance = found.kept > 1 ? squares / (double)(found.kept * (found.kept - 1)) : 0;
+    /* A stalled pass counts here, or one stall would leave a run of 3 passes with no verdict. The
+     * interval then comes from the other two, and Student's quantile makes it wider. */
+    found.gives_interval = timed_passes(times) >= BE_PASSES_FOR_SHIFT && found.kept > 1;
     be_arena_free(&arena);
     return found;
 }
@@ -101,7 +114,7 @@ be_estimate be_shift(be_times before, be_times after, double width)
     const size_t passes = BE_MIN(from.passes, to.passes);
     const double shift = passes > 0 ? to.mean - from.mean : (double)NAN;
     double margin = (double)NAN;
-    if (passes >= BE_PASSES_FOR_SHIFT) {
+    if (from.gives_interval && to.gives_interval) {
         const double freedom = 2 * (double)(BE_MIN(from.kept, to.kept) - 1);
         margin = hypot(student(width, freedom) * sqrt(from.variance + to.variance), width * drift);
     }
@@ -114,7 +127,7 @@ be_estimate be_paired_shift(const double *ratios, size_t count, double width)
     if (shift.passes == 0)
         return (be_estimate){(double)NAN, (double)NAN, (double)NAN, 0};
     double margin = (double)NAN;
-    if (shift.passes >= BE_PASSES_FOR_SHIFT)
+    if (shift.gives_interval)
         margin = hypot(student(width, (double)(shift.kept - 1)) * sqrt(shift.variance),
                        width * placement);
     return (be_estimate){exp(shift.mean), exp(shift.mean - margin), exp(shift.mean + margin),

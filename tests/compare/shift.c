@@ -78,6 +78,34 @@ static void stalled_passes_do_not_count(void **state)
     assert_true(fabs(relative.value - 1) < 1e-9 && relative.passes == 3);
 }
 
+/* Two sound passes are little evidence, so the interval must be wide enough for that. */
+static void one_stall_in_three_passes_still_gives_an_interval(void **state)
+{
+    (void)state;
+    size_t alarms[3] = {0};
+    size_t found[3] = {0};
+    for (size_t trial = 0; trial < TRIALS; trial++) {
+        double sound[PASSES];
+        for (size_t i = 0; i < PASSES; i++)
+            sound[i] = exp(0.02 * normal());
+        const be_times others[] = {{sound, BE_PASSES_FOR_SHIFT, NULL}, {sound, PASSES, NULL}};
+        const double first = exp(0.02 * normal());
+        const double last = exp(0.02 * normal());
+        const be_times same = {(double[]){first, 30, last}, 3, NULL};
+        const be_times doubled = {(double[]){2 * first, 30, 2 * last}, 3, NULL};
+        for (size_t i = 0; i < 2; i++) {
+            alarms[i] += be_shift(others[i], same, 2).low > 1;
+            found[i] += be_shift(others[i], doubled, 2).low > 1;
+        }
+        alarms[2] += be_paired_shift(same.items, 3, 2).low > 1;
+        found[2] += be_paired_shift(doubled.items, 3, 2).low > 1;
+    }
+    for (size_t i = 0; i < 3; i++) {
+        assert_in_range(alarms[i], 0, TRIALS / 20);
+        assert_in_range(found[i], TRIALS - TRIALS / 10, TRIALS);
+    }
+}
+
 static void paired_passes_raise_few_alarms_and_find_a_slowdown(void **state)
 {
     (void)state;
@@ -107,6 +135,7 @@ int main(void)
         cmocka_unit_test(false_alarms_do_not_grow_with_the_points),
         cmocka_unit_test(one_slow_point_among_many_is_found),
         cmocka_unit_test(stalled_passes_do_not_count),
+        cmocka_unit_test(one_stall_in_three_passes_still_gives_an_interval),
         cmocka_unit_test(paired_passes_raise_few_alarms_and_find_a_slowdown),
         cmocka_unit_test(two_passes_give_no_interval)};
     return cmocka_run_group_tests(tests, NULL, NULL);
