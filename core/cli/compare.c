@@ -25,7 +25,9 @@ static bool can_judge(const be_changes *changes, const be_options *options, be_e
                             "cannot tell if there is a regression: the new run did not finish");
     if (!regression && changes->without_interval == changes->compared)
         return be_error_set(
-            error, "cannot tell if there is a regression: no measurement has 3 passes in both %s",
+            error,
+            "cannot tell if there is a regression: no measurement has 3 passes in both %s, "
+            "or too many passes stalled",
             changes->paired ? "builds" : "runs");
     return true;
 }

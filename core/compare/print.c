@@ -141,8 +141,8 @@ static void print_warnings(be_arena *arena, FILE *out, const be_changes *changes
     if (changes->without_interval > 0)
         warn(arena, out,
              be_format(arena,
-                       "%zu of %zu changes have fewer than %d passes, so they have no interval and "
-                       "cannot count as regressions",
+                       "%zu of %zu changes have fewer than %d passes, or too many that stalled, so "
+                       "they have no interval and cannot count as regressions",
                        changes->without_interval, changes->compared, BE_PASSES_FOR_SHIFT));
 }
 

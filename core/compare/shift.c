@@ -33,33 +33,40 @@ double be_joint_width(size_t count)
     return high;
 }
 
-/* Student's quantile from the normal one, by Wallace's approximation, which is slightly too large.
- */
+/* Student's quantile from the normal one, by Wallace's approximation. That is too large, most of
+ * all with few degrees of freedom, so it errs towards "unsure". */
 static double student(double normal, double freedom)
 {
     const double scaled = normal * (8 * freedom + 3) / (8 * freedom + 1);
     return sqrt(freedom * expm1(scaled * scaled / freedom));
 }
 
-static double stall_limit(double *room, const double *times, size_t passes)
+static double median_of(double *room, const double *times, size_t passes)
 {
     size_t count = 0;
     for (size_t pass = 0; pass < passes; pass++)
         if (!isnan(times[pass]))
             room[count++] = times[pass];
     be_sort_doubles(room, count);
-    return count > 0 ? stalled * room[(count - 1) / 2] : 0;
+    return count > 0 ? room[(count - 1) / 2] : 0;
 }
 
+/* A stall only ever raises a time. But it lowers a ratio of the new time to the old, if it is the
+ * old build that stalls. */
+typedef enum quantity { TIMES, RATIOS } quantity;
+
 /* Writes them in ascending order, and returns how many. */
-static size_t sound_logarithms(be_times times, double *logs)
+static size_t sound_logarithms(be_times times, quantity of, double *logs)
 {
-    const double limit = stall_limit(logs, times.items, times.count);
-    const double unit_limit = times.control ? stall_limit(logs, times.control, times.count) : 1;
+    const double median = median_of(logs, times.items, times.count);
+    const double least = of == RATIOS ? median / stalled : 0;
+    const double most = median * stalled;
+    const double unit_limit =
+        times.control ? stalled * median_of(logs, times.control, times.count) : 1;
     size_t count = 0;
     for (size_t pass = 0; pass < times.count; pass++) {
         const double unit = times.control ? times.control[pass] : 1;
-        if (times.items[pass] <= limit && unit <= unit_limit)
+        if (times.items[pass] >= least && times.items[pass] <= most && unit <= unit_limit)
             logs[count++] = log(times.items[pass] / unit);
     }
     be_sort_doubles(logs, count);
@@ -82,11 +89,11 @@ typedef struct centre {
     bool gives_interval;
 } centre;
 
-static centre centre_of(be_times times)
+static centre centre_of(be_times times, quantity of)
 {
     be_arena arena = {0};
     double *const logs = BE_NEW(&arena, double, times.count);
-    centre found = {.passes = sound_logarithms(times, logs)};
+    centre found = {.passes = sound_logarithms(times, of, logs)};
     const size_t first = found.passes / 4;
     found.kept = found.passes - 2 * first;
     double clamped_mean = 0;
@@ -101,7 +108,7 @@ static centre centre_of(be_times times)
     }
     found.variance = found.kept > 1 ? squares / (double)(found.kept * (found.kept - 1)) : 0;
     /* A stalled pass counts here, or one stall would leave a run of 3 passes with no verdict. The
-     * interval then comes from the other two, and Student's quantile makes it wider. */
+     * interval then comes from the other two, and Student's quantile allows for so few. */
     found.gives_interval = timed_passes(times) >= BE_PASSES_FOR_SHIFT && found.kept > 1;
     be_arena_free(&arena);
     return found;
@@ -109,8 +116,8 @@ static centre centre_of(be_times times)
 
 be_estimate be_shift(be_times before, be_times after, double width)
 {
-    const centre from = centre_of(before);
-    const centre to = centre_of(after);
+    const centre from = centre_of(before, TIMES);
+    const centre to = centre_of(after, TIMES);
     const size_t passes = BE_MIN(from.passes, to.passes);
     const double shift = passes > 0 ? to.mean - from.mean : (double)NAN;
     double margin = (double)NAN;
@@ -123,7 +130,7 @@ be_estimate be_shift(be_times before, be_times after, double width)
 
 be_estimate be_paired_shift(const double *ratios, size_t count, double width)
 {
-    const centre shift = centre_of((be_times){ratios, count, NULL});
+    const centre shift = centre_of((be_times){ratios, count, NULL}, RATIOS);
     if (shift.passes == 0)
         return (be_estimate){(double)NAN, (double)NAN, (double)NAN, 0};
     double margin = (double)NAN;

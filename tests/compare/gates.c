@@ -16,6 +16,7 @@ typedef struct model {
     double fixed_ns, slope;
     double machine;     /* slows both; 0 for 1 */
     const char *status; /* of `ours` at 8,000; NULL for ok */
+    bool stalls;        /* both take 100 times as long in pass 2 */
 } model;
 
 static void retime(json_t *record, model costs)
@@ -25,7 +26,8 @@ static void retime(json_t *record, model costs)
     const double ns = (ours ? costs.fixed_ns + costs.slope * size : size) *
                       (costs.machine > 0 ? costs.machine : 1);
     const double jitter = 1 + 0.001 * be_number_in(record, "pass");
-    json_object_set_new(record, "samples", json_pack("[f]", ns * jitter * 1e-9));
+    const double stall = costs.stalls && be_number_in(record, "pass") == 2 ? 100 : 1;
+    json_object_set_new(record, "samples", json_pack("[f]", ns * jitter * stall * 1e-9));
     if (ours && size == 8000 && costs.status)
         json_object_update_new(record, json_pack("{ss ss}", "status", costs.status, "note", "woe"));
 }
@@ -193,6 +195,16 @@ static void too_little_evidence_is_no_pass(void **state)
     assert_says(COMPARE(old, stored(brief, same)), 2, WORDS("3 passes"));
 }
 
+static void three_passes_are_enough_though_one_stalls(void **state)
+{
+    (void)state;
+    const char *const config = "[steady]\nplugin = " STEADY_PLUGIN
+                               "\npasses = 3\nrefine = no\nsizes = 1000\n" SHORT_PASSES;
+    const char *const old = stored(config, (model){.slope = 2, .stalls = true});
+    assert_says(COMPARE(old, old), 0, WORDS("No regression"));
+    assert_says(COMPARE(old, stored(config, (model){.slope = 3})), 1, WORDS("SLOWER"));
+}
+
 static void a_crossover_that_moved_is_shown(void **state)
 {
     (void)state;
@@ -266,6 +278,7 @@ int main(void)
                                        cmocka_unit_test(a_default_counts_however_it_is_spelt),
                                        cmocka_unit_test(other_openmp_settings_are_never_pooled),
                                        cmocka_unit_test(too_little_evidence_is_no_pass),
+                                       cmocka_unit_test(three_passes_are_enough_though_one_stalls),
                                        cmocka_unit_test(a_crossover_that_moved_is_shown),
                                        cmocka_unit_test(another_machine_gets_a_warning),
                                        cmocka_unit_test(expect_fails_on_a_clear_loss_or_a_gap),

@@ -106,6 +106,23 @@ static void one_stall_in_three_passes_still_gives_an_interval(void **state)
     }
 }
 
+/* Logarithms of 0 and 0.1 have a standard error of 0.05. Student's 95% quantile is 12.7 for one
+ * degree of freedom, and 4.3 for the two of a pair of runs. */
+static void two_sound_passes_give_a_wide_interval(void **state)
+{
+    (void)state;
+    const be_times times = {(double[]){1, 30, exp(0.1)}, 3, NULL};
+    assert_true(log(be_shift(times, times, 1.96).high) > 4.3 * hypot(0.05, 0.05));
+    assert_true(log(be_paired_shift(times.items, 3, 1.96).high) > 0.05 + 12.7 * 0.05);
+}
+
+static void a_stall_of_the_old_build_hides_no_slowdown(void **state)
+{
+    (void)state;
+    const be_estimate ratio = be_paired_shift((double[]){2, 2.0 / 150, 2}, 3, 2);
+    assert_true(fabs(ratio.value - 2) < 1e-9 && ratio.low > 1);
+}
+
 static void paired_passes_raise_few_alarms_and_find_a_slowdown(void **state)
 {
     (void)state;
@@ -127,6 +144,13 @@ static void two_passes_give_no_interval(void **state)
     const be_estimate ratio = be_shift((be_times){(double[]){1, 1}, 2, NULL},
                                        (be_times){(double[]){3, 3, 3}, 3, NULL}, 2);
     assert_true(fabs(ratio.value - 3) < 1e-9 && isnan(ratio.low) && isnan(ratio.high));
+
+    const double even[] = {1, 1, 1};
+    const double one_missing[] = {1, 1, (double)NAN};
+    assert_true(
+        isnan(be_shift((be_times){one_missing, 3, NULL}, (be_times){even, 3, NULL}, 2).low));
+    assert_true(
+        isnan(be_shift((be_times){even, 3, one_missing}, (be_times){even, 3, even}, 2).low));
 }
 
 int main(void)
@@ -136,6 +160,8 @@ int main(void)
         cmocka_unit_test(one_slow_point_among_many_is_found),
         cmocka_unit_test(stalled_passes_do_not_count),
         cmocka_unit_test(one_stall_in_three_passes_still_gives_an_interval),
+        cmocka_unit_test(two_sound_passes_give_a_wide_interval),
+        cmocka_unit_test(a_stall_of_the_old_build_hides_no_slowdown),
         cmocka_unit_test(paired_passes_raise_few_alarms_and_find_a_slowdown),
         cmocka_unit_test(two_passes_give_no_interval)};
     return cmocka_run_group_tests(tests, NULL, NULL);

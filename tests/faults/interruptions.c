@@ -195,7 +195,9 @@ static void a_file_replaced_during_a_run_stops_it(void **state)
 static void a_late_skip_keeps_the_earlier_times(void **state)
 {
     (void)state;
-    const char *const config = write_file("late.ini", "[faulty]\nsizes = 100\npasses = 6\n");
+    /* With the default max_time, one stall could end the run before pass 4. */
+    const char *const config =
+        write_file("late.ini", "[faulty]\nsizes = 100\npasses = 6\nmax_time = 1min\n");
     const outcome first = run_in(new_path(""), config, NULL);
     run_program(WORDS("sed", "-i", "-e",
                       "s/\"pass\":4,.*/\"pass\":4,\"status\":\"skipped\",\"note\":\"no room\"}/",
