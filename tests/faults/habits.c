@@ -98,6 +98,14 @@ static void a_cost_that_some_calls_pay_is_shared_out(void **state)
     assert_contains(note_of(&random, "tidies_at_random"), "a mean over");
 }
 
+static void a_late_speedup_hides_no_period(void **state)
+{
+    (void)state;
+    const outcome run =
+        run_plugin("habits", "sizes = 100\nvariants = tidies_and_speeds_up\nperiod = 13");
+    assert_contains(note_of(&run, "tidies_and_speeds_up"), "a mean over 13 calls");
+}
+
 #ifndef __SANITIZE_ADDRESS__ /* which replaces the allocator */
 static void the_allocator_starts_in_its_settled_state(void **state)
 {
@@ -117,6 +125,7 @@ int main(void)
         cmocka_unit_test(work_ahead_of_a_fixed_input_is_named),
         cmocka_unit_test(a_long_warm_up_is_waited_for),
         cmocka_unit_test(a_cost_that_some_calls_pay_is_shared_out),
+        cmocka_unit_test(a_late_speedup_hides_no_period),
 #ifndef __SANITIZE_ADDRESS__
         cmocka_unit_test(the_allocator_starts_in_its_settled_state),
 #endif

@@ -208,7 +208,10 @@ double be_find_rhythm(be_verifier *verifier, be_entrant_state *entrant)
         habits->warm_up_calls = (uint32_t)(instance->calls - calls.count + warm_up);
     habits->steady_seconds = steady;
 
-    calls = (series){calls.seconds + warm_up, calls.running + warm_up, calls.count - warm_up};
+    /* If the machine happens to be faster near the end of the series, nearly all of it looks like
+     * a warm-up. The few calls that remain could show no period, so at least half are searched. */
+    const size_t first = BE_MIN(warm_up, calls.count / 2);
+    calls = (series){calls.seconds + first, calls.running + first, calls.count - first};
     size_t period = find_period(verifier, entrant, calls);
     if (period == 0 && be_backends[instance->variant->backend].one_thread &&
         find_stretch(arena, calls) > 0)

@@ -103,6 +103,16 @@ static void tidies(be_call *call)
     add_one(call);
 }
 
+/* As on a machine that gets faster just before the pilot's series of 256 calls ends. */
+static void tidies_and_speeds_up(be_call *call)
+{
+    enum { SLOWER_CALLS = 250 };
+    static int calls;
+    if (calls++ < SLOWER_CALLS)
+        compute_for(WORK_US / 10);
+    tidies(call);
+}
+
 static void tidies_at_random(be_call *call)
 {
     static uint64_t calls;
@@ -153,6 +163,7 @@ static const be_variant variants[] = {
     {.name = "prepares_on_first_call", .run = prepares_on_first_call},
     {.name = "tunes", .run = tunes},
     {.name = "tidies", .run = tidies},
+    {.name = "tidies_and_speeds_up", .run = tidies_and_speeds_up},
     {.name = "tidies_at_random", .run = tidies_at_random},
     {.name = "allocates", .run = add_one, .setup = allocate_twice},
 };
