@@ -41,7 +41,9 @@ static double student(double normal, double freedom)
     return sqrt(freedom * expm1(scaled * scaled / freedom));
 }
 
-static double median_of(double *room, const double *times, size_t passes)
+/* Not be_median(), which averages the middle two: if half of the passes stalled, one of those is a
+ * stall. */
+static double lower_median(double *room, const double *times, size_t passes)
 {
     size_t count = 0;
     for (size_t pass = 0; pass < passes; pass++)
@@ -58,11 +60,11 @@ typedef enum quantity { TIMES, RATIOS } quantity;
 /* Writes them in ascending order, and returns how many. */
 static size_t sound_logarithms(be_times times, quantity of, double *logs)
 {
-    const double median = median_of(logs, times.items, times.count);
+    const double median = lower_median(logs, times.items, times.count);
     const double least = of == RATIOS ? median / stalled : 0;
     const double most = median * stalled;
     const double unit_limit =
-        times.control ? stalled * median_of(logs, times.control, times.count) : 1;
+        times.control ? stalled * lower_median(logs, times.control, times.count) : 1;
     size_t count = 0;
     for (size_t pass = 0; pass < times.count; pass++) {
         const double unit = times.control ? times.control[pass] : 1;
