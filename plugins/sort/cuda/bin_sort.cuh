@@ -94,34 +94,39 @@ struct Bins {
     }
 };
 
+/* The keys in one thread's bins, and in the fullest of them. A vector holds four bins' counts. */
+struct OwnBins {
+    uint32_t keys = 0, fullest = 0;
+
+    __device__ void include(uint4 counts)
+    {
+        keys += counts.x + counts.y + counts.z + counts.w;
+        fullest = max(max(max(fullest, counts.x), max(counts.y, counts.z)), counts.w);
+    }
+};
+
+/* From slot 10 on, the counts 2, 0, 3, 1 become the first slots 10, 12, 12, 15. It returns the next
+ * free slot, which is then 16. */
+__device__ inline uint32_t turn_into_slots(uint4 &vector, uint32_t slot)
+{
+    const uint4 counts = vector;
+    vector = {slot, slot + counts.x, slot + counts.x + counts.y,
+              slot + counts.x + counts.y + counts.z};
+    return slot + (counts.x + counts.y + counts.z + counts.w);
+}
+
 /* Turns the counts into first slots, and returns the largest count, or ANY_BIN if that is more. */
 template <typename S>
 __device__ uint32_t scan_bins(const Bins<S> &bins)
 {
     constexpr uint32_t ANY_BIN = 4;
-    __shared__ uint32_t warp_sums[S::WARPS];
-    const uint32_t lane = threadIdx.x % LANES, warp = threadIdx.x / LANES;
-    uint32_t mine = 0, most = 0;
-    bins.for_own_vectors([&](uint4 counts) {
-        mine += counts.x + counts.y + counts.z + counts.w;
-        most = max(max(max(most, counts.x), max(counts.y, counts.z)), counts.w);
-    });
-    const uint32_t up_to_me = sum_up_to_lane(mine);
-    if (lane == LANES - 1)
-        warp_sums[warp] = up_to_me;
-    if (most > ANY_BIN)
-        atomicMax(&bins.fullest(), most);
-    __syncthreads();
+    OwnBins own;
+    bins.for_own_vectors([&](uint4 counts) { own.include(counts); });
+    if (own.fullest > ANY_BIN)
+        atomicMax(&bins.fullest(), own.fullest);
+    uint32_t slot = sum_below_thread(own.keys);
     const uint32_t fullest = max(bins.fullest(), ANY_BIN);
-
-    const uint32_t of_lower_warps = sum_up_to_lane(lane < warp ? warp_sums[lane] : 0);
-    uint32_t slot = __shfl_sync(ALL_LANES, of_lower_warps, LANES - 1) + up_to_me - mine;
-    bins.for_own_vectors([&](uint4 &vector) {
-        const uint4 counts = vector;
-        vector = {slot, slot + counts.x, slot + counts.x + counts.y,
-                  slot + counts.x + counts.y + counts.z};
-        slot += counts.x + counts.y + counts.z + counts.w;
-    });
+    bins.for_own_vectors([&](uint4 &counts) { slot = turn_into_slots(counts, slot); });
     __syncthreads();
     return fullest;
 }

@@ -3,7 +3,7 @@
 #ifndef SORT_CUDA_SAMPLE_SORT_BUCKET_CUH
 #define SORT_CUDA_SAMPLE_SORT_BUCKET_CUH
 
-#include "block_totals.cuh"
+#include "../reduce.cuh"
 #include "bucket_rows.cuh"
 
 /* A warp reads the starts of so many parts of a tile at once, two in each lane. */

@@ -10,7 +10,7 @@
 #include <algorithm>
 
 #include "../bin_sort.cuh"
-#include "block_totals.cuh"
+#include "../reduce.cuh"
 #include "bucket_rows.cuh"
 #include "equal_bins.cuh"
 #include "zones.cuh"
@@ -71,7 +71,7 @@ struct BucketSorter {
             ends[-1] = 0;
         Range<Key> range;
         rows.for_each_row([&](uint32_t row) { range.include(rows.keys[row]); });
-        range = range_of_threads(range);
+        range = range_in_block(range);
 
         /* Where one common key ends and the next begins, a bucket has just those two. They are
          * binned as if they were neighbours, so that each gets half of the bins. */
@@ -160,21 +160,14 @@ struct BucketSorter {
     /* Turns the counts into first slots. If one is over `most`, it returns false instead. */
     __device__ bool scan(uint32_t vectors, uint32_t most) const
     {
-        uint32_t mine = 0, fullest = 0;
-        for_own_vectors(vectors, [&](uint4 counts) {
-            mine += counts.x + counts.y + counts.z + counts.w;
-            fullest = max(max(max(fullest, counts.x), max(counts.y, counts.z)), counts.w);
-        });
+        OwnBins own;
+        for_own_vectors(vectors, [&](uint4 counts) { own.include(counts); });
         bool crowded = false;
-        uint32_t slot = sum_below_thread(mine, [&] { crowded = __syncthreads_or(fullest > most); });
+        uint32_t slot =
+            sum_below_thread(own.keys, [&] { crowded = __syncthreads_or(own.fullest > most); });
         if (crowded)
             return false;
-        for_own_vectors(vectors, [&](uint4 &vector) {
-            const uint4 counts = vector;
-            vector = {slot, slot + counts.x, slot + counts.x + counts.y,
-                      slot + counts.x + counts.y + counts.z};
-            slot += counts.x + counts.y + counts.z + counts.w;
-        });
+        for_own_vectors(vectors, [&](uint4 &counts) { slot = turn_into_slots(counts, slot); });
         __syncthreads();
         return true;
     }

@@ -6,7 +6,7 @@
 #ifndef SORT_CUDA_SAMPLE_SORT_FIND_PARTS_CUH
 #define SORT_CUDA_SAMPLE_SORT_FIND_PARTS_CUH
 
-#include "block_totals.cuh"
+#include "../reduce.cuh"
 #include "equal_bins.cuh"
 #include "tile_rows.cuh"
 
@@ -58,7 +58,7 @@ struct Cells {
         Range<Key> range;
         for (const Key key : sample.keys)
             range.include(key);
-        equal_cells = EqualBins<Key>::over(range_of_threads(range), job.parts());
+        equal_cells = EqualBins<Key>::over(range_in_block(range), job.parts());
         for (uint32_t i = 0; i < 2; i++) {
             const uint32_t cell =
                 equal_cells(sample.keys[i], __fdividef(sample.indices[i], job.count));

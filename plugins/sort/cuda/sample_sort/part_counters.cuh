@@ -2,7 +2,7 @@
 #ifndef SORT_CUDA_SAMPLE_SORT_PART_COUNTERS_CUH
 #define SORT_CUDA_SAMPLE_SORT_PART_COUNTERS_CUH
 
-#include "block_totals.cuh"
+#include "../reduce.cuh"
 #include "tile_rows.cuh"
 
 /* Without values, all warps share one counter for each part. Pairs must keep their order, so there
