@@ -103,9 +103,11 @@ struct Tile {
         first = first_row * LANES + threadIdx.x % LANES;
     }
 
+    /* The vote tells the compiler that the lanes agree. Otherwise it prepares for the warp to split
+     * before the ballots that follow, and CUDA 13.0 can then fail to allocate the registers. */
     __device__ bool warp_has_padding() const
     {
-        return (first / LANES + rows) * LANES > count;
+        return __any_sync(ALL_LANES, (first / LANES + rows) * LANES > count);
     }
 
     /* Unrolled, so that the rows stay in registers. */
