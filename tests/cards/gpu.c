@@ -28,7 +28,7 @@ static void sort_on(const char *card)
     const outcome run = run_on(
         card, PLUGIN("sort-limited") "variants = cuda\ntimings = resident\n"
                                      "[rows]\nkeys = u32, u64, f32\npairs = no, yes\n"
-                                     "order = uniform, few\nsizes = 3001, 20001, 70001, 700001\n"
+                                     "order = uniform, few\nsizes = 1001, 20001, 70001, 700001\n"
                                      "[uneven]\nkeys = u32, u64\norder = skewed, strays\n"
                                      "sizes = 200003, 2000003\n"
                                      "[past-the-cache]\nkeys = u32, f32\npairs = no, yes\n"

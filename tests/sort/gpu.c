@@ -12,21 +12,22 @@
 
 enum { ROW_TYPES = 4 * 2, ORDERS = 7 };
 
-/* One size each for a single block, the sample sort, and the grid that splits by a digit. */
+/* The sizes are for a single block, the sample sort with tiny and with usual buckets, and the grid
+ * that splits by a digit. */
 static void every_input(void **state)
 {
     (void)state;
     const outcome run =
-        run_config(SORT CUDA EVERY_ROW EVERY_ORDER "sizes = 3001, 70001, 510001\n", NULL);
-    assert_all_ok(&run, ROW_TYPES * ORDERS * 3);
+        run_config(SORT CUDA EVERY_ROW EVERY_ORDER "sizes = 1001, 1501, 70001, 510001\n", NULL);
+    assert_all_ok(&run, ROW_TYPES * ORDERS * 4);
 }
 
 static void edges_of_warps_and_blocks(void **state)
 {
     (void)state;
     const outcome run = run_config(SORT CUDA "keys = u32, u64\npairs = no, yes\n"
-                                             "sizes = 1, 2, 33, 1024, 1025, 2048, 2049, 3072, "
-                                             "3073, 8192, 8193, 16385\n",
+                                             "sizes = 1, 2, 33, 128, 129, 1024, 1025, 1984, "
+                                             "1985, 8192, 8193, 16385\n",
                                    NULL);
     assert_all_ok(&run, 4 * 12);
 }
@@ -67,7 +68,7 @@ static void inputs_like_real_data(void **state)
     (void)state;
     const outcome run = run_config(
         text_of(ONE_QUICK_PASS "plugin = sort\n" CUDA "[made]\nkeys = u32, u64\n"
-                               "order = gaussian, zipf, morton, edges\nsizes = 3001, 70001\n"
+                               "order = gaussian, zipf, morton, edges\nsizes = 1001, 70001\n"
                                "[infinite]\nkeys = f32\npairs = no, yes\n"
                                "key_file = %s\n  %s\n  %s\n",
                 write_odd_reals(1001), write_odd_reals(70001), write_odd_reals(10000003)),
@@ -83,7 +84,7 @@ static void twisted_inputs_on_an_old_gpu(void **state)
     const outcome run =
         run_config(ONE_QUICK_PASS RARE_PLUGIN CUDA
                    "pairs = no, yes\n"
-                   "[small]\nkeys = u32, u64, f32\nsizes = 3001, 4001, 7001, 70001\n" EVERY_ORDER
+                   "[small]\nkeys = u32, u64, f32\nsizes = 1001, 4001, 7001, 70001\n" EVERY_ORDER
                    "[lumps]\nkeys = u32, u64\nsizes = 3000017\n"
                    "[giants]\nkeys = u64\norder = zipf\nsizes = 700001\n",
                    NULL);

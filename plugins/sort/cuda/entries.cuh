@@ -7,7 +7,7 @@
 
 /* What setup learns about the GPU and the code that was loaded for it. */
 struct Limits {
-    Fit block_sort, sample_sort, grid_sort, scaled_sweep, plain_sweep, finish;
+    Fit sample_sort, grid_sort, scaled_sweep, plain_sweep, finish;
     uint32_t grid_binned_keys; /* that fit in a tile's shared memory with their bins */
     uint32_t processors;
     uint32_t cache_bytes;

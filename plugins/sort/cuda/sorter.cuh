@@ -15,8 +15,8 @@
 #include "sample_sort/kernel.cuh"
 #include "scratch.cuh"
 
-/* One block beats the grid's barriers up to about here. */
-constexpr uint32_t MOST_KEYS_FOR_ONE_BLOCK = 3072;
+/* For 32-bit keys, one block beats the sample sort up to about here. */
+constexpr uint32_t MOST_KEYS_FOR_ONE_BLOCK = 1024;
 /* A bucket of the grid's must fit in a tile, though their sizes vary. */
 constexpr uint32_t MOST_FULL_TILES = RADIX / 16 * 15;
 /* One block ranks about so many keys in the time of a grid pass's barriers and census. */
@@ -64,7 +64,6 @@ class Sorter
     static Limits find_limits()
     {
         Limits limits = {};
-        limits.block_sort = fit_to_device<BlockShape>(block_sort<BlockShape>);
         limits.scaled_sweep = fit_to_device<ScaledSweepShape>(onesweep<ScaledSweepShape, Scale>);
         limits.plain_sweep =
             fit_to_device<PlainSweepShape>(onesweep<PlainSweepShape, WholeKey<Key>>);
@@ -100,7 +99,7 @@ class Sorter
     {
         const Sorter sorter(call, encoding);
         const Fit &grid = sorter.limits.grid_sort, &sampled = sorter.limits.sample_sort;
-        if (sorter.count <= sorter.limits.block_sort.tile_keys)
+        if (sorter.count <= MOST_KEYS_FOR_ONE_BLOCK)
             sorter.queue_block_sort();
         else if (const auto fitted =
                      sample_grid_for(sorter.count, sampled.blocks, sampled.tile_keys))
@@ -138,8 +137,8 @@ class Sorter
 
     void queue_block_sort() const
     {
-        on_tiles<BlockShape>(Start::IN_TURN, 1, limits.block_sort.tile_keys)(
-            block_sort<BlockShape>, items, count, encoding);
+        on_tiles<BlockShape>(Start::IN_TURN, 1, MOST_KEYS_FOR_ONE_BLOCK)(block_sort<BlockShape>,
+                                                                         items, count, encoding);
     }
 
     void queue_sample_sort(SampleGrid grid) const
