@@ -4,6 +4,7 @@
 #define GEMM_VECTOR_CUH
 
 #include "deliver.cuh"
+#include "hints.cuh"
 #include "plan.cuh"
 
 constexpr int MOST_VECTOR_THREADS = 512;
@@ -15,32 +16,6 @@ constexpr int batch_of(int floats_in_run)
 
 template <class Run>
 constexpr int BATCH = batch_of(FLOATS_IN<Run>);
-
-/* Reads a run that will not be needed again, and tells L1 not to keep it. CUDA 12 has no C++
- * function for this hint, and GPUs before compute capability 7.0 do not know it. */
-#if __CUDA_ARCH__ >= 700
-__device__ __forceinline__ float read_once(const float *from)
-{
-    float run;
-    asm volatile("ld.global.nc.L1::no_allocate.f32 %0, [%1];" : "=f"(run) : "l"(from));
-    return run;
-}
-
-__device__ __forceinline__ float4 read_once(const float4 *from)
-{
-    float4 run;
-    asm volatile("ld.global.nc.L1::no_allocate.v4.f32 {%0, %1, %2, %3}, [%4];"
-                 : "=f"(run.x), "=f"(run.y), "=f"(run.z), "=f"(run.w)
-                 : "l"(from));
-    return run;
-}
-#else
-template <class Run>
-__device__ __forceinline__ Run read_once(const Run *from)
-{
-    return __ldg(from);
-}
-#endif
 
 /* In a short row of A, a team's next load needs the same cache line again, so it must be kept. */
 enum class Reading { ONCE, CACHED };
@@ -69,7 +44,7 @@ __device__ __forceinline__ Run weighted_sum(const float *vector, const float *ma
             const auto *const run = reinterpret_cast<const Run *>(from);
             runs[i] = Run{};
             if (own < k_end)
-                runs[i] = READING == Reading::ONCE ? read_once(run) : __ldg(run);
+                runs[i] = READING == Reading::ONCE ? load_once(run) : __ldg(run);
             weights[i] =
                 own < k_end ? __ldg(reinterpret_cast<const Element *>(vector + own)) : Element{};
         }

@@ -7,11 +7,11 @@
 #define GEMM_OPERANDS_CUH
 
 #include "../cuda/epilogue.cuh"
+#include "../cuda/hints.cuh"
 #include "../cuda/launch.cuh"
 #include "../cuda/runs.cuh"
 #include "../cuda/schedule.cuh"
 #include "formats.cuh"
-#include "hints.cuh"
 
 /* A block computes a square tile of C, and each warp a strip of its rows. They go through K in
  * stages of DEPTH. */

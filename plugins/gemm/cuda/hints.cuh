@@ -13,11 +13,20 @@ __device__ __forceinline__ float4 load_now(const float4 *from)
     return x;
 }
 
-/* These two leave L2 to data that will be used again. */
+/* These three leave the caches to data that will be used again. */
 __device__ __forceinline__ float load_once(const float *from)
 {
     float x;
     asm volatile("ld.global.cs.f32 %0, [%1];" : "=f"(x) : "l"(from));
+    return x;
+}
+
+__device__ __forceinline__ float4 load_once(const float4 *from)
+{
+    float4 x;
+    asm volatile("ld.global.cs.v4.f32 {%0, %1, %2, %3}, [%4];"
+                 : "=f"(x.x), "=f"(x.y), "=f"(x.z), "=f"(x.w)
+                 : "l"(from));
     return x;
 }
 
