@@ -83,7 +83,8 @@ static void add_bars(be_page *page, const be_scale *scale, const be_axis *x, be_
                      bar->low, bar->high, be_page_pen(page, bar->pen), width >= NARROWEST_OUTLINED,
                      height_of(row), be_quoted(&script->arena, row->heading),
                      be_quoted(&script->arena, row->name));
-        end = fmax(end, fmax(bar->to, bar->high));
+        /* A whisker may be too long for any axis. The value then follows the bar itself. */
+        end = fmax(end, be_axis_share(x, bar->high) <= 1 ? fmax(bar->to, bar->high) : bar->to);
     }
     if (row->value)
         be_page_text(page, BE_SMALL, BE_LEFT, box.left + be_axis_share(x, end) * length + PADDING,

@@ -1,9 +1,12 @@
 /* The charts folder: names, users' text, redrawing, and a gnuplot that is missing or fails. */
 #include "fixture.h"
 
+#include "plots/chart.h"
 #include "plots/gnuplot.h"
 
+#include <math.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/stat.h>
 
 static void measure_two(fixture *f, model *cost)
@@ -149,6 +152,28 @@ static void a_large_run_draws_its_main_charts(void **state)
     }
 }
 
+/* Comparing two builds in very few passes can give such an interval. */
+static void a_bar_keeps_its_value_though_its_interval_is_endless(void **state)
+{
+    fixture *const f = *state;
+    be_bar bar = {.from = (double)NAN, .to = 2, .low = 1e-40, .high = 1e40};
+    be_row row = {.heading = "CPU", .name = "ours", .value = "2.0", .bars = &bar, .bar_count = 1};
+    const be_bar_chart chart = {{.title = "Change", .quantity = BE_RATIO, .log = true}, &row, 1};
+    const be_caption caption = {.name = "bar",
+                                .section = "bar",
+                                .title = "",
+                                .subtitle = "",
+                                .method = "",
+                                .machine = "",
+                                .options = &f->benchmark.chart};
+    be_chart_folder *const charts = be_chart_folder_open(&f->arena, path_in(f, "charts"));
+    be_add_bar_chart(charts, &caption, &chart);
+    be_error error;
+    if (!be_chart_folder_draw(charts, &error) && strstr(error.text, "gnuplot was not found"))
+        skip();
+    assert_contains(read_file(f, "charts/bar.svg"), ">2.0<");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -160,6 +185,7 @@ int main(void)
         FIXTURE_TEST(nothing_verified_means_no_chart),
         FIXTURE_TEST(sections_in_other_scripts_keep_their_names),
         FIXTURE_TEST(a_large_run_draws_its_main_charts),
+        FIXTURE_TEST(a_bar_keeps_its_value_though_its_interval_is_endless),
         FIXTURE_TEST(only_our_own_stale_charts_go),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
