@@ -22,6 +22,7 @@ static void every_input(void **state)
     assert_all_ok(&run, ROW_TYPES * ORDERS * 4);
 }
 
+/* 1,984 keys are one row for each of the sample sort's 62 blocks. */
 static void edges_of_warps_and_blocks(void **state)
 {
     (void)state;
@@ -81,14 +82,14 @@ static void inputs_like_real_data(void **state)
 static void twisted_inputs_on_an_old_gpu(void **state)
 {
     (void)state;
-    const outcome run =
-        run_config(ONE_QUICK_PASS RARE_PLUGIN CUDA
-                   "pairs = no, yes\n"
-                   "[small]\nkeys = u32, u64, f32\nsizes = 1001, 4001, 7001, 70001\n" EVERY_ORDER
-                   "[lumps]\nkeys = u32, u64\nsizes = 3000017\n"
-                   "[giants]\nkeys = u64\norder = zipf\nsizes = 700001\n",
-                   NULL);
-    assert_all_ok(&run, 3 * 2 * 4 * ORDERS + 2 * 2 + 2);
+    const outcome run = run_config(ONE_QUICK_PASS RARE_PLUGIN CUDA
+                                   "pairs = no, yes\n"
+                                   "[small]\nkeys = u32, u64, f32\n" EVERY_ORDER
+                                   "sizes = 1001, 2001, 4001, 7001, 70001\n"
+                                   "[lumps]\nkeys = u32, u64\nsizes = 3000017\n"
+                                   "[giants]\nkeys = u64\norder = zipf\nsizes = 700001\n",
+                                   NULL);
+    assert_all_ok(&run, 3 * 2 * 5 * ORDERS + 2 * 2 + 2);
 }
 
 static void the_shortcut_fails_while_launches_overlap(void **state)
@@ -99,6 +100,17 @@ static void the_shortcut_fails_while_launches_overlap(void **state)
         run_config(SORT RARE_PLUGIN CUDA EVERY_ROW "order = few\nsizes = 700001\n", NULL);
     unsetenv("SORT_RARE_OVERLAPS");
     assert_all_ok(&run, ROW_TYPES);
+}
+
+/* The routes then get inputs that are smaller than their sample of 2,048 keys. */
+static void a_gpu_without_cooperative_launch(void **state)
+{
+    (void)state;
+    setenv("SORT_RARE_NO_GRIDS", "1", 1);
+    const outcome run =
+        run_config(SORT RARE_PLUGIN CUDA EVERY_ROW "sizes = 1025, 2047, 2048, 70001\n", NULL);
+    unsetenv("SORT_RARE_NO_GRIDS");
+    assert_all_ok(&run, ROW_TYPES * 4);
 }
 
 static void cub(void **state)
@@ -132,6 +144,7 @@ int main(void)
         cmocka_unit_test(textbook),
         cmocka_unit_test(twisted_inputs_on_an_old_gpu),
         cmocka_unit_test(the_shortcut_fails_while_launches_overlap),
+        cmocka_unit_test(a_gpu_without_cooperative_launch),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,7 @@
 /* The GPU sort on a small, old and contrary GPU: it has four SMs, little shared memory and cache,
- * and no overlapping launches unless SORT_RARE_OVERLAPS is set. It serves a warp's atomics from the
- * last lane to the first. CUDA allows that, and no GPU at hand does it. */
+ * and no overlapping launches unless SORT_RARE_OVERLAPS is set. With SORT_RARE_NO_GRIDS, it
+ * has no cooperative launch either. It serves a warp's atomics from the last lane to the first.
+ * CUDA allows that, and no GPU at hand does it. */
 #include <algorithm>
 #include <cstdint>
 #include <cstdlib>
@@ -32,6 +33,8 @@ static cudaError_t get_small_attribute(int *value, cudaDeviceAttr attribute, int
     const cudaError_t error = cudaDeviceGetAttribute(value, attribute, device);
     if (attribute == cudaDevAttrMultiProcessorCount)
         *value = std::min(*value, 4);
+    else if (attribute == cudaDevAttrCooperativeLaunch && std::getenv("SORT_RARE_NO_GRIDS"))
+        *value = 0;
     else if (attribute == cudaDevAttrMaxSharedMemoryPerMultiprocessor ||
              attribute == cudaDevAttrMaxSharedMemoryPerBlockOptin ||
              attribute == cudaDevAttrL2CacheSize)

@@ -61,8 +61,8 @@ __device__ inline uint32_t sum_below_thread(uint32_t amount)
     return sum_below_thread(amount, [] { __syncthreads(); });
 }
 
-/* The number of threads must be a power of two. It has one barrier, and another must come between
- * two calls. */
+/* The range that covers the `own` ranges of all threads, whose number must be a power of two. It
+ * has one barrier, and another must come between two calls. */
 template <typename Key>
 __device__ Range<Key> range_in_block(Range<Key> own)
 {

@@ -243,7 +243,8 @@ class Sorter
         sweep.count = count;
         sweep.encoding = encoding;
 
-        if (full_route_is_cheap()) {
+        /* Fewer keys than a sample come here only on a GPU that has no cooperative launch. */
+        if (count < SAMPLES || full_route_is_cheap()) {
             Launch{stream, Start::IN_TURN, 1, RADIX, 0}(choose_full_route, sweep.progress);
         } else {
             Launch{stream, Start::IN_TURN, 1, SAMPLE_THREADS, 0}(choose_route<Key, Scale>, sweep,
