@@ -85,10 +85,23 @@ static uint64_t late_strays(uint64_t index, uint64_t count)
     return uniform(index > count - count / 100 ? index : index % 2, count);
 }
 
+/* The count begins by gathering strays from every block, and later stops expecting them. */
+static uint64_t early_strays(uint64_t index, uint64_t count)
+{
+    return uniform(index < count / 1000 ? index + 2 : index % 3 == 1, count);
+}
+
 /* One value has half of the keys. Its strays are like that too, and so are theirs. */
 static uint64_t halving_odds(uint64_t index, uint64_t count)
 {
     return uniform((uint64_t)__builtin_ctzll(uniform(index, count) | UINT64_C(1) << 20), 0);
+}
+
+/* The most common value is the lowest, and it is not the median. */
+static uint64_t common_zero(uint64_t index, uint64_t count)
+{
+    const uint64_t key = uniform(index, count) % 5 < 2 ? 0 : 1 + halving_odds(index, count) % 99;
+    return key << 32 | key;
 }
 
 static uint64_t one_and_strays(uint64_t index, uint64_t count)
@@ -220,9 +233,10 @@ static void awkward_keys(void **state)
 {
     (void)state;
     pattern *const patterns[] = {
-        uniform,     cluster,       nested,         long_tail,          extremes,  signed_extremes,
-        rising,      rising_floats, falling_floats, equal_but_the_last, two_runs,  few_and_strays,
-        late_strays, halving_odds,  one_and_strays, rare_second,        neighbours};
+        uniform,         cluster,        nested,        long_tail,      extremes,
+        signed_extremes, rising,         rising_floats, falling_floats, equal_but_the_last,
+        two_runs,        few_and_strays, late_strays,   early_strays,   halving_odds,
+        common_zero,     one_and_strays, rare_second,   neighbours};
     for (size_t i = 0; i < sizeof patterns / sizeof *patterns; i++) {
         assert_sorts_every_type(patterns[i], 777);
         assert_sorts_every_type(patterns[i], RADIX_FINISH_KEYS + 1);

@@ -54,23 +54,32 @@ INLINE quick_key key_above(quick_key low, quick_span span)
     return (quick_key)((quick_span)low + span);
 }
 
-/* Picks the values to count from a sorted sample, unless they are too many. The median comes first.
- * If it fills half of the sample, rare values are left as strays, since each value that is counted
- * costs a comparison of every key. */
-INLINE bool choose_values(const quick_key *samples, size_t count, tally *counted)
+INLINE size_t copies_of(quick_key value, const quick_key *samples, size_t count)
 {
-    const quick_key median = samples[count / 2];
     size_t copies = 0;
     for (size_t i = 0; i < count; i++)
-        copies += samples[i] == median;
-    counted->first_prevails = copies >= count / 2;
+        copies += samples[i] == value;
+    return copies;
+}
+
+/* Picks the values to count from a sorted sample, unless they are too many. If one value fills over
+ * a third of the sample, it comes first. Rare values are then left as strays, since each value that
+ * is counted costs a comparison of every key. */
+INLINE bool choose_values(const quick_key *samples, size_t count, tally *counted)
+{
+    /* So long a run of equal keys must cover one of these two places. */
+    const quick_key lower = samples[count / 3], upper = samples[count - 1 - count / 3];
+    const bool lower_leads = copies_of(lower, samples, count) >= copies_of(upper, samples, count);
+    const quick_key first = lower_leads ? lower : upper;
+    const size_t copies = copies_of(first, samples, count);
+    counted->first_prevails = copies > count / 3;
     const size_t rare = counted->first_prevails ? count / 16 : 0;
     const size_t most = count / 4 < TALLY_VALUES ? count / 4 : TALLY_VALUES;
 
-    counted->values[0] = median;
+    counted->values[0] = first;
     size_t kinds = 1;
     for (size_t i = 0; i + rare < count && kinds <= most; i++) {
-        if (samples[i] == median) {
+        if (samples[i] == first) {
             i += copies - 1;
             continue;
         }

@@ -6,8 +6,8 @@
  *   1 9 . . . . .   write_counted spreads them out, and fills the gaps
  *   1 3 3 3 7 7 9
  *
- * If one value has half of the keys or more, count_values also writes it over every block that it
- * has read, while that is still in L1. Most places then need no second visit.
+ * If one value has over a third of the keys, count_values also writes it over every block that it
+ * has read, while that is still in L1. Its own places then need no second visit.
  *
  * The instruction set supplies:
  *
@@ -63,39 +63,57 @@ INLINE vector count_rows(const vector *rows, quick_key value)
     return matches;
 }
 
-/* Adds a block to the totals, and says whether it holds strays. The first value needs no total,
- * since it takes what the others leave. */
-INLINE bool count_block(const quick_key *block, const quick_key *values, size_t kinds,
-                        spans *totals)
+/* Adds whole blocks to the totals from `at` on, up to and including the first that holds strays.
+ * Returns where that block begins, or else where the odd keys do. The first value needs no total,
+ * since it takes what the others leave. The loop is tighter if this is not inlined. */
+TARGET __attribute__((noinline)) static size_t count_to_strays(const quick_key *keys, size_t at,
+                                                               size_t count, const tally *counted,
+                                                               spans *totals, quick_key *to)
 {
-    vector rows[BLOCK_ROWS];
-    UNROLLED
-    for (unsigned row = 0; row < BLOCK_ROWS; row++)
-        rows[row] = load(block + row * LANES);
-    spans matched = (spans)count_rows(rows, values[0]);
-    for (size_t kind = 1; kind < kinds; kind++) {
-        const spans matches = (spans)count_rows(rows, values[kind]);
-        totals[kind] += matches;
-        matched += matches;
-    }
-    return any((vector)matched ^ splat(BLOCK_ROWS));
-}
-
-/* Returns the number of strays. Junk may follow them, but no more than a block is written, so `to`
- * may be the block itself or lie before it. Inlined, it would tempt gcc to keep the comparisons
- * of count_block for it, in memory. */
-TARGET __attribute__((noinline)) static size_t
-gather_strays(const quick_key *block, const quick_key *values, size_t kinds, quick_key *to)
-{
-    const vector first = splat(values[0]);
-    vector rows[BLOCK_ROWS];
-    UNROLLED
-    for (unsigned row = 0; row < BLOCK_ROWS; row++)
-        rows[row] = load(block + row * LANES);
-    for (size_t kind = 1; kind < kinds; kind++) {
+    const quick_key first = counted->values[0];
+    const size_t kinds = counted->kinds;
+    const bool writes_first = counted->first_prevails && kinds > 1;
+    for (; count - at >= BLOCK; at += BLOCK) {
+        prefetch_if_many(keys + at, count, FAR_BYTES);
+        vector rows[BLOCK_ROWS];
         UNROLLED
         for (unsigned row = 0; row < BLOCK_ROWS; row++)
-            rows[row] = replaced(rows[row], splat(values[kind]), first);
+            rows[row] = load(keys + at + row * LANES);
+        spans matched = (spans)count_rows(rows, first);
+        for (size_t kind = 1; kind < kinds; kind++) {
+            const spans matches = (spans)count_rows(rows, counted->values[kind]);
+            totals[kind] += matches;
+            matched += matches;
+        }
+        if (any((vector)matched ^ splat(BLOCK_ROWS)))
+            break;
+        if (writes_first)
+            fill_block(to + at, first);
+    }
+    return at;
+}
+
+/* Returns the number of a block's strays, and adds the block to the totals unless those are NULL.
+ * Junk may follow the strays, but no more than a block is written, so `to` may be the block itself
+ * or lie before it. */
+INLINE size_t gather_strays(const quick_key *block, const tally *counted, spans *totals,
+                            quick_key *to)
+{
+    const vector first = splat(counted->values[0]);
+    vector rows[BLOCK_ROWS];
+    UNROLLED
+    for (unsigned row = 0; row < BLOCK_ROWS; row++)
+        rows[row] = load(block + row * LANES);
+    for (size_t kind = 1; kind < counted->kinds; kind++) {
+        const vector value = splat(counted->values[kind]);
+        vector matches = splat(0);
+        UNROLLED
+        for (unsigned row = 0; row < BLOCK_ROWS; row++) {
+            matches = count_equal(matches, rows[row], value);
+            rows[row] = replaced(rows[row], value, first);
+        }
+        if (totals)
+            totals[kind] += (spans)matches;
     }
     size_t strays = 0;
     UNROLLED
@@ -120,10 +138,9 @@ INLINE size_t sum_of_lanes(const spans *lanes)
  * `to`, which has room for all the keys, and may be where they are. */
 TARGET static void count_values(const quick_key *keys, size_t count, tally *counted, quick_key *to)
 {
-    quick_key *const values = counted->values;
+    const quick_key first = counted->values[0];
     const size_t odd = count % BLOCK;
-    const bool writes_first = counted->first_prevails;
-    size_t kinds = counted->kinds, strays = 0;
+    size_t strays = 0;
     spans totals[TALLY_VALUES];
     UNROLLED
     for (size_t kind = 1; kind < TALLY_VALUES; kind++)
@@ -132,31 +149,30 @@ TARGET static void count_values(const quick_key *keys, size_t count, tally *coun
     /* The odd keys at the end make a block of their own, padded with the first value. */
     _Alignas(vector) quick_key last[BLOCK];
     copy_rows(keys + count - BLOCK, BLOCK_ROWS, last);
-    fill(last, BLOCK - odd, values[0]);
+    fill(last, BLOCK - odd, first);
 
     for (size_t at = 0; at < count - odd; at += BLOCK) {
+        /* From one stray in two blocks on, it is quicker to count and gather in one step. */
+        const bool strays_are_rare = strays <= at / BLOCK / 2;
+        if (strays_are_rare)
+            at = count_to_strays(keys, at, count, counted, totals, to);
+        if (at == count - odd)
+            break;
         prefetch_if_many(keys + at, count, FAR_BYTES);
-        const bool has_strays = count_block(keys + at, values, kinds, totals);
-        if (has_strays) {
-            strays += gather_strays(keys + at, values, kinds, to + strays);
-            /* A stray that repeats is likely to be a second value, too rare for a sample to show.
-             */
-            if (kinds == 1 && strays > 1 && to[strays - 1] == to[strays - 2])
-                values[kinds++] = to[strays - 1];
-        }
-        if (writes_first && (has_strays || kinds > 1) && strays <= at)
-            fill_block(to + at, values[0]);
+        strays += gather_strays(keys + at, counted, strays_are_rare ? NULL : totals, to + strays);
+        /* A stray that repeats is likely to be a second value, too rare for a sample to show. */
+        if (counted->kinds == 1 && strays > 1 && to[strays - 1] == to[strays - 2])
+            counted->values[counted->kinds++] = to[strays - 1];
+        if (counted->first_prevails && strays <= at)
+            fill_block(to + at, first);
     }
-    if (count_block(last, values, kinds, totals)) {
-        const size_t more = gather_strays(last, values, kinds, last);
-        memcpy(to + strays, last, more * sizeof *keys);
-        strays += more;
-    }
+    const size_t more = gather_strays(last, counted, totals, last);
+    memcpy(to + strays, last, more * sizeof *keys);
+    strays += more;
 
-    counted->kinds = kinds;
     counted->strays = strays;
     counted->totals[0] = count - strays;
-    for (size_t kind = 1; kind < kinds; kind++) {
+    for (size_t kind = 1; kind < counted->kinds; kind++) {
         counted->totals[kind] = sum_of_lanes(&totals[kind]);
         counted->totals[0] -= counted->totals[kind];
     }
