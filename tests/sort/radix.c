@@ -88,7 +88,7 @@ static uint64_t late_strays(uint64_t index, uint64_t count)
 /* The count begins by gathering strays from every block, and later stops expecting them. */
 static uint64_t early_strays(uint64_t index, uint64_t count)
 {
-    return uniform(index < count / 1000 ? index + 2 : index % 3 == 1, count);
+    return uniform(index <= count / 1000 ? index + 2 : uniform(index, 0) % 3 == 1, count);
 }
 
 /* One value has half of the keys. Its strays are like that too, and so are theirs. */

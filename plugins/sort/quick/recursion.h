@@ -67,7 +67,7 @@ INLINE size_t copies_of(quick_key value, const quick_key *samples, size_t count)
  * is counted costs a comparison of every key. */
 INLINE bool choose_values(const quick_key *samples, size_t count, tally *counted)
 {
-    /* So long a run of equal keys must cover one of these two places. */
+    /* A run of equal keys that fills over a third must cover one of these two places. */
     const quick_key lower = samples[count / 3], upper = samples[count - 1 - count / 3];
     const bool lower_leads = copies_of(lower, samples, count) >= copies_of(upper, samples, count);
     const quick_key first = lower_leads ? lower : upper;

@@ -6,8 +6,8 @@
  *   1 9 . . . . .   write_counted spreads them out, and fills the gaps
  *   1 3 3 3 7 7 9
  *
- * If one value has over a third of the keys, count_values also writes it over every block that it
- * has read, while that is still in L1. Its own places then need no second visit.
+ * The caller may say that the first value prevails. count_values then also writes it over every
+ * block that it has read, while that is still in L1. Its own places need no second visit.
  *
  * The instruction set supplies:
  *
@@ -64,14 +64,15 @@ INLINE vector count_rows(const vector *rows, quick_key value)
 }
 
 /* Adds whole blocks to the totals from `at` on, up to and including the first that holds strays.
- * Returns where that block begins, or else where the odd keys do. The first value needs no total,
- * since it takes what the others leave. The loop is tighter if this is not inlined. */
+ * Returns where that block begins, or else where the last whole block ends. The first value needs
+ * no total, since it takes what the others leave. The loop is tighter if this is not inlined. */
 TARGET __attribute__((noinline)) static size_t count_to_strays(const quick_key *keys, size_t at,
                                                                size_t count, const tally *counted,
                                                                spans *totals, quick_key *to)
 {
     const quick_key first = counted->values[0];
     const size_t kinds = counted->kinds;
+    /* If there is only one value, a block without strays already holds it. */
     const bool writes_first = counted->first_prevails && kinds > 1;
     for (; count - at >= BLOCK; at += BLOCK) {
         prefetch_if_many(keys + at, count, FAR_BYTES);
@@ -146,7 +147,7 @@ TARGET static void count_values(const quick_key *keys, size_t count, tally *coun
     for (size_t kind = 1; kind < TALLY_VALUES; kind++)
         totals[kind] = (spans)splat(0);
 
-    /* The odd keys at the end make a block of their own, padded with the first value. */
+    /* The keys after the last whole block make a block of their own, padded with `first`. */
     _Alignas(vector) quick_key last[BLOCK];
     copy_rows(keys + count - BLOCK, BLOCK_ROWS, last);
     fill(last, BLOCK - odd, first);
@@ -159,6 +160,7 @@ TARGET static void count_values(const quick_key *keys, size_t count, tally *coun
         if (at == count - odd)
             break;
         prefetch_if_many(keys + at, count, FAR_BYTES);
+        /* If count_to_strays stopped at this block, it has already added it to the totals. */
         strays += gather_strays(keys + at, counted, strays_are_rare ? NULL : totals, to + strays);
         /* A stray that repeats is likely to be a second value, too rare for a sample to show. */
         if (counted->kinds == 1 && strays > 1 && to[strays - 1] == to[strays - 2])
