@@ -7,7 +7,9 @@ include(FindLibraries)
 # What scripts/install unpacked. Unlike a RUNPATH, an RPATH also serves the libraries' own needs.
 set(_unpacked "${PROJECT_SOURCE_DIR}/.deps/root/usr")
 if(EXISTS "${_unpacked}")
-  list(APPEND CMAKE_PREFIX_PATH "${_unpacked}")
+  # CMake searches the variable before the environment, but the user's own prefixes must come first.
+  cmake_path(CONVERT "$ENV{CMAKE_PREFIX_PATH}" TO_CMAKE_PATH_LIST _own_prefixes)
+  list(APPEND CMAKE_PREFIX_PATH ${_own_prefixes} "${_unpacked}")
   set(_libraries "${_unpacked}/lib/${CMAKE_LIBRARY_ARCHITECTURE}")
   list(APPEND CMAKE_BUILD_RPATH "${_libraries}")
   list(APPEND CMAKE_INSTALL_RPATH "${_libraries}")

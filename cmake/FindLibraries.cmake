@@ -69,10 +69,10 @@ function(breakeven_find_library name header)
   target_link_libraries(deps::${name} INTERFACE ${files})
 endfunction()
 
-# Adds the folders of a target's shared libraries to its run path, where they lie inside the checkout.
-# CMake's INSTALL_RPATH_USE_LINK_PATH does so only for the others. Without this, the target would be
-# compiled against one version of a library, and then load the system's.
-function(breakeven_add_inside_run_paths target)
+# Puts the folders of a target's shared libraries first in its run path, except the system's folders.
+# CMake's INSTALL_RPATH_USE_LINK_PATH puts them last, and leaves out those inside the checkout. The
+# target could then be compiled against one version of a library, and load another.
+function(breakeven_add_library_run_paths target)
   get_property(libraries TARGET ${target} PROPERTY LINK_LIBRARIES)
   foreach(library IN LISTS libraries)
     set(files "${library}")
@@ -81,10 +81,8 @@ function(breakeven_add_inside_run_paths target)
     endif()
     list(FILTER files INCLUDE REGEX "\\.so[.0-9]*$")
     foreach(file IN LISTS files)
-      cmake_path(IS_PREFIX PROJECT_SOURCE_DIR "${file}" in_sources)
-      cmake_path(IS_PREFIX PROJECT_BINARY_DIR "${file}" in_build)
-      if(in_sources OR in_build)
-        cmake_path(GET file PARENT_PATH folder)
+      cmake_path(GET file PARENT_PATH folder)
+      if(folder AND NOT folder IN_LIST CMAKE_C_IMPLICIT_LINK_DIRECTORIES)
         get_property(others TARGET ${target} PROPERTY INSTALL_RPATH)
         set_property(TARGET ${target} PROPERTY INSTALL_RPATH "${folder}" ${others})
       endif()

@@ -21,7 +21,7 @@ endforeach()
 set_target_properties(harness ${modules} ${bundled_plugins} PROPERTIES
   INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
 foreach(target IN LISTS modules bundled_plugins)
-  breakeven_add_inside_run_paths(${target})
+  breakeven_add_library_run_paths(${target})
 endforeach()
 # CMake leaves out the toolkit's folder, since it assumes that the loader knows it. A package may be
 # installed on another machine, so the usual place of a toolkit is added too.
