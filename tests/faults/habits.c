@@ -106,6 +106,14 @@ static void a_late_speedup_hides_no_period(void **state)
     assert_contains(note_of(&run, "tidies_and_speeds_up"), "a mean over 13 calls");
 }
 
+static void a_cold_call_after_the_slow_one_hides_no_period(void **state)
+{
+    (void)state;
+    const outcome run =
+        run_plugin("habits", "sizes = 100\nvariants = tidies_and_cools\nperiod = 5");
+    assert_contains(note_of(&run, "tidies_and_cools"), "a mean over 5 calls");
+}
+
 #ifndef __SANITIZE_ADDRESS__ /* which replaces the allocator */
 static void the_allocator_starts_in_its_settled_state(void **state)
 {
@@ -126,6 +134,7 @@ int main(void)
         cmocka_unit_test(a_long_warm_up_is_waited_for),
         cmocka_unit_test(a_cost_that_some_calls_pay_is_shared_out),
         cmocka_unit_test(a_late_speedup_hides_no_period),
+        cmocka_unit_test(a_cold_call_after_the_slow_one_hides_no_period),
 #ifndef __SANITIZE_ADDRESS__
         cmocka_unit_test(the_allocator_starts_in_its_settled_state),
 #endif

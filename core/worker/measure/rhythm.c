@@ -130,6 +130,19 @@ static bool keeps_rhythm(be_verifier *verifier, be_entrant_state *entrant, size_
     return strays * MOST_STRAYS_IN <= PERIODS * (period - 1);
 }
 
+/* The shortest of the calls `phase`, `phase + period` and so on, or 0 if one of them is not slow.
+ */
+static double shortest_if_slow(series calls, size_t phase, size_t period, double slow)
+{
+    double shortest = HUGE_VAL;
+    for (size_t call = phase; call < calls.count; call += period) {
+        if (calls.seconds[call] <= slow)
+            return 0;
+        shortest = fmin(shortest, calls.seconds[call]);
+    }
+    return shortest;
+}
+
 /* The least n for which every n-th call is slow, or 0. Only the first guess is put to the test. */
 static size_t find_period(be_verifier *verifier, be_entrant_state *entrant, series calls)
 {
@@ -137,14 +150,21 @@ static size_t find_period(be_verifier *verifier, be_entrant_state *entrant, seri
     const double usual = quantile(verifier->job->arena, calls.seconds, calls.count, 0.4);
     for (size_t period = 2; period * FEWEST_PERIODS <= calls.count; period++) {
         const double slow = slow_call(usual, period);
+        double slowest = 0;
+        size_t next_slow = 0;
         for (size_t phase = 0; phase < period; phase++) {
-            size_t call = phase;
-            while (call < calls.count && calls.seconds[call] > slow)
-                call += period;
-            if (call >= calls.count)
-                return keeps_rhythm(verifier, entrant, period, call - calls.count, slow) ? period
-                                                                                         : 0;
+            const double seconds = shortest_if_slow(calls, phase, period, slow);
+            if (seconds > slowest) {
+                slowest = seconds;
+                next_slow = (phase + period - calls.count % period) % period;
+            }
         }
+        if (slowest == 0)
+            continue;
+        /* A chore of 3 ms may leave the caches cold, so that the next call takes 10 us, not 1 us.
+         * That call must not pass for a chore, so the test's limit lies well above `slow`. */
+        const double limit = sqrt(slow * slowest);
+        return keeps_rhythm(verifier, entrant, period, next_slow, limit) ? period : 0;
     }
     return 0;
 }

@@ -113,6 +113,15 @@ static void tidies_and_speeds_up(be_call *call)
     tidies(call);
 }
 
+/* As if the chore had left the caches cold for the next call. */
+static void tidies_and_cools(be_call *call)
+{
+    static int64_t calls;
+    if (calls++ % be_int(call, "period") == 0)
+        compute_for(WORK_US / 10);
+    tidies(call);
+}
+
 static void tidies_at_random(be_call *call)
 {
     static uint64_t calls;
@@ -164,6 +173,7 @@ static const be_variant variants[] = {
     {.name = "tunes", .run = tunes},
     {.name = "tidies", .run = tidies},
     {.name = "tidies_and_speeds_up", .run = tidies_and_speeds_up},
+    {.name = "tidies_and_cools", .run = tidies_and_cools},
     {.name = "tidies_at_random", .run = tidies_at_random},
     {.name = "allocates", .run = add_one, .setup = allocate_twice},
 };
